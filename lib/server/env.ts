@@ -1,0 +1,111 @@
+import { isIPv6 } from 'node:net';
+import path from 'node:path';
+import ipaddr from 'ipaddr.js';
+import { z } from 'zod';
+import { OperatorError } from './operator-error';
+
+const commaList = z
+  .string()
+  .default('')
+  .transform((text) =>
+    text
+      .split(',')
+      .map((item) => item.trim().toLowerCase())
+      .filter(Boolean),
+  );
+
+const wholeNumber = (min: number, max: number): z.ZodCoercedNumber => {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.coerce.number({ error }).int(error).min(min, error).max(max, error);
+};
+
+const webAddress = z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// address' });
+const token = z.string().min(24, 'must have 24 characters or more');
+const isAddressOrRange = (text: string): boolean => ipaddr.isValid(text) || ipaddr.isValidCIDR(text);
+const isBareHost = (text: string): boolean => isIPv6(text.replace(/^\[|\]$/g, '')) || !/[:/\s]/.test(text);
+
+const variablesSchema = z.object({
+  PORT: wholeNumber(1, 65535).default(3000),
+  HOST: z.string().default('127.0.0.1'),
+  SLUICE_PUBLIC_URL: webAddress.optional(),
+  SLUICE_TRUSTED_PROXIES: commaList.refine(
+    (items) => items.every(isAddressOrRange),
+    'must list IP addresses or CIDR ranges, separated by commas',
+  ),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, 'must look like postgres://user:password@host:5432/database')
+    .optional(),
+  SLUICE_DATABASE_CONNECTIONS: wholeNumber(2, 1000).default(16),
+  SLUICE_DATA_DIR: z.string().default('.data'),
+  SLUICE_SECRET: z.string().optional(),
+  SLUICE_ADMIN_EMAIL: z
+    .string()
+    .regex(/^[^\s@]+@[^\s@]+$/, 'must be an email address')
+    .optional(),
+  SLUICE_ADMIN_PASSWORD: z.string().optional(),
+  SLUICE_ADMIN_TOKEN: token.optional(),
+  SLUICE_ALLOW_HOSTS: commaList.refine(
+    (items) => items.every(isBareHost),
+    'must list host names or IP addresses without a scheme or port, separated by commas',
+  ),
+  SLUICE_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  SLUICE_METRICS_TOKEN: token.optional(),
+  OTEL_EXPORTER_OTLP_ENDPOINT: webAddress.optional(),
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: webAddress.optional(),
+});
+
+export interface Env {
+  port: number;
+  host: string;
+  /** Without a trailing slash. */
+  publicUrl: string;
+  trustedProxies: string[];
+  /** Unset means the embedded database. */
+  databaseUrl?: string;
+  databaseConnections: number;
+  dataDir: string;
+  secret?: string;
+  adminEmail?: string;
+  adminPassword?: string;
+  adminToken?: string;
+  allowHosts: string[];
+  logLevel: string;
+  metricsToken?: string;
+  exportsTraces: boolean;
+}
+
+function listeningUrl(host: string, port: number): string {
+  if (host === '0.0.0.0' || host === '::') return `http://localhost:${port}`;
+  return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}
+
+/** Errors name the variable but never its value, which may be a secret. */
+export function readEnv(source: Record<string, string | undefined> = process.env): Env {
+  // Compose files and CI systems pass an unset variable as an empty one.
+  const parsed = variablesSchema.safeParse(
+    Object.fromEntries(Object.entries(source).filter(([, value]) => value !== '')),
+  );
+  if (!parsed.success) {
+    const problems = parsed.error.issues.map((issue) => `${issue.path.join('.')}: ${issue.message}`);
+    throw new OperatorError([...new Set(problems)].join('\n'));
+  }
+  const variables = parsed.data;
+  return {
+    port: variables.PORT,
+    host: variables.HOST,
+    publicUrl: variables.SLUICE_PUBLIC_URL?.replace(/\/+$/, '') ?? listeningUrl(variables.HOST, variables.PORT),
+    trustedProxies: variables.SLUICE_TRUSTED_PROXIES,
+    databaseUrl: variables.DATABASE_URL,
+    databaseConnections: variables.SLUICE_DATABASE_CONNECTIONS,
+    dataDir: path.resolve(variables.SLUICE_DATA_DIR),
+    secret: variables.SLUICE_SECRET,
+    adminEmail: variables.SLUICE_ADMIN_EMAIL,
+    adminPassword: variables.SLUICE_ADMIN_PASSWORD,
+    adminToken: variables.SLUICE_ADMIN_TOKEN,
+    allowHosts: variables.SLUICE_ALLOW_HOSTS,
+    logLevel: variables.SLUICE_LOG_LEVEL,
+    metricsToken: variables.SLUICE_METRICS_TOKEN,
+    exportsTraces: Boolean(variables.OTEL_EXPORTER_OTLP_ENDPOINT ?? variables.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT),
+  };
+}

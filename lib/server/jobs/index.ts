@@ -1,0 +1,4 @@
+import { embeddedUpkeepJob } from '../db/embedded/upkeep-job';
+import type { Job } from './job';
+
+export const jobs: Job[] = [embeddedUpkeepJob];

@@ -1,0 +1,12 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+function findPackageRoot(folder: string): string {
+  if (existsSync(path.join(folder, 'package.json'))) return folder;
+  if (path.dirname(folder) === folder) throw new Error('Sluice cannot find its own package.json.');
+  return findPackageRoot(path.dirname(folder));
+}
+
+/** Searched for, because the source and its bundles sit at different depths. */
+export const packageRoot = findPackageRoot(path.dirname(fileURLToPath(import.meta.url)));

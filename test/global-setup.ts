@@ -1,0 +1,46 @@
+import path from 'node:path';
+import type { TestProject } from 'vitest/node';
+import { useCluster } from './postgres-cluster';
+import { buildCli, createStorage, type DatabaseKind, spawnServer, type Variables } from './server-process';
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    setup: { cli: string; database: DatabaseKind; clusterUrl: string };
+    sharedServer: { url: string; env: Variables; logFile: string };
+  }
+}
+
+/** Integration projects share one server each. System tests start their own. */
+export default async function setup(project: TestProject) {
+  const cleanups: (() => unknown)[] = [];
+  const teardown = async () => {
+    for (const cleanup of cleanups.reverse()) await cleanup();
+  };
+  try {
+    const { cli, remove } = await buildCli();
+    cleanups.push(remove);
+    const cluster = await useCluster();
+    cleanups.push(cluster.remove);
+    const database = project.name === 'embedded' ? 'embedded' : 'postgres';
+    project.provide('setup', { cli, database, clusterUrl: cluster.url });
+    if (project.name === 'system') return teardown;
+
+    const storage = await createStorage(database, cluster.url);
+    cleanups.push(storage.remove);
+    const logFile = path.join(storage.folder, 'server.log');
+    const server = await spawnServer(cli, storage.env, logFile);
+    cleanups.push(async () => {
+      await server.stop('SIGKILL');
+      const errors = server
+        .logs()
+        .split('\n')
+        .filter((line) => /"level":"(error|fatal)"/.test(line));
+      if (errors.length > 0) console.error(`The ${database} server logged errors:\n${errors.slice(0, 10).join('\n')}`);
+    });
+    project.provide('sharedServer', { url: server.url, env: server.env, logFile });
+    return teardown;
+  } catch (error) {
+    await teardown();
+    throw error;
+  }
+}
