@@ -1,0 +1,176 @@
+import { z } from 'zod';
+import { RISK_TIERS } from '@/lib/engine/config-types';
+import { REASON_CODES, VERDICTS } from '@/lib/engine/verdict';
+import { identifier, jsonObject, usd } from './common';
+import { endpoint } from './endpoint';
+import { LIMITS } from './limits';
+
+/** Clients in some languages send null or "" for what they lack, and numbers for ids. */
+const optionalId = z
+  .union(
+    [z.string().max(LIMITS.idLength), z.int().transform(String), z.null()],
+    `must be text of up to ${LIMITS.idLength} characters`,
+  )
+  .transform((id) => id || undefined)
+  .optional();
+
+function optional<Schema extends z.ZodType>(
+  schema: Schema,
+): z.ZodOptional<z.ZodType<z.output<Schema> | undefined, z.input<Schema> | null>> {
+  return schema
+    .nullable()
+    .transform((value) => value ?? undefined)
+    .optional();
+}
+
+const contextShape = {
+  run_id: optionalId,
+  conversation_id: optionalId,
+  call_id: optionalId,
+  parent_call_id: optionalId,
+  user_id: optionalId,
+  tenant_id: optionalId,
+  agent_id: optionalId,
+  agent_version: optionalId,
+  prompt_version: optionalId,
+  model: optionalId,
+};
+export const callContextSchema = z.object(contextShape);
+export type CallContext = z.output<typeof callContextSchema>;
+
+export const evaluateRequestSchema = z.object({
+  tool_name: identifier,
+  arguments: z.unknown().optional().describe('An object, or the JSON string that a model produced'),
+  ...contextShape,
+  destination: optional(z.string().max(8192)).describe('The URL or host that the call will reach'),
+  cost_usd: optional(usd).describe('An estimate; never counts as less than the registered price'),
+  approval_id: optionalId,
+  receipt: optional(z.boolean()).describe('Asks for a signed decision'),
+});
+export type EvaluateRequest = z.output<typeof evaluateRequestSchema>;
+
+export const verdictSchema = z.enum(VERDICTS);
+
+export const matchSchema = z.object({
+  rule_id: z.string(),
+  label: z.string(),
+  verdict: verdictSchema,
+  reason_code: z.enum(REASON_CODES),
+  shadow_verdict: verdictSchema.optional(),
+  waived: z.literal(true).optional(),
+  detail: z.string().optional(),
+});
+
+const heldSchema = z.object({
+  id: z.string(),
+  summary: z.string(),
+  tool_id: z.string(),
+  risk_tier: z.enum(RISK_TIERS),
+  run_id: z.string().nullable(),
+  requested_by_user: z.string().nullable(),
+  redacted_arguments: jsonObject,
+  expires_at: z.string(),
+  requester_may_confirm: z.boolean(),
+  independent: z.boolean().describe('A rule or the tool wants someone other than the requester to decide'),
+});
+
+const budgetSchema = z.object({
+  remaining_calls: z.number().optional(),
+  remaining_usd: z.number().optional(),
+  remaining_turns: z.number().optional(),
+  run: z
+    .object({ calls: z.number(), turns: z.number(), cost_usd: z.number(), summary: z.string() })
+    .optional()
+    .describe('Progress so far, given at a limit'),
+});
+
+export const decisionSchema = z.object({
+  decision_id: z.string(),
+  verdict: verdictSchema,
+  allowed: z.boolean(),
+  reason_code: z.enum(REASON_CODES),
+  reason: z.string(),
+  matches: z.array(matchSchema),
+  args_hash: z.string(),
+  arguments: jsonObject.optional().describe('Present when these must be run in place of those sent'),
+  approval: heldSchema.optional(),
+  receipt: z.string().optional(),
+  shadow_verdict: verdictSchema.optional(),
+  budget: budgetSchema.optional(),
+  retry_after_seconds: z.number().optional(),
+  timeout_ms: z.number().optional().describe("The tool's registered timeout"),
+});
+export type Decision = z.output<typeof decisionSchema>;
+
+export const batchOf = <Call extends z.ZodType>(call: Call): z.ZodObject<{ calls: z.ZodArray<Call> }> =>
+  z.object({
+    calls: z.array(call).max(LIMITS.batchCalls, `takes at most ${LIMITS.batchCalls} calls; split the batch`),
+  });
+
+const count = z.int().min(0).max(1e12);
+
+const resultRequestSchema = z.object({
+  decision_id: identifier,
+  output: z.unknown().optional().describe('Text or JSON; only keyed fingerprints of it are kept'),
+  error: z.unknown().optional(),
+  latency_ms: optional(z.number().min(0).max(1e12)),
+  cost_usd: optional(usd),
+  rollback_ref: optional(z.string().max(1000)),
+  retries: optional(count),
+  usage: z
+    .object({
+      input_tokens: count,
+      output_tokens: count,
+      cache_read_tokens: count,
+      cache_write_tokens: count,
+      reasoning_tokens: count,
+      estimated: z.boolean(),
+    })
+    .partial()
+    .optional(),
+});
+export type ResultRequest = z.output<typeof resultRequestSchema>;
+
+const messageRequestSchema = z.object({ run_id: identifier, role: z.enum(['user', 'system']), content: z.string() });
+export type MessageRequest = z.output<typeof messageRequestSchema>;
+
+const recordedSchema = z.object({ id: z.string() });
+
+export const decisionEndpoints = {
+  evaluate: endpoint({
+    method: 'POST',
+    path: '/api/v1/firewall/evaluate',
+    summary: 'Judge a tool call before it runs',
+    access: 'agent',
+    body: evaluateRequestSchema,
+    response: decisionSchema,
+  }),
+  batch: endpoint({
+    method: 'POST',
+    path: '/api/v1/firewall/evaluate/batch',
+    summary: 'Judge calls in order; a malformed one is denied and the rest go on',
+    access: 'agent',
+    body: batchOf(evaluateRequestSchema),
+    response: z.object({ decisions: z.array(decisionSchema) }),
+  }),
+  result: endpoint({
+    method: 'POST',
+    path: '/api/v1/firewall/results',
+    summary: 'Report what an allowed call returned and cost',
+    access: 'agent',
+    body: resultRequestSchema,
+    response: recordedSchema.extend({ decision_id: z.string(), cost_usd: z.number().optional() }),
+    maxBodyBytes: LIMITS.resultBodyBytes,
+    rawFields: ['output', 'error'],
+  }),
+  message: endpoint({
+    method: 'POST',
+    path: '/api/v1/firewall/messages',
+    summary: 'Give the words that a run may trust',
+    access: 'agent',
+    body: messageRequestSchema,
+    response: recordedSchema,
+    maxBodyBytes: LIMITS.resultBodyBytes,
+    rawFields: ['content'],
+  }),
+};

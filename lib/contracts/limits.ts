@@ -1,0 +1,20 @@
+const MIB = 1024 * 1024;
+
+/** Every stated limit of size, nesting and count. */
+export const LIMITS = {
+  bodyBytes: 4 * MIB,
+  resultBodyBytes: 8 * MIB,
+  nestingDepth: 64,
+  idLength: 256,
+  batchCalls: 100,
+  pageSize: 1000,
+  /** Calls of one workspace, and of the whole server, that may wait for a commit. */
+  workspaceQueue: 5000,
+  serverQueue: 20_000,
+  /** Characters of request text that may wait for a commit, in one workspace and in all. */
+  workspaceQueueChars: 64 * MIB,
+  serverQueueChars: 192 * MIB,
+  approvalWaitSeconds: 60,
+  sequenceSteps: 16,
+  sequenceMinCount: 10_000,
+} as const;

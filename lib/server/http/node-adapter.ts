@@ -1,0 +1,100 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { pipeline } from 'node:stream/promises';
+import { ApiError } from '@/lib/contracts/errors';
+import type { Handler, Incoming, Reply } from './message';
+import { tooLarge } from './read-json';
+
+export function pathOf(url = '/'): string {
+  const queryStart = url.indexOf('?');
+  return queryStart < 0 ? url : url.slice(0, queryStart);
+}
+
+/** Costly parts are made on first use, since a decision needs none of them. */
+class NodeIncoming implements Incoming {
+  readonly method: string;
+  readonly path: string;
+  #signal: AbortSignal | undefined;
+
+  constructor(
+    private readonly req: IncomingMessage,
+    private readonly res: ServerResponse,
+  ) {
+    this.method = req.method ?? 'GET';
+    this.path = pathOf(req.url);
+  }
+
+  get query(): URLSearchParams {
+    return new URLSearchParams(this.req.url?.slice(this.path.length));
+  }
+
+  get ip(): string {
+    return this.req.socket.remoteAddress ?? '';
+  }
+
+  get headers(): Incoming['headers'] {
+    return this.req.headers;
+  }
+
+  get signal(): AbortSignal {
+    if (this.#signal) return this.#signal;
+    const controller = new AbortController();
+    const abortIfCut = (): void => {
+      if (!this.res.writableFinished) controller.abort();
+    };
+    if (this.res.destroyed) abortIfCut();
+    else this.res.once('close', abortIfCut);
+    return (this.#signal = controller.signal);
+  }
+
+  header(name: string): string | undefined {
+    const value = this.req.headers[name];
+    return typeof value === 'object' ? value.join(', ') : value;
+  }
+
+  bytes(limit: number): Promise<Buffer> {
+    const { req } = this;
+    return new Promise((resolve, reject) => {
+      const cutShort = (): void =>
+        reject(new ApiError('invalid_request', 'body: the connection closed before all of it arrived.'));
+      if (Number(req.headers['content-length']) > limit) return reject(tooLarge(limit));
+      if (req.destroyed) return cutShort();
+      const chunks: Buffer[] = [];
+      let size = 0;
+      req.on('data', (chunk: Buffer) => {
+        size += chunk.length;
+        // The rest is read and dropped, so that the caller can finish sending and see the refusal.
+        if (size > limit) reject(tooLarge(limit));
+        else chunks.push(chunk);
+      });
+      req.on('end', () => resolve(chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks)));
+      req.on('error', cutShort);
+    });
+  }
+
+  stream(): AsyncIterable<Uint8Array> {
+    // A reader that stops early must still be able to answer.
+    return this.req.iterator({ destroyOnReturn: false }) as AsyncIterable<Uint8Array>;
+  }
+}
+
+async function send(res: ServerResponse, { status, headers, body }: Reply): Promise<void> {
+  if (body === undefined) {
+    res.writeHead(status, headers).end();
+  } else if (typeof body === 'string' || body instanceof Uint8Array) {
+    res.writeHead(status, { ...headers, 'content-length': Buffer.byteLength(body) }).end(body);
+  } else {
+    res.writeHead(status, headers).flushHeaders();
+    await pipeline(body, res);
+  }
+}
+
+export async function serveNode(handler: Handler, req: IncomingMessage, res: ServerResponse): Promise<void> {
+  try {
+    const reply = await handler(new NodeIncoming(req, res));
+    if (!req.complete && typeof reply.body === 'string') req.resume();
+    await send(res, reply);
+  } catch {
+    // The status is already sent, so cutting the connection is the only way to say that the body is incomplete.
+    res.destroy();
+  }
+}
