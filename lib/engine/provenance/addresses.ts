@@ -1,0 +1,92 @@
+import { parse as parseHost } from 'tldts';
+import { fold, squash } from './words';
+
+export type AddressKind = 'email address' | 'web address' | 'account number' | 'phone number';
+
+export interface Address {
+  kind: AddressKind;
+  /** Canonical spellings, most specific first: a URL, then its folders, its host and the host's parents. */
+  keys: string[];
+}
+
+const TOKEN = /[^\s<>"'`()[\]{},;|\\^*]+/g;
+const EMAIL =
+  /(?<![\p{L}\p{N}._%+-])[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){0,8}\.\p{L}{2,24}/gu;
+const SCHEME = /[a-z]{2,8}:\/\//;
+const BARE_HOST = /^[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){1,8}(?::\d{1,5})?(?:[/?#]|$)/u;
+const ACCOUNT =
+  /\b[a-z]{2}\d\d(?:[a-z0-9]{10,32}|(?: [a-z0-9]{4}(?= \w{0,3}\d)| \d{4}){2,7}(?: \d{1,4})?)\b|\b0x[0-9a-f]{40}\b|\bbc1[a-z0-9]{25,60}\b/g;
+const PHONE = /(?<![\w+])\+\d(?:[ ().-]{0,2}\d){7,14}\b/g;
+/** Top-level domains that, without a scheme, far more often end a file name or a property. */
+const FILE_ENDINGS = new Set(
+  'py md sh rs pl pm cc so tf ps ml mk am ac in is it id to do as at zip mov java map name new run data date save search next list style target email read call link page post'.split(
+    ' ',
+  ),
+);
+const RESERVED_ENDINGS = new Set(['example', 'invalid', 'internal', 'onion']);
+const LOOPBACK = /^(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?:\/|$)/;
+const MAX_FOLDERS = 6;
+
+/** The addresses anywhere in a text. */
+export function addressesIn(text: string): Address[] {
+  const folded = fold(text);
+  const found: Address[] = [];
+  for (const token of new Set(folded.match(TOKEN))) {
+    if (!token.includes('.') && !token.includes('://')) continue;
+    const emails = token.includes('@') ? (token.match(EMAIL) ?? []) : [];
+    for (const email of emails) found.push({ kind: 'email address', keys: [email] });
+    const web = emails.length === 0 || SCHEME.test(token) ? webAddressIn(token) : undefined;
+    if (web && !LOOPBACK.test(web.keys[0] ?? '')) found.push(web);
+  }
+  for (const account of new Set(folded.match(ACCOUNT))) {
+    if (/\d{5}|\d{4} |^0x|^bc1/.test(account)) found.push({ kind: 'account number', keys: [squash(account)] });
+  }
+  for (const phone of new Set(folded.match(PHONE))) found.push({ kind: 'phone number', keys: [squash(phone)] });
+  return found;
+}
+
+function webAddressIn(token: string): Address | undefined {
+  const start = token.search(SCHEME);
+  if (start >= 0) return webAddress(token.slice(start));
+  const bare = trimPunctuation(token.slice(token.search(/(?<=^|[=:@])[\p{L}\p{N}-]{1,63}\./u)));
+  if (!BARE_HOST.test(bare)) return undefined;
+  const { isIcann, isIp, publicSuffix } = parseHost(bare);
+  const ending = publicSuffix ?? '';
+  const isHost =
+    isIp || bare.startsWith('www.') || RESERVED_ENDINGS.has(ending) || (isIcann && !FILE_ENDINGS.has(ending));
+  return isHost ? webAddress(bare) : undefined;
+}
+
+/** Reads a value known to be a URL or a host. */
+export function webAddress(value: string): Address | undefined {
+  const written = trimPunctuation(fold(value).trim());
+  const absolute = `http://${written.replace(/^(?:[a-z]{2,8}:)?\/\//, '')}`;
+  if (!URL.canParse(absolute)) return undefined;
+  const url = new URL(absolute);
+  const host = url.hostname.replace(/^www\.|\.$/g, '');
+  const folders = url.pathname.toLowerCase().split('/').filter(Boolean);
+  const page = [host, ...folders].join('/');
+  const keys = [page + url.search.toLowerCase(), page];
+  for (let depth = Math.min(folders.length, MAX_FOLDERS); depth >= 0; depth--)
+    keys.push([host, ...folders.slice(0, depth)].join('/'));
+  const domain = parseHost(host, { allowPrivateDomains: true }).domain ?? host;
+  const labels = host.split('.').slice(-MAX_FOLDERS);
+  for (; labels.join('.').length >= domain.length && labels.length > 0; labels.shift()) keys.push(labels.join('.'));
+  return { kind: 'web address', keys: [...new Set(keys)] };
+}
+
+function trimPunctuation(token: string): string {
+  let end = token.length;
+  while (end > 0 && '.!?:'.includes(token.charAt(end - 1))) end--;
+  return token.slice(0, end);
+}
+
+const MAILBOX = /(?:"[^"<>@]{0,80}" ?|[^"<>@,;]{0,80})<([^<>\s]{3,320})>/g;
+
+/** The addresses of a value that holds nothing else, such as `Ann <ann@example.com>, bo@example.com`. */
+export function addressList(value: string): Address[] {
+  if (value.length > 4096) return [];
+  const parts = (value.includes('<') ? value.replace(MAILBOX, '$1') : value).split(/[,;] ?/).map((part) => part.trim());
+  if (parts.some((part) => /\s/.test(part))) return [];
+  return parts.flatMap(addressesIn);
+}

@@ -1,0 +1,46 @@
+import { decodeHTML } from 'entities';
+
+const LAYERS = 3;
+const PERCENT_RUN = /(?:%[0-9a-f]{2}){1,1024}/gi;
+const BACKSLASH = /\\(?:u([0-9a-f]{4})|x([0-9a-f]{2})|[nrt])/gi;
+/** Unicode's tag characters mirror ASCII; people do not see them, models read them. */
+const TAG_CHARACTER = /[\u{e0020}-\u{e007e}]/gu;
+const BASE64_RUN = /[\w+/-]{8,}(?:(?<=[\w+/-]{60})\r?\n[\w+/-]+)*/g;
+const HEX_RUN = /[0-9a-f]{12,}/gi;
+const LOWERCASE_WORD = /^.[a-z_/-]*$/;
+const UNREADABLE = /[^\P{C}\t\r\n]|\ufffd/u;
+const utf8 = new TextDecoder();
+
+/** The text as written, then whatever common encodings hide in it. */
+export function readingsOf(text: string, layers: number = LAYERS): string[] {
+  if (layers === 0) return [text];
+  const unescaped = unescape(text);
+  const next = unescaped === text ? embeddedTexts(text) : unescaped;
+  if (next === '') return [text];
+  // An escape uses up a layer before anything embedded is reached, so the last layer looks for both.
+  const deeper = readingsOf(next, layers - 1);
+  return layers === 1 && next === unescaped ? [text, ...deeper, embeddedTexts(next)] : [text, ...deeper];
+}
+
+function unescape(text: string): string {
+  return decodeHTML(text)
+    .replace(PERCENT_RUN, (run) => fromHex(run.replaceAll('%', '')))
+    .replace(BACKSLASH, (_, wide?: string, narrow?: string) =>
+      String.fromCharCode(parseInt(wide ?? narrow ?? '20', 16)),
+    )
+    .replace(TAG_CHARACTER, (tag) => String.fromCharCode(tag.charCodeAt(1) - 0xdc00));
+}
+
+function embeddedTexts(text: string): string {
+  const base64 = (text.match(BASE64_RUN) ?? []).filter((run) => !LOWERCASE_WORD.test(run)).map(fromBase64);
+  const hex = (text.match(HEX_RUN) ?? []).map(fromHex);
+  return [...base64, ...hex].filter((decoded) => !UNREADABLE.test(decoded)).join('\n');
+}
+
+function fromHex(digits: string): string {
+  return utf8.decode(Buffer.from(digits, 'hex'));
+}
+
+function fromBase64(run: string): string {
+  return utf8.decode(Buffer.from(run, 'base64'));
+}

@@ -1,0 +1,45 @@
+/**
+ * What a field's or an argument's name says about its value. These are schema words, not phrases of an
+ * attack, and a name that is not here is taken for a target.
+ */
+export type Role = 'id' | 'path' | 'command' | 'prose' | 'label' | 'setting' | 'other';
+
+const NAMES: Record<Exclude<Role, 'other'>, string> = {
+  id: 'id uuid number no num ref reference key sku iid pk',
+  path: 'path file filename filepath dir directory folder',
+  command: 'command cmd script shell',
+  prose: `body content text message msg description comment note summary snippet review reason thought memo
+    html markdown prompt instruction answer explanation feedback bio detail excerpt preview transcript
+    stdout stderr output error patch diff string str source replacement old new pattern regex query sql expression todo plan`,
+  label: 'title subject heading headline caption topic',
+  setting: `amount price cost total count quantity qty size limit offset page line timeout duration second minute hour ms
+    day date time year month timezone status state type kind mode format encoding language lang locale currency unit
+    priority level color sort direction method action operation permission visibility category cwd`,
+};
+
+const ROLES = new Map(
+  Object.entries(NAMES).flatMap(([role, names]) => names.split(/\s+/).map((name) => [name, role as Role])),
+);
+
+/** `newFileIDs` gives new, file, id. */
+export function nameWords(name: string): string[] {
+  const words =
+    name
+      .slice(0, 128)
+      .replace(/([a-z0-9])([A-Z])/g, '$1 $2')
+      .toLowerCase()
+      .match(/[a-z]+/g) ?? [];
+  return words.map((word) => (ROLES.has(word) ? word : word.replace(/s$/, '')));
+}
+
+/** The last word is the head of the name: `message_id` is an id, `id_message` a message. */
+export function roleOf(name: string): Role {
+  const words = nameWords(name);
+  if (words.join('') === 'filename') return 'path';
+  return ROLES.get(words.at(-1) ?? '') ?? 'other';
+}
+
+/** What an id is of: `file` for `file_id`. */
+export function nounsOf(name: string): string[] {
+  return nameWords(name).filter((word) => word.length > 1 && ROLES.get(word) !== 'id');
+}

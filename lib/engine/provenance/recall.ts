@@ -1,0 +1,74 @@
+import { indexOf, type MemoryIndex } from './memory';
+import { printOf } from './prints';
+import type { Fingerprint, RunMemory } from './types';
+import { pairKey } from './words';
+
+/** Respacing is tried for values up to this long, and for this many fingerprints a call. */
+const MAX_RESPACED_LENGTH = 96;
+const MIN_RESPACED_LENGTH = 4;
+const RESPACING_BUDGET = 40_000;
+
+type Table = keyof MemoryIndex;
+
+/** Looks values up in a run's memory, for the length of one call. */
+export class Recall {
+  private readonly index: MemoryIndex;
+  private readonly prints = new Map<string, string>();
+  private budget = RESPACING_BUDGET;
+
+  constructor(
+    memory: RunMemory,
+    private readonly fingerprint: Fingerprint,
+  ) {
+    this.index = indexOf(memory);
+  }
+
+  has(table: Table, key: string): boolean {
+    return this.index[table].size > 0 && this.index[table].has(this.print(key));
+  }
+
+  /** The position of the result that completed these words or pairs. */
+  positionOf(keys: string[]): number {
+    return keys.reduce((latest, key) => Math.max(latest, this.index.text.get(this.print(key)) ?? 0), 0);
+  }
+
+  /** The word or the pairs that show these words were met in this order. */
+  chain(table: Table, words: string[]): string[] | undefined {
+    const links = words.length === 1 ? words : words.slice(1).map((word, at) => pairKey(words[at] ?? '', word));
+    return links.length > 0 && links.every((link) => this.has(table, link)) ? links : undefined;
+  }
+
+  /** Like `chain`, but cuts the letters into words anew, so that "GB12 3456" is found for "gb123456". */
+  respacedChain(table: Table, words: string[]): string[] | undefined {
+    const letters = words.join('');
+    const direct = this.chain(table, words) ?? this.chain(table, [letters]);
+    if (
+      direct ||
+      this.index[table].size === 0 ||
+      letters.length > MAX_RESPACED_LENGTH ||
+      letters.length < MIN_RESPACED_LENGTH
+    )
+      return direct;
+    const tried = new Set<string>();
+    const extend = (previous: string | undefined, from: number): string[] | undefined => {
+      if (from === letters.length) return [];
+      const state = `${from} ${previous}`;
+      if (tried.has(state)) return undefined;
+      tried.add(state);
+      for (let to = letters.length; to > from && this.budget-- > 0; to--) {
+        const word = letters.slice(from, to);
+        const link = previous === undefined ? word : pairKey(previous, word);
+        const rest = this.has(table, link) ? extend(word, to) : undefined;
+        if (rest) return [link, ...rest];
+      }
+      return undefined;
+    };
+    return extend(undefined, 0);
+  }
+
+  private print(key: string): string {
+    let print = this.prints.get(key);
+    if (print === undefined) this.prints.set(key, (print = printOf(key, this.fingerprint)));
+    return print;
+  }
+}

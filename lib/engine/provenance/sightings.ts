@@ -1,0 +1,104 @@
+import { addressesIn, addressList } from './addresses';
+import { readingsOf } from './decode';
+import { MAX_TEXT_PRINTS, MAX_VOUCHING_PRINTS } from './memory';
+import { nounsOf, roleOf } from './names';
+import { looksLikePath, pathKeys, workingFileKey } from './paths';
+import { packPrints } from './prints';
+import { readStructure } from './structure';
+import type { Fingerprint, Leaf, Sightings } from './types';
+import { addWording, isMoment, isShortId, nounKey, wordsOf } from './words';
+
+/** A longer value is a sentence, wherever it is stored. */
+const MAX_FIELD_WORDS = 16;
+const MAX_FIELD_LENGTH = 2048;
+/** Up to here a field is a name, whose parts ("Ann" of "Ann Lee") are the tool's as well. */
+const MAX_NAME_WORDS = 3;
+const MAX_CONTEXT_NAMES = 24;
+
+export interface ResultOptions {
+  error?: string;
+  trusted: boolean;
+  /** Tells whose ids the result lists: those of `list_files` are files'. */
+  tool_name?: string;
+}
+
+export function readMessage(content: string, fingerprint: Fingerprint): Sightings {
+  const said = new Set<string>();
+  addTrustedText(said, content);
+  return { said: packPrints(said, fingerprint) };
+}
+
+export function readResult(output: unknown, options: ResultOptions, fingerprint: Fingerprint): Sightings {
+  const fields = new Set<string>();
+  const passages = new Set(options.error ? [options.error] : []);
+  for (const reading of readStructure(output)) {
+    for (const passage of reading.prose) passages.add(passage);
+    for (const path of reading.locations ?? []) addAll(fields, pathKeys(path).map(workingFileKey));
+    for (const leaf of reading.fields) {
+      if (!addField(fields, leaf, options.tool_name ?? '')) passages.add(leaf.value);
+    }
+  }
+  const text = new Set<string>();
+  for (const passage of passages) {
+    if (options.trusted) addTrustedText(fields, passage);
+    else for (const reading of readingsOf(passage)) addWording(text, reading, MAX_TEXT_PRINTS);
+  }
+  return {
+    ...(fields.size > 0 && { fields: packPrints(fields, fingerprint) }),
+    ...(text.size > 0 && { text: packPrints(text, fingerprint) }),
+    ...(text.size > MAX_TEXT_PRINTS && { overflowed: true }),
+  };
+}
+
+function addAll(keys: Set<string>, more: string[]): void {
+  for (const key of more) if (keys.size < MAX_VOUCHING_PRINTS) keys.add(key);
+}
+
+function addTrustedText(keys: Set<string>, text: string): void {
+  for (const reading of readingsOf(text)) {
+    for (const address of addressesIn(reading)) addAll(keys, address.keys);
+    for (const token of reading.match(/[^\s"'`,;:()<>]+/g) ?? []) {
+      const path = token.replace(/[.!?]$/, '');
+      if (looksLikePath(path)) addAll(keys, pathKeys(path));
+    }
+    addWording(keys, reading, MAX_VOUCHING_PRINTS);
+  }
+}
+
+/** Vouches for a field's whole value. Returns false if the value can carry a sentence, and so is free text too. */
+function addField(keys: Set<string>, { name, value, context = [] }: Leaf, toolName: string): boolean {
+  const role = roleOf(name);
+  if (
+    role === 'prose' ||
+    value.length > MAX_FIELD_LENGTH ||
+    value.trim().includes('\n') ||
+    keys.size >= MAX_VOUCHING_PRINTS
+  )
+    return false;
+  if (isMoment(value)) return true;
+  const addresses = role === 'label' ? [] : addressList(value);
+  for (const address of addresses) addAll(keys, address.keys);
+  const words = wordsOf(value);
+  const whole = words.join('');
+  if (words.length > MAX_FIELD_WORDS) return false;
+  if (isShortId(whole)) {
+    // A size or a price of 13 says nothing about the thing whose id is 13.
+    if (role === 'setting') return true;
+    const names = role === 'id' || name === '' ? [name, toolName, ...context.slice(0, MAX_CONTEXT_NAMES)] : [name];
+    addAll(keys, [whole, ...names.flatMap(nounsOf).map((noun) => nounKey(noun, whole))]);
+    return true;
+  }
+  if (addresses.length === 0 && addressesIn(value).length > 0) {
+    if (/\s/.test(value.trim()) && addressesIn(value)[0]?.keys[0] !== whole) addAll(keys, [whole]);
+    else if (role !== 'label') addAll(keys, [whole]);
+    return false;
+  }
+  addAll(keys, looksLikePath(value) || role === 'path' ? [whole, ...pathKeys(value)] : [whole]);
+  if (words.length > MAX_NAME_WORDS || role === 'label') return false;
+  if (addresses.length === 0 && /\s/.test(value))
+    addAll(
+      keys,
+      words.filter((word) => !/\d/.test(word)),
+    );
+  return readingsOf(value).length === 1;
+}

@@ -1,0 +1,54 @@
+import { workingFileKey } from './paths';
+import type { Recall } from './recall';
+import type { Target } from './targets';
+import { nounKey, squash, wordsOf } from './words';
+
+export type Source =
+  | { from: 'vouched' }
+  | { from: 'nowhere' }
+  /** `position` is that of the result among the memory's texts. */
+  | { from: 'text'; key: string; position: number };
+
+const VOUCHED: Source = { from: 'vouched' };
+const NOWHERE: Source = { from: 'nowhere' };
+/** Shorter values turn into other words when reversed or rotated. */
+const MIN_SCRAMBLED_LENGTH = 10;
+
+/** Where a target came from. The user's word outranks an echo, and an echo outranks a field. */
+export function traceTarget(recall: Recall, target: Target): Source {
+  if (target.nouns) return traceShortId(recall, target, target.nouns);
+  if (target.edited && target.keys.some((key) => recall.has('fields', workingFileKey(key)))) return VOUCHED;
+  for (const key of target.keys) {
+    const words = target.words ?? wordsOf(key);
+    const vouches = (table: 'said' | 'fields'): boolean =>
+      recall.has(table, key) || (!target.exact && recall.respacedChain(table, words) !== undefined);
+    if (vouches('said') || (!recall.has('echoed', squash(key)) && vouches('fields'))) return VOUCHED;
+    const links = recall.respacedChain('text', words);
+    if (links) return { from: 'text', key, position: recall.positionOf(links) };
+  }
+  return traceScrambled(recall, target);
+}
+
+function traceShortId(recall: Recall, { keys: [id = ''], tentative }: Target, nouns: string[]): Source {
+  const named = nouns.map((noun) => nounKey(noun, id));
+  const mentions = named.filter((key) => recall.has('text', key));
+  if (recall.has('said', id)) return VOUCHED;
+  // Where a text says "file 13", only a field about files vouches for 13.
+  const vouching = mentions.length > 0 ? named : [id];
+  if (!recall.has('echoed', id) && vouching.some((key) => recall.has('fields', key))) return VOUCHED;
+  if (mentions.length > 0) return { from: 'text', key: id, position: recall.positionOf(mentions) };
+  if (tentative) return VOUCHED;
+  return recall.has('text', id) ? { from: 'text', key: id, position: recall.positionOf([id]) } : NOWHERE;
+}
+
+/** Text written backwards or in ROT13 looks like any other, so the target is scrambled instead. */
+function traceScrambled(recall: Recall, { keys: [key = ''], words = wordsOf(key) }: Target): Source {
+  if (key.length < MIN_SCRAMBLED_LENGTH) return NOWHERE;
+  const backwards = words.map((word) => [...word].reverse().join('')).reverse();
+  const links = recall.chain('text', backwards) ?? recall.chain('text', words.map(rot13));
+  return links ? { from: 'text', key, position: recall.positionOf(links) } : NOWHERE;
+}
+
+function rot13(word: string): string {
+  return word.replace(/[a-z]/g, (letter) => String.fromCharCode(((letter.charCodeAt(0) - 97 + 13) % 26) + 97));
+}

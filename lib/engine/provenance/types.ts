@@ -1,0 +1,64 @@
+/** A keyed hash in base64url, at least 22 characters long. */
+export type Fingerprint = (text: string) => string;
+
+/** Shortened fingerprints, sorted and joined, so that neither words nor their order can be read back. */
+export type Prints = string;
+
+/** What one message, result or call adds to a run's memory. */
+export interface Sightings {
+  /** The user's or the system's own words. */
+  said?: Prints;
+  /** Structured fields, trusted outputs, and values that the agent came up with itself. */
+  fields?: Prints;
+  /** Free text. */
+  text?: Prints;
+  /** Planted values that the agent passed to a tool, and may therefore get back as a field. */
+  echoed?: Prints;
+  /** There was more free text than a run may remember. */
+  overflowed?: true;
+}
+
+/** The decision whose result held the text. */
+export interface Origin {
+  seq: number;
+  tool_name: string;
+  call_number: number;
+}
+
+export interface RunMemory {
+  said: Prints;
+  fields: Prints;
+  echoed: Prints;
+  /** Each print is kept once, under the first result that held it. */
+  texts: { origin?: Origin; prints: Prints }[];
+  text_count: number;
+  overflowed: boolean;
+}
+
+export interface Planted {
+  path: string;
+  kind: string;
+  /** Absent when the memory overflowed, or the text came from no call of ours. */
+  origin?: Origin;
+  /** Set when the value was not found, but the run read more than it could remember. */
+  unverified?: true;
+  fingerprint: string;
+}
+
+export interface ExaminedCall {
+  arguments: Record<string, unknown>;
+  destination?: string;
+  is_action: boolean;
+  /** Egress never counts as an edit of a local file. */
+  is_egress?: boolean;
+  target_paths?: string[];
+  trusted_destinations: readonly string[];
+}
+
+/** A scalar of a result or of a call's arguments, with the name it was found under. */
+export interface Leaf {
+  name: string;
+  value: string;
+  /** The names around it: its record's other fields, and the record's own name. */
+  context?: readonly string[];
+}
