@@ -6,7 +6,7 @@ export { eventually } from './eventually';
 export { httpClient } from './http-client';
 export { newStorage, runCli, startServer } from './own-server';
 export { OWNER } from './server-process';
-export type { TestAgent, TestWorkspace } from './workspace';
+export { agentClient, type TestAgent, type TestWorkspace } from './workspace';
 
 /** The server that all tests of this project share. */
 export function sharedServer() {

@@ -50,6 +50,7 @@ const variablesSchema = z.object({
     'must list host names or IP addresses without a scheme or port, separated by commas',
   ),
   SLUICE_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
+  SLUICE_SHUTDOWN_SECONDS: wholeNumber(0, 3600).default(15),
   SLUICE_METRICS_TOKEN: token.optional(),
   OTEL_EXPORTER_OTLP_ENDPOINT: webAddress.optional(),
   OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: webAddress.optional(),
@@ -71,6 +72,7 @@ export interface Env {
   adminToken?: string;
   allowHosts: string[];
   logLevel: string;
+  shutdownSeconds: number;
   metricsToken?: string;
   exportsTraces: boolean;
 }
@@ -105,6 +107,7 @@ export function readEnv(source: Record<string, string | undefined> = process.env
     adminToken: variables.SLUICE_ADMIN_TOKEN,
     allowHosts: variables.SLUICE_ALLOW_HOSTS,
     logLevel: variables.SLUICE_LOG_LEVEL,
+    shutdownSeconds: variables.SLUICE_SHUTDOWN_SECONDS,
     metricsToken: variables.SLUICE_METRICS_TOKEN,
     exportsTraces: Boolean(variables.OTEL_EXPORTER_OTLP_ENDPOINT ?? variables.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT),
   };

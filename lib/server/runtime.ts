@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type pg from 'pg';
 import { createDb, type Db } from './db/client';
 import { migrate, openDatabase } from './db/database';
@@ -15,10 +16,17 @@ export interface Runtime {
   pool: pg.Pool;
   keyring: Keyring;
   ledgers: Ledgers;
+  /** Aborts when shutdown begins: long polls and idle streams should end then. */
+  stopping: AbortSignal;
 }
 
 /** Opens and migrates the database, and unlocks its keys. */
-export async function openRuntime(env: Env, logger: Logger): Promise<{ runtime: Runtime; close: () => Promise<void> }> {
+export async function openRuntime(
+  env: Env,
+  logger: Logger,
+  stopping = new AbortController().signal,
+): Promise<{ runtime: Runtime; close: () => Promise<void> }> {
+  setMaxListeners(0, stopping);
   const database = await openDatabase(env, logger);
   try {
     const { pool } = database;
@@ -27,7 +35,7 @@ export async function openRuntime(env: Env, logger: Logger): Promise<{ runtime: 
     const keyring = createKeyring(await loadDataKeys(db, env));
     const ledgers = new Ledgers({ db, pool, keyring, logger });
     return {
-      runtime: { env, logger, db, pool, keyring, ledgers },
+      runtime: { env, logger, db, pool, keyring, ledgers, stopping },
       async close() {
         await ledgers.close();
         await db.$disconnect();

@@ -1,0 +1,7 @@
+export {
+  serveApi as DELETE,
+  serveApi as GET,
+  serveApi as PATCH,
+  serveApi as POST,
+  serveApi as PUT,
+} from '@/lib/server/shared-process';

@@ -1,0 +1,8 @@
+import type { Route } from './http/route';
+import { operationsRoutes } from './operations/routes';
+
+/** The whole API. */
+export const routes: Route[] = [
+  // One area a line.
+  ...operationsRoutes,
+];
