@@ -1,0 +1,11 @@
+import type { ReactNode } from 'react';
+import { AccountGate } from '@/components/shell/account-gate';
+import { Shell } from '@/components/shell/shell';
+
+export default function ConsoleLayout({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <AccountGate>
+      <Shell>{children}</Shell>
+    </AccountGate>
+  );
+}

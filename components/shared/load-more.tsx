@@ -1,0 +1,17 @@
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+
+interface LoadMoreProps {
+  query: { hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage: () => unknown };
+}
+
+export function LoadMore({ query }: LoadMoreProps): ReactNode {
+  if (!query.hasNextPage) return null;
+  return (
+    <div className="flex justify-center border-t p-2">
+      <Button variant="ghost" loading={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
+        Load more
+      </Button>
+    </div>
+  );
+}

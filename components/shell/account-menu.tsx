@@ -1,0 +1,64 @@
+'use client';
+
+import { LogOut, type LucideIcon, Monitor, Moon, Sun, UserRound } from 'lucide-react';
+import { signOut } from 'next-auth/react';
+import { useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { DropdownMenu, MenuItem, MenuLabel, MenuSeparator } from '@/components/ui/dropdown-menu';
+import { useAccount } from '@/lib/client/account';
+import { humanize } from '@/lib/client/format';
+import { type Theme, themes } from '@/lib/client/theme';
+import { roleName } from '@/lib/contracts/roles';
+import { useTheme } from './theme-provider';
+
+export const themeIcons: Record<Theme, LucideIcon> = { system: Monitor, light: Sun, dark: Moon };
+
+export async function leaveConsole(): Promise<void> {
+  await signOut({ redirect: false });
+  location.assign('/sign-in');
+}
+
+export function AccountMenu({ onNavigate }: { onNavigate?: () => void }): ReactNode {
+  const { user, workspace } = useAccount();
+  const { theme, setTheme } = useTheme();
+  const router = useRouter();
+  const name = user.name || user.email;
+  function openAccount(): void {
+    onNavigate?.();
+    router.push('/account');
+  }
+  return (
+    <DropdownMenu
+      align="start"
+      trigger={
+        <button
+          type="button"
+          aria-label={`Account: ${name}`}
+          className="flex h-9 w-full items-center gap-2 rounded-md px-1.5 text-left hover:bg-line/60"
+        >
+          <span className="grid size-6 shrink-0 place-items-center rounded-full bg-accent-soft text-xs font-semibold text-accent uppercase">
+            {[...name][0]}
+          </span>
+          <span className="flex-1 truncate font-medium">{name}</span>
+          <span className="text-xs text-fg-muted">{roleName(workspace.role)}</span>
+        </button>
+      }
+    >
+      <MenuLabel>{user.email}</MenuLabel>
+      <MenuItem icon={UserRound} onSelect={openAccount}>
+        Account and tokens
+      </MenuItem>
+      <MenuSeparator />
+      <MenuLabel>Theme</MenuLabel>
+      {themes.map((choice) => (
+        <MenuItem key={choice} icon={themeIcons[choice]} checked={choice === theme} onSelect={() => setTheme(choice)}>
+          {humanize(choice)}
+        </MenuItem>
+      ))}
+      <MenuSeparator />
+      <MenuItem icon={LogOut} onSelect={() => void leaveConsole()}>
+        Sign out
+      </MenuItem>
+    </DropdownMenu>
+  );
+}

@@ -1,0 +1,42 @@
+const STORAGE_KEY = 'sluice_workspace';
+const LINK_PARAM = 'workspace';
+
+let current: string | undefined;
+
+/** Fixed for the life of a page, so that a switch in another tab cannot redirect this tab's edits. */
+export function currentWorkspaceId(): string | undefined {
+  return current;
+}
+
+/** The workspace that the link names, else this tab's, else the last one used, else the first. */
+export function settleWorkspace<Workspace extends { id: string }>(
+  workspaces: readonly Workspace[],
+): Workspace | undefined {
+  const wishes = [
+    current,
+    new URLSearchParams(location.search).get(LINK_PARAM),
+    sessionStorage.getItem(STORAGE_KEY),
+    localStorage.getItem(STORAGE_KEY),
+  ];
+  const chosen = wishes.map((wish) => workspaces.find(({ id }) => id === wish)).find(Boolean) ?? workspaces[0];
+  if (!chosen) return undefined;
+  if (current && current !== chosen.id) {
+    openWorkspace(chosen.id);
+    return undefined;
+  }
+  current = chosen.id;
+  for (const storage of [sessionStorage, localStorage]) storage.setItem(STORAGE_KEY, current);
+  return chosen;
+}
+
+/** An address that opens in that workspace, whichever one its reader used last. */
+export function linkInWorkspace(workspaceId: string, path: string): string {
+  const url = new URL(path, location.origin);
+  url.searchParams.set(LINK_PARAM, workspaceId);
+  return url.href;
+}
+
+/** Loads a new page, so that nothing cached crosses over. */
+export function openWorkspace(workspaceId: string, path = '/firewall'): void {
+  location.assign(linkInWorkspace(workspaceId, path));
+}

@@ -1,0 +1,19 @@
+import type { RuleSpec } from '@/lib/engine/rule-types';
+
+function withQuery(path: string, query: Record<string, string | undefined>): string {
+  const given = Object.entries(query).filter((pair): pair is [string, string] => pair[1] !== undefined);
+  return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+/** The addresses by which one screen opens another. */
+export const links = {
+  /** Takes the API's filters, `range`, and `event` to open one. */
+  events: (query: Record<string, string | undefined> = {}): string => withQuery('/firewall/events', query),
+  run: (runId: string, eventId?: string): string =>
+    withQuery(`/firewall/runs/${encodeURIComponent(runId)}`, { event: eventId }),
+  rule: (id: string): string => `/firewall/rules/${encodeURIComponent(id)}`,
+  draftRule: (draft: Partial<RuleSpec>): string => withQuery('/firewall/rules/new', { draft: JSON.stringify(draft) }),
+  tool: (toolId: string): string => withQuery('/firewall/tools', { tool: toolId }),
+  approval: (id: string): string => withQuery('/firewall/approvals', { approval: id }),
+  anomaly: (id: string): string => withQuery('/firewall/anomalies', { finding: id }),
+};

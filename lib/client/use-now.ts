@@ -1,0 +1,11 @@
+import { useEffect, useState } from 'react';
+
+/** The current time in epoch milliseconds, read again at the given interval. */
+export function useNow(everyMs: number): number {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), everyMs);
+    return () => clearInterval(timer);
+  }, [everyMs]);
+  return now;
+}
