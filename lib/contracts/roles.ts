@@ -17,6 +17,7 @@ interface Requirement {
 const PERMISSIONS = {
   'workspace:read': { role: 'member' },
   'workspace:own': { role: 'owner' },
+  'workspace:create': { role: 'admin' },
   'members:read': { role: 'member' },
   'members:write': { role: 'admin' },
   'tokens:own': { role: 'member' },

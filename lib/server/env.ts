@@ -45,6 +45,10 @@ const variablesSchema = z.object({
     .optional(),
   SLUICE_ADMIN_PASSWORD: z.string().optional(),
   SLUICE_ADMIN_TOKEN: token.optional(),
+  SLUICE_OIDC_ISSUER: webAddress.optional(),
+  SLUICE_OIDC_CLIENT_ID: z.string().optional(),
+  SLUICE_OIDC_CLIENT_SECRET: z.string().optional(),
+  SLUICE_OIDC_NAME: z.string().default('single sign-on'),
   SLUICE_ALLOW_HOSTS: commaList.refine(
     (items) => items.every(isBareHost),
     'must list host names or IP addresses without a scheme or port, separated by commas',
@@ -55,6 +59,13 @@ const variablesSchema = z.object({
   OTEL_EXPORTER_OTLP_ENDPOINT: webAddress.optional(),
   OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: webAddress.optional(),
 });
+
+export interface OidcEnv {
+  issuer: string;
+  clientId: string;
+  clientSecret: string;
+  name: string;
+}
 
 export interface Env {
   port: number;
@@ -70,6 +81,7 @@ export interface Env {
   adminEmail?: string;
   adminPassword?: string;
   adminToken?: string;
+  oidc?: OidcEnv;
   allowHosts: string[];
   logLevel: string;
   shutdownSeconds: number;
@@ -80,6 +92,20 @@ export interface Env {
 function listeningUrl(host: string, port: number): string {
   if (host === '0.0.0.0' || host === '::') return `http://localhost:${port}`;
   return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}
+
+function oidcOf(variables: z.output<typeof variablesSchema>): OidcEnv | undefined {
+  const {
+    SLUICE_OIDC_ISSUER: issuer,
+    SLUICE_OIDC_CLIENT_ID: clientId,
+    SLUICE_OIDC_CLIENT_SECRET: clientSecret,
+  } = variables;
+  if (!issuer && !clientId && !clientSecret) return undefined;
+  if (!issuer || !clientId || !clientSecret)
+    throw new OperatorError(
+      'SLUICE_OIDC_ISSUER, SLUICE_OIDC_CLIENT_ID and SLUICE_OIDC_CLIENT_SECRET: set all three, or none',
+    );
+  return { issuer: issuer.replace(/\/+$/, ''), clientId, clientSecret, name: variables.SLUICE_OIDC_NAME };
 }
 
 /** Errors name the variable but never its value, which may be a secret. */
@@ -105,6 +131,7 @@ export function readEnv(source: Record<string, string | undefined> = process.env
     adminEmail: variables.SLUICE_ADMIN_EMAIL,
     adminPassword: variables.SLUICE_ADMIN_PASSWORD,
     adminToken: variables.SLUICE_ADMIN_TOKEN,
+    oidc: oidcOf(variables),
     allowHosts: variables.SLUICE_ALLOW_HOSTS,
     logLevel: variables.SLUICE_LOG_LEVEL,
     shutdownSeconds: variables.SLUICE_SHUTDOWN_SECONDS,

@@ -1,0 +1,130 @@
+import { z } from 'zod';
+import { displayName } from './account';
+import { identifier, pageOf, pageQuery, timeOut, usd } from './common';
+import { endpoint } from './endpoint';
+import { KEY_TEMPLATE_IDS } from './key-templates';
+import { futureTime } from './tokens';
+
+const MAX_SCOPES = 1000;
+const DAY_SECONDS = 86_400;
+
+export const keyScope = z
+  .string()
+  .trim()
+  .max(300)
+  .regex(
+    /^(model:(chat|embeddings|\*)|tool:(?!_(blocked|requires_approval)$)\S.*)$/,
+    'must be model:chat, model:embeddings, model:* or tool:<glob>, which may end in _requires_approval or _blocked',
+  );
+
+const mode = z.enum(['enforce', 'observe']);
+
+/** Null clears an option. */
+const options = {
+  tenant_id: identifier.nullable().describe('Outranks the tenant that a call claims.'),
+  user_id: identifier.nullable().describe('The person the key acts for, and so the requester of its calls.'),
+  service_account: identifier.nullable().describe('The service that owns the key.'),
+  team: identifier.nullable(),
+  agent_id: identifier.nullable().describe('Outranks the agent that a call claims.'),
+  read_only: z.boolean().nullable().describe('Denies every tool that is not registered as read-only.'),
+  max_rows: z.int().min(1).nullable().describe('Clamps arguments such as limit and page_size.'),
+  max_usd_per_day: usd.nullable().describe('Model and tool cost over a rolling day.'),
+  hold_seconds: z.int().min(0).max(3600).nullable().describe('How long the relay and MCP wait for an approver.'),
+  on_hold: z.enum(['wait', 'reply']).nullable().describe('With reply, the relay answers at once that a call is held.'),
+};
+export const KEY_OPTION_NAMES = Object.keys(options) as (keyof typeof options)[];
+
+export const agentKey = z.object({
+  id: z.string(),
+  name: z.string(),
+  hint: z.string(),
+  status: z.enum(['active', 'expired', 'revoked']),
+  scopes: z.array(z.string()),
+  template: z.string().nullable(),
+  policy_id: z.string().nullable(),
+  mode,
+  ...options,
+  lineage_id: z.string().nullable().describe('On a rotated key, the first key of its line.'),
+  expires_at: timeOut.nullable(),
+  revoked_at: timeOut.nullable(),
+  created_by: z.string().nullable(),
+  created_at: timeOut,
+});
+export type AgentKey = z.output<typeof agentKey>;
+
+const issuedKey = agentKey.extend({ key: z.string().describe('Given once.') });
+
+const keyFields = z
+  .strictObject({
+    name: displayName,
+    scopes: z
+      .array(keyScope)
+      .max(MAX_SCOPES)
+      .transform((scopes) => [...new Set(scopes)]),
+    policy_id: identifier.nullable(),
+    mode,
+    expires_at: futureTime.nullable(),
+    ...options,
+  })
+  .partial();
+
+export const listKeys = endpoint({
+  method: 'GET',
+  path: '/api/workspace/keys',
+  summary: 'List agent keys, newest first',
+  access: 'keys:read',
+  query: pageQuery.extend({ status: agentKey.shape.status.optional(), mode: mode.optional() }),
+  response: pageOf(agentKey),
+});
+
+export const createKey = endpoint({
+  method: 'POST',
+  path: '/api/workspace/keys',
+  summary: 'Create an agent key',
+  access: 'keys:write',
+  status: 201,
+  body: keyFields.extend({ name: displayName, template: z.enum(KEY_TEMPLATE_IDS).nullish() }),
+  response: issuedKey,
+});
+
+export const getKey = endpoint({
+  method: 'GET',
+  path: '/api/workspace/keys/{id}',
+  summary: 'Read an agent key',
+  access: 'keys:read',
+  response: agentKey,
+});
+
+export const updateKey = endpoint({
+  method: 'PATCH',
+  path: '/api/workspace/keys/{id}',
+  summary: 'Change an agent key',
+  access: 'keys:write',
+  body: keyFields,
+  response: agentKey,
+});
+
+export const revokeKey = endpoint({
+  method: 'DELETE',
+  path: '/api/workspace/keys/{id}',
+  summary: 'Revoke an agent key; its record stays, so that the log can name it',
+  access: 'keys:write',
+});
+
+export const rotateKey = endpoint({
+  method: 'POST',
+  path: '/api/workspace/keys/{id}/rotate',
+  summary: 'Replace an agent key with one that inherits its settings, budgets and history',
+  access: 'keys:write',
+  status: 201,
+  body: z.strictObject({
+    overlap_seconds: z
+      .int()
+      .min(0)
+      .max(30 * DAY_SECONDS)
+      .default(DAY_SECONDS)
+      .describe('How long the old key keeps working. Zero revokes it at once.'),
+    expires_at: futureTime.nullish().describe('By default the new key lives as long as the old one was meant to.'),
+  }),
+  response: issuedKey,
+});

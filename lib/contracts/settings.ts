@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { endpoint } from './endpoint';
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+const days = z.int().min(1).max(3650);
+
+const settings = z.object({
+  unknown_tools: z
+    .enum(['deny', 'pending_approval', 'allow'])
+    .describe('The verdict on a tool that is not registered.'),
+  timezone: z.string().trim().refine(isTimeZone, 'must be an IANA time zone, such as Europe/Madrid or UTC'),
+  trusted_destinations: z
+    .array(z.string().trim().min(1).max(320))
+    .max(1000)
+    .describe('Hosts and addresses that provenance never treats as planted.'),
+  payload_retention_days: days,
+  event_retention_days: days.nullable().describe('Null keeps decisions for good.'),
+});
+export type Settings = z.output<typeof settings>;
+
+export const getSettings = endpoint({
+  method: 'GET',
+  path: '/api/workspace/firewall/settings',
+  summary: 'Read the firewall settings',
+  access: 'settings:read',
+  response: settings,
+});
+
+export const updateSettings = endpoint({
+  method: 'PATCH',
+  path: '/api/workspace/firewall/settings',
+  summary: 'Change firewall settings',
+  access: 'settings:write',
+  body: settings.partial().strict(),
+  response: settings,
+});

@@ -1,0 +1,54 @@
+import type { BodyOf } from '@/lib/contracts/endpoint';
+import { ApiError } from '@/lib/contracts/errors';
+import type * as api from '@/lib/contracts/members';
+import { roleAtLeast } from '@/lib/contracts/roles';
+import { newSecret } from '@/lib/server/auth/secrets';
+import type { Membership } from '@/lib/server/db/generated/client';
+import type { Scope } from '@/lib/server/http/scope';
+import { newId } from '@/lib/server/ids';
+import { changeConfig } from '@/lib/server/ledger/change-config';
+import { memberChange, type MemberView, memberView, requireRank } from './member-record';
+import { findMember } from './members';
+
+const INVITATION_MS = 7 * 86_400_000;
+
+type Invited = MemberView & { invitation_url: string };
+
+function newLink({ runtime }: Scope): {
+  url: string;
+  columns: Pick<Membership, 'invitation_hash' | 'invitation_expires_at'>;
+} {
+  const { text, hash } = newSecret();
+  return {
+    url: `${runtime.env.publicUrl}/invitation#${text}`,
+    columns: { invitation_hash: hash, invitation_expires_at: new Date(Date.now() + INVITATION_MS) },
+  };
+}
+
+export function inviteMember(scope: Scope, body: BodyOf<typeof api.inviteMember>): Promise<Invited> {
+  requireRank(scope.actor, body.role);
+  const { url, columns } = newLink(scope);
+  const workspace_id = scope.workspaceId;
+  return changeConfig(scope, async (tx) => {
+    if (await tx.membership.count({ where: { workspace_id, email: body.email } }))
+      throw new ApiError('conflict', 'email: is already a member or invited. Change that member, or renew their link.');
+    const after = await tx.membership.create({ data: { workspace_id, id: newId('mem'), ...body, ...columns } });
+    const isPowerful = body.can_approve || roleAtLeast(body.role, 'admin');
+    return {
+      result: { ...memberView(after), invitation_url: url },
+      changes: [memberChange('invite', { after }, isPowerful)],
+    };
+  });
+}
+
+export function renewInvitation(scope: Scope, id: string): Promise<Invited> {
+  const { url, columns } = newLink(scope);
+  return changeConfig(scope, async (tx) => {
+    const before = await findMember(tx, scope.workspaceId, id);
+    requireRank(scope.actor, before.role);
+    if (before.user_id) throw new ApiError('conflict', 'This member has already joined, so they need no invitation.');
+    await tx.membership.updateMany({ where: { workspace_id: scope.workspaceId, id }, data: columns });
+    const after = { ...before, ...columns };
+    return { result: { ...memberView(after), invitation_url: url }, changes: [memberChange('invite', { after })] };
+  });
+}

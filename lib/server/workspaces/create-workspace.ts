@@ -1,0 +1,37 @@
+import type { Secret } from '@/lib/server/auth/secrets';
+import type { Tx } from '@/lib/server/db/client';
+import type { Workspace } from '@/lib/server/db/generated/client';
+import type { SignedInUser } from '@/lib/server/http/scope';
+import { newId } from '@/lib/server/ids';
+import { changeConfig } from '@/lib/server/ledger/change-config';
+import { memberChange } from '@/lib/server/members/member-record';
+import { seedBaselinePolicy } from '@/lib/server/policies/baseline';
+import type { Runtime } from '@/lib/server/runtime';
+import { insertToken } from '@/lib/server/tokens/tokens';
+
+interface NewWorkspace {
+  name: string;
+  owner: SignedInUser;
+  token?: { name: string; secret: Secret; expires_at: Date | null };
+  /** Runs first in the same transaction, so that a first owner never exists without a workspace. */
+  prepare?(tx: Tx): Promise<void>;
+}
+
+export function createWorkspace(runtime: Runtime, { name, owner, token, prepare }: NewWorkspace): Promise<Workspace> {
+  const workspaceId = newId('ws');
+  const actor = { user_id: owner.id, email: owner.email };
+  return changeConfig({ runtime, workspaceId, actor }, async (tx) => {
+    await prepare?.(tx);
+    const workspace = await tx.workspace.create({ data: { id: workspaceId, name } });
+    const membership = await tx.membership.create({
+      data: { workspace_id: workspaceId, id: newId('mem'), ...actor, role: 'owner' },
+    });
+    const changes = [
+      { action: 'create', resource: 'workspace', resource_id: workspaceId, name, after: { name } },
+      memberChange('join', { after: membership }),
+      ...(await seedBaselinePolicy(tx, workspaceId)),
+    ];
+    if (token) changes.push((await insertToken(tx, membership, { ...token, role: 'owner' })).change);
+    return { result: workspace, changes };
+  });
+}
