@@ -217,6 +217,10 @@ export interface AnomalyEntry extends Position {
   kind: string;
   severity: string;
   summary: string;
+  /** The finding was logged before, and has since become more severe. */
+  escalated?: true;
+  /** The feed or the finding was snoozed, so nobody is notified. */
+  snoozed?: true;
   tool_name: string;
   from_tool?: string;
   key_id?: string;

@@ -6,13 +6,13 @@ import type { Route } from './route';
 import { toApiError } from './to-api-error';
 
 export interface Api {
-  /** Whether the path is the API's, as opposed to a page or next-auth's. */
+  /** Whether the path is the API's, as opposed to a page. */
   owns(path: string): boolean;
   /** Never rejects. */
   handle: Handler;
 }
 
-const API_PATH = /^\/(?:api\/(?!auth\/)|v1\/)/;
+const API_PATH = /^\/(?:api|v1)\//;
 
 function patternOf(path: string): RegExp {
   const source = path

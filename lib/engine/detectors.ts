@@ -1,0 +1,90 @@
+import type { Detector } from './rule-types';
+
+export const MASK = '[REDACTED]';
+
+interface Finder {
+  /** Every repeat is bounded or starts only at a boundary, so that matching takes linear time. */
+  pattern: RegExp;
+  mask(found: string, ...groups: string[]): string;
+}
+
+export interface Detection {
+  /** Fields whose whole value is sensitive, by their name in snake_case. */
+  names: RegExp;
+  /** Text that fails this cheap test holds nothing for the finders. */
+  hint: RegExp;
+  finders: Finder[];
+}
+
+const whole = (pattern: RegExp, isReal: (found: string) => boolean = () => true): Finder => ({
+  pattern,
+  mask: (found) => (isReal(found) ? MASK : found),
+});
+const afterLabel = (pattern: RegExp): Finder => ({ pattern, mask: (_, label) => label + MASK });
+
+function passesLuhn(found: string): boolean {
+  const digits = [...found.replace(/\D/g, '')].reverse().map(Number);
+  return (
+    digits.reduce((sum, digit, index) => sum + (index % 2 ? ((digit * 2) % 10) + Number(digit > 4) : digit), 0) % 10 ===
+    0
+  );
+}
+
+const TOKEN_FORMATS = [
+  String.raw`sk-[\w-]{16,}`,
+  String.raw`[sr]k_(?:live|test)_\w{10,}`,
+  String.raw`(?:AKIA|ASIA)[A-Z0-9]{16}`,
+  String.raw`gh[pousr]_\w{20,}`,
+  String.raw`(?:github_pat|whsec|npm|hf)_[A-Za-z0-9][\w+/=]{24,}`,
+  String.raw`(?:glpat|xox[abeprs]|xapp)-[\w-]{10,}`,
+  String.raw`sluice[_-]pat[_-][\w-]{16,}`,
+  String.raw`AIza[\w-]{35}`,
+  String.raw`ya29\.[\w-]{20,}`,
+  String.raw`SG\.[\w-]{16,}\.[\w-]{16,}`,
+  String.raw`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`,
+];
+const SECRET_WORDS =
+  'password|passwd|passphrase|secret|(?:api|access|secret|private|signing)[_-]?key|(?:access|refresh|auth|api|session|bearer|bot)[_-]?token';
+
+export const DETECTIONS: Record<Detector, Detection> = {
+  secrets: {
+    names: new RegExp(`(?:${SECRET_WORDS}|authorization|credentials?|cookie)$|^(?:token|pwd|pin|otp|id_token)$`),
+    hint: /[\w-]{16}|[=:]|-----|bearer|basic|--pass/i,
+    finders: [
+      whole(/-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----[^]*?(?:-----END [A-Z ]{0,50}-----|$)/g),
+      whole(new RegExp(String.raw`(?<![\w-])(?:${TOKEN_FORMATS.join('|')})`, 'g')),
+      whole(/(?<=[_-])(?:sk-(?:sluice|proj|ant)-[\w-]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16}|ghp_\w{30,})/g),
+      afterLabel(/\b(Bearer {1,4}|Authorization: {0,4}Basic {1,4})(?=[\w.~+/=-]{0,200}[\d=])[\w.~+/=-]{12,}/gi),
+      afterLabel(/(:\/\/[^\s/:@]{0,200}:)(?!\[REDACTED)[^\s/@]{1,200}(?=@)/g),
+      afterLabel(/(hooks\.slack\.com\/services\/)[\w/]{20,}/g),
+      afterLabel(/([?&](?:token|sig|signature|x-amz-signature)=)(?!\[REDACTED)[^\s&#"']{8,}/gi),
+      afterLabel(
+        new RegExp(
+          String.raw`((?:${SECRET_WORDS})\\?["']? {0,2}[=:] {0,2}\\?["']?|--password )(?![$<{[=])[^\s"'&,;\\]{6,}`,
+          'gi',
+        ),
+      ),
+    ],
+  },
+  payment: {
+    names: /(?:^|_)(?:card_?number|credit_card|cc_number|pan|cvv2?|cvc|iban|account_number|routing_number)$/,
+    hint: /\d{4}/,
+    finders: [
+      whole(/\b[A-Z]{2}\d{2}(?:[A-Z0-9]{11,30}|(?: [A-Z0-9]{4}){2,7}(?: [A-Z0-9]{1,3})?)\b/g, (found) =>
+        /(?:\d.*){8}/.test(found),
+      ),
+      whole(/(?<![\w.-])[2-6]\d{3}(?:\d{9,15}|(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{4,5})(?![\w-])/g, passesLuhn),
+    ],
+  },
+  personal: {
+    names:
+      /(?:^|_)(?:ssn|social_security_number|passport(?:_number)?|national_id|tax_id|dob|date_of_birth|birth_?date|phone(?:_number)?|mobile|(?:first|last|full|given|family)_?name|surname|street|(?:street|home|postal|billing|shipping)_address|address[12])$/,
+    hint: /@|%40|\d{3}|\+\d/,
+    finders: [
+      // The domain stays readable: it says where the data went.
+      whole(/(?<![\p{L}\p{N}._%+-])[\p{L}\p{N}._%+-]{1,200}(?=(?:@|%40)[\p{L}\p{N}-]{1,63}\.[\p{L}\p{N}])/gu),
+      whole(/(?<![\w-])\d{3}-\d{2}-\d{4}(?![\w-])/g),
+      whole(/(?<![\w+])\+\d(?:[ ().-]{0,2}\d){7,14}\b|(?<![\w.-])(?:\(\d{3}\) ?|\d{3}[.-])\d{3}[.-]\d{4}(?![\w-])/g),
+    ],
+  },
+};

@@ -1,0 +1,103 @@
+import { DETECTIONS, MASK } from './detectors';
+import type { JsonObject } from './json-path';
+import { type Detector, DETECTORS } from './rule-types';
+
+export interface RedactOptions {
+  detectors?: readonly Detector[];
+  /** A further change to every text. */
+  rewrite?: (text: string) => string;
+  /** Longer texts are cut, and once the total is spent so is the rest. */
+  limits?: { text: number; total: number };
+}
+
+const SHORTEST_FINDING = 6;
+/** Read past a cut, so that a secret that straddles it is still recognised. */
+const LOOK_PAST_CUT = 512;
+const CUT = '[…]';
+
+const MAX_REMEMBERED_NAMES = 5000;
+const detectorsByName = new Map<string, Detector[]>();
+
+function detectorsNamedBy(name: string): Detector[] {
+  let named = detectorsByName.get(name);
+  if (named) return named;
+  const snake = name
+    .slice(-64)
+    .replace(/([a-z])([A-Z])/g, '$1_$2')
+    .replace(/[ .-]/g, '_')
+    .toLowerCase();
+  named = DETECTORS.filter((detector) => DETECTIONS[detector].names.test(snake));
+  if (detectorsByName.size >= MAX_REMEMBERED_NAMES) detectorsByName.clear();
+  if (name.length <= 64) detectorsByName.set(name, named);
+  return named;
+}
+
+export function redactText(text: string, detectors: readonly Detector[] = DETECTORS): string {
+  if (text.length < SHORTEST_FINDING) return text;
+  let result = text;
+  for (const detector of detectors) {
+    const { hint, finders } = DETECTIONS[detector];
+    if (!hint.test(result)) continue;
+    for (const { pattern, mask } of finders) result = result.replace(pattern, mask);
+  }
+  return result;
+}
+
+export function redactAndCut(text: string, length: number, detectors?: readonly Detector[]): string {
+  if (text.length <= length) return redactText(text, detectors);
+  return (
+    redactText(text.slice(0, length + LOOK_PAST_CUT), detectors)
+      .slice(0, length)
+      .toWellFormed() + CUT
+  );
+}
+
+/** Returns the very same object when nothing was masked or cut. */
+export function redactJson(
+  root: JsonObject,
+  { detectors = DETECTORS, rewrite, limits }: RedactOptions = {},
+): JsonObject {
+  let room = limits?.total ?? Infinity;
+
+  function visitText(text: string): string {
+    const length = Math.min(limits?.text ?? Infinity, Math.max(room, 64));
+    room -= Math.min(text.length, length);
+    return redactAndCut(text, length, detectors);
+  }
+
+  function visitList(list: unknown[]): unknown[] {
+    const items: unknown[] = [];
+    for (const item of list) {
+      if (room < 0) return [...items, CUT];
+      items.push(visit(item));
+    }
+    return items.every((item, index) => item === list[index]) ? list : items;
+  }
+
+  function visitObject(object: JsonObject): JsonObject {
+    const fields: [string, unknown][] = [];
+    let changed = false;
+    for (const name in object) {
+      if (room < 0) return Object.fromEntries([...fields, [CUT, CUT]]);
+      const value = object[name];
+      const isSet = value !== null && value !== '' && typeof value !== 'boolean';
+      const next =
+        isSet && detectorsNamedBy(name).some((detector) => detectors.includes(detector)) ? MASK : visit(value);
+      const nextName = visitText(name);
+      changed ||= next !== value || nextName !== name;
+      fields.push([nextName, next]);
+    }
+    return changed ? Object.fromEntries(fields) : object;
+  }
+
+  function visit(value: unknown): unknown {
+    room -= 4;
+    if (typeof value === 'string') return visitText(rewrite ? rewrite(value) : value);
+    // A card number may come as a number. Shorter ones are far more often times in milliseconds.
+    if (typeof value === 'number') return value >= 1e14 && redactText(String(value), detectors) === MASK ? MASK : value;
+    if (typeof value !== 'object' || value === null) return value;
+    return Array.isArray(value) ? visitList(value) : visitObject(value as JsonObject);
+  }
+
+  return visitObject(root);
+}
