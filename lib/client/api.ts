@@ -1,24 +1,8 @@
-import type { BodyInputOf, Endpoint, ParamsOf, QueryInputOf, ResponseOf } from '@/lib/contracts/endpoint';
+import type { Endpoint, ResponseOf } from '@/lib/contracts/endpoint';
+import { type ApiInput, bodyOf, urlOf } from '@/lib/contracts/endpoint-input';
 import type { ErrorBody } from '@/lib/contracts/errors';
 import { currentWorkspaceId } from './current-workspace';
 import { RequestError } from './request-error';
-
-type Params<E extends Endpoint> = keyof ParamsOf<E> extends never ? unknown : { params: ParamsOf<E> };
-type Body<E extends Endpoint> = E extends { body: object } ? { body: BodyInputOf<E> } : unknown;
-export type ApiInput<E extends Endpoint> = Params<E> & Body<E> & { query?: QueryInputOf<E> };
-
-interface AnyInput {
-  params?: Record<string, string>;
-  query?: object;
-  body?: unknown;
-}
-
-export function urlOf<E extends Endpoint>(endpoint: E, input?: ApiInput<E>): string {
-  const { params = {}, query = {} } = (input ?? {}) as AnyInput;
-  const path = endpoint.path.replace(/\{(\w+)\*?\}/g, (_, name: string) => encodeURIComponent(params[name] ?? ''));
-  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== null && value !== '');
-  return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
-}
 
 export function workspaceHeaders(): Record<string, string> {
   return { 'x-sluice-workspace': currentWorkspaceId() ?? '' };
@@ -40,10 +24,10 @@ export async function sendApi<E extends Endpoint>(
   input?: ApiInput<E>,
   init: RequestInit & { headers?: Record<string, string> } = {},
 ): Promise<Response> {
-  const { body } = (input ?? {}) as AnyInput;
+  const body = bodyOf(input);
   const response = await fetch(urlOf(endpoint, input), {
     method: endpoint.method,
-    body: JSON.stringify(body),
+    body,
     ...init,
     headers: {
       ...workspaceHeaders(),

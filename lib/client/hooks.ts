@@ -12,7 +12,8 @@ import {
 import { toast } from 'sonner';
 import type { Page } from '@/lib/contracts/common';
 import type { Endpoint, ResponseOf } from '@/lib/contracts/endpoint';
-import { type ApiInput, callApi } from './api';
+import type { ApiInput } from '@/lib/contracts/endpoint-input';
+import { callApi } from './api';
 
 interface ReadOptions {
   enabled?: boolean;

@@ -1,9 +1,5 @@
+import { withQuery } from '@/lib/contracts/endpoint-input';
 import type { RuleSpec } from '@/lib/engine/rule-types';
-
-function withQuery(path: string, query: Record<string, string | undefined>): string {
-  const given = Object.entries(query).filter((pair): pair is [string, string] => pair[1] !== undefined);
-  return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
-}
 
 /** The addresses by which one screen opens another. */
 export const links = {
