@@ -35,6 +35,7 @@ const PERMISSIONS = {
   'mcp:read': { role: 'member' },
   'mcp:write': { role: 'admin' },
   'anomalies:read': { role: 'member' },
+  'anomalies:triage': { role: 'member' },
   'anomalies:write': { role: 'developer' },
   'approvals:read': { role: 'developer', orApprover: true },
   'approvals:decide': { role: 'admin', orApprover: true },

@@ -1,0 +1,99 @@
+import { WEEK_HOURS } from './wall-clock';
+
+export const BASELINE_HOURS = 2 * WEEK_HOURS;
+
+/** What an hour should hold. It depends on earlier hours alone, so a running total can be judged at any moment. */
+export interface Forecast {
+  baseline: number;
+  /** The total from which the hour is a spike. */
+  threshold: number;
+  /** The standard deviation of an ordinary hour, on the square-root scale. */
+  spread: number;
+  /** The size of one call, in the series' unit. */
+  grain: number;
+  /** Whether a whole fortnight stood behind it. */
+  settled: boolean;
+}
+
+export interface Floors {
+  /** The least that is ever a spike. */
+  warm: number;
+  /** The same, until the series has a week of history. */
+  cold: number;
+}
+
+const Z_THRESHOLD = 4.5;
+// A very steady series makes any wobble significant; half as much again is the least worth a look.
+const LEAST_RATIO = 1.5;
+const POISSON_SPREAD = 0.5;
+// The two worst days say nothing about the spread, so an attack cannot widen it.
+const IGNORED_DAYS = 2;
+// For normal noise, the third highest of 14 daily peaks lies about this many deviations out.
+const PEAK_DEVIATIONS = 2.5;
+const LEAST_HOURS = 6;
+const YOUNG_RATIO = 3;
+
+/**
+ * `history` holds the totals of the hours just before the one forecast, oldest first: a fortnight, or fewer for a
+ * younger series. `vouched` is a total that someone marked as expected at this hour of the week.
+ */
+export function forecastHour(history: number[], floors: Floors, grain: number, vouched = 0): Forecast {
+  const settled = history.length >= BASELINE_HOURS;
+  const floor = history.length >= WEEK_HOURS ? floors.warm : floors.cold;
+  if (history.length < (IGNORED_DAYS + 1) * 24) {
+    const baseline = history.length < LEAST_HOURS ? 0 : median(history);
+    return { baseline, threshold: Math.max(floor, YOUNG_RATIO * baseline), spread: POISSON_SPREAD, grain, settled };
+  }
+  const usual = usualWeek(history);
+  const baseline = Math.max(usual[0] ?? 0, vouched);
+  const spread = Math.max(POISSON_SPREAD, typicalPeak(history, usual, grain) / PEAK_DEVIATIONS);
+  const significant = grain * (stabilise(baseline, grain) + Z_THRESHOLD * spread) ** 2;
+  return { baseline, threshold: Math.max(floor, LEAST_RATIO * baseline, significant), spread, grain, settled };
+}
+
+export function zScore(total: number, { baseline, spread, grain }: Forecast): number {
+  return (stabilise(total, grain) - stabilise(baseline, grain)) / spread;
+}
+
+/**
+ * The usual total for each of the 168 hours that follow `history`. The two samples of an hour of the week decide
+ * when they agree; when they differ, the same hour on all days breaks the tie, so one odd week teaches nothing.
+ */
+export function usualWeek(history: number[]): number[] {
+  const daily = Array.from({ length: 24 }, (_, ahead) => median(samples(history, ahead, 24)));
+  return Array.from({ length: WEEK_HOURS }, (_, ahead) => {
+    const [lastWeek, weekBefore] = samples(history, ahead, WEEK_HOURS);
+    const everyDay = daily[ahead % 24] ?? 0;
+    if (lastWeek === undefined || weekBefore === undefined) return lastWeek ?? everyDay;
+    return Math.max(Math.min(lastWeek, weekBefore), Math.min(Math.max(lastWeek, weekBefore), everyDay));
+  });
+}
+
+/** The lower median, which half the values cannot raise. */
+export function median(values: number[]): number {
+  return Float64Array.from(values).sort()[Math.floor((values.length - 1) / 2)] ?? 0;
+}
+
+/** Earlier totals a whole number of periods before the hour `ahead`, newest first. */
+function samples(history: number[], ahead: number, period: number): number[] {
+  const found: number[] = [];
+  for (let index = history.length + ahead - period; index >= 0; index -= period) found.push(history[index] ?? 0);
+  return found;
+}
+
+/** How far above its usual total a day's worst hour gets. Peaks, not variance, since real traffic has heavy tails. */
+function typicalPeak(history: number[], usual: number[], grain: number): number {
+  const peaks = new Float64Array(Math.floor(history.length / 24));
+  for (let back = 1; back <= peaks.length * 24; back++) {
+    const total = history[history.length - back] ?? 0;
+    const expected = usual[(BASELINE_HOURS - back) % WEEK_HOURS] ?? 0;
+    const day = Math.floor((back - 1) / 24);
+    peaks[day] = Math.max(peaks[day] ?? 0, stabilise(total, grain) - stabilise(expected, grain));
+  }
+  return peaks.sort().at(-1 - IGNORED_DAYS) ?? 0;
+}
+
+/** Anscombe's transform: counting noise has the same size at every level, so all 336 hours can share one spread. */
+function stabilise(total: number, grain: number): number {
+  return Math.sqrt(total / grain + 3 / 8);
+}

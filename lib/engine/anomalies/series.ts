@@ -1,0 +1,92 @@
+import { BASELINE_HOURS, forecastHour, median, usualWeek, type Floors, type Forecast } from './forecast';
+import { WEEK_HOURS, type WallClock } from './wall-clock';
+
+export const METRICS = ['calls', 'cost'] as const;
+export type Metric = (typeof METRICS)[number];
+
+/** Calls an hour, and micro-dollars an hour. */
+export const FLOORS: Record<Metric, Floors> = {
+  calls: { warm: 20, cold: 100 },
+  cost: { warm: 1_000_000, cold: 5_000_000 },
+};
+
+const UNKNOWN_CALL_COST_MICROS = 50_000;
+
+/** One hour of one tool and key. Hours without calls have none. */
+export interface Hour {
+  start: number;
+  total: number;
+  calls: number;
+  /** The total that a person marked as normal, or 0. */
+  expected: number;
+  forecast: Forecast | null;
+}
+
+export function isSpike(hour: Pick<Hour, 'total' | 'forecast'>): boolean {
+  return hour.forecast !== null && hour.total >= hour.forecast.threshold;
+}
+
+/** The hourly totals of one metric of one tool and key, and what they teach. */
+export class Series<H extends Hour> {
+  private readonly byLocalHour = new Map<number, Hour>();
+  private readonly firstLocalHour: number;
+
+  /** `hours` may be only the recent part of a series whose first hour began at `since`. */
+  constructor(
+    private readonly metric: Metric,
+    private readonly clock: WallClock,
+    since: number,
+    private readonly hours: H[],
+  ) {
+    this.firstLocalHour = clock.localHour(since);
+    for (const hour of hours) {
+      // The hour that repeats when clocks go back is represented by its busier half.
+      const localHour = clock.localHour(hour.start);
+      if (hour.total >= (this.byLocalHour.get(localHour)?.total ?? 0)) this.byLocalHour.set(localHour, hour);
+    }
+  }
+
+  forecast(at: number): Forecast {
+    const past = this.before(at);
+    const history = past.map(learnedTotal);
+    return forecastHour(history, FLOORS[this.metric], this.grain(past), vouchedTotal(past, 0));
+  }
+
+  /** The usual total of each of the 168 hours from `at` on. */
+  weekFrom(at: number): number[] {
+    const past = this.before(at);
+    return usualWeek(past.map(learnedTotal)).map((usual, ahead) => Math.max(usual, vouchedTotal(past, ahead)));
+  }
+
+  /** Forecasts every hour from `from` on, in order, as if each had just happened. Hours under the floor need none. */
+  rescore(from: number): H[] {
+    const hours = this.hours.filter((hour) => hour.start >= from).sort((a, b) => a.start - b.start);
+    for (const hour of hours) hour.forecast = hour.total >= FLOORS[this.metric].warm ? this.forecast(hour.start) : null;
+    return hours;
+  }
+
+  private before(at: number): (Hour | undefined)[] {
+    const end = this.clock.localHour(at);
+    const length = Math.max(0, Math.min(BASELINE_HOURS, end - this.firstLocalHour));
+    return Array.from({ length }, (_, index) => this.byLocalHour.get(end - length + index));
+  }
+
+  private grain(past: (Hour | undefined)[]): number {
+    if (this.metric === 'calls') return 1;
+    const costs = past.flatMap((hour) =>
+      hour && hour.total > 0 ? [learnedTotal(hour) / Math.max(1, hour.calls)] : [],
+    );
+    return median(costs) || UNKNOWN_CALL_COST_MICROS;
+  }
+}
+
+/** A spike teaches no more than its threshold: an attack is not learned, and lasting growth is, step by step. */
+function learnedTotal(hour: Hour | undefined): number {
+  if (!hour) return 0;
+  return hour.forecast?.settled ? Math.min(hour.total, Math.max(hour.forecast.threshold, hour.expected)) : hour.total;
+}
+
+function vouchedTotal(past: (Hour | undefined)[], ahead: number): number {
+  const sameHours = [WEEK_HOURS, BASELINE_HOURS].map((back) => past[past.length + ahead - back]);
+  return Math.max(...sameHours.map((hour) => hour?.expected ?? 0));
+}

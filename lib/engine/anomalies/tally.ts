@@ -1,0 +1,114 @@
+import type { ObservedCall } from './call';
+import { findRepeat, type LoopMemory } from './retry-loops';
+import type { Metric } from './series';
+import type { ToolNames } from './tool-names';
+import type { WallClock } from './wall-clock';
+
+export interface SeriesId {
+  key_id: string;
+  tool_name: string;
+  metric: Metric;
+}
+
+/** The series of all keys and tools together. It draws the heat map and is never scored. */
+export const WHOLE_WORKSPACE = { key_id: '', tool_name: '' };
+
+/** What a stretch of calls adds to one hour of one series. */
+export interface HourTally extends SeriesId {
+  start: number;
+  total: number;
+  calls: number;
+  first_at: number;
+  last_at: number;
+  risky: boolean;
+  run_id: string | null;
+}
+
+export interface LoopTally {
+  group: string;
+  first_seen: number;
+  added: number;
+  last: ObservedCall;
+}
+
+/** What one ordered stream of calls (a workspace's log, or an import) remembers between stretches. */
+export interface Stream {
+  id: string;
+  loops: LoopMemory;
+  toolNames: ToolNames;
+}
+
+type Spender = Pick<ObservedCall, 'at' | 'key_id' | 'tool_name' | 'risky' | 'run_id'>;
+
+/** Sums up a stretch of calls, given in time order, so that it can be stored in a few statements. */
+export class Tally {
+  readonly loops: LoopTally[] = [];
+  /** The calls that took each path. */
+  readonly paths = new Map<string, ObservedCall[]>();
+  private readonly sums = new Map<string, HourTally>();
+  private readonly latestLoops = new Map<string, LoopTally>();
+
+  constructor(
+    private readonly stream: Stream,
+    private readonly clock: WallClock,
+  ) {}
+
+  addCall(sent: ObservedCall, costMicros: number): void {
+    const call = this.stream.toolNames.fold(sent);
+    this.add('calls', call, 1, 1);
+    if (costMicros !== 0) this.add('cost', call, costMicros, 1);
+    this.addRepeat(call);
+    if (call.from_tool === null) return;
+    const path = `${call.from_tool.length} ${call.from_tool} ${call.tool_name}`;
+    const steps = this.paths.get(path);
+    if (steps) steps.push(call);
+    else this.paths.set(path, [call]);
+  }
+
+  /** `calls` is 0 when this corrects the cost of a call that is already counted. */
+  addCost(call: Spender, micros: number, calls: number): void {
+    if (micros !== 0)
+      this.add('cost', { ...call, tool_name: this.stream.toolNames.nameOf(call.tool_name) }, micros, calls);
+  }
+
+  hours(): HourTally[] {
+    const whole = new Map<string, HourTally>();
+    for (const hour of this.sums.values()) {
+      const id = `${hour.metric} ${hour.start}`;
+      const { total = 0, calls = 0 } = whole.get(id) ?? {};
+      whole.set(id, { ...hour, ...WHOLE_WORKSPACE, total: total + hour.total, calls: calls + hour.calls });
+    }
+    return [...this.sums.values(), ...whole.values()];
+  }
+
+  private add(metric: Metric, { at, key_id, tool_name, risky, run_id }: Spender, total: number, calls: number): void {
+    const start = this.clock.hourStart(at);
+    const id = `${metric}\0${start}\0${key_id}\0${tool_name}`;
+    const hour = this.sums.get(id);
+    if (!hour) {
+      this.sums.set(id, { key_id, tool_name, metric, start, total, calls, first_at: at, last_at: at, risky, run_id });
+      return;
+    }
+    hour.total += total;
+    hour.calls += calls;
+    hour.first_at = Math.min(hour.first_at, at);
+    hour.last_at = Math.max(hour.last_at, at);
+    hour.risky ||= risky;
+    hour.run_id = run_id ?? hour.run_id;
+  }
+
+  private addRepeat(call: ObservedCall): void {
+    const repeat = findRepeat(this.stream.loops, this.stream.id, call);
+    if (!repeat) return;
+    const { group, since, added } = repeat;
+    const loop = this.latestLoops.get(group);
+    if (loop && loop.last.at >= since) {
+      loop.added += added;
+      loop.last = call;
+      return;
+    }
+    const started = { group, first_seen: since, added, last: call };
+    this.loops.push(started);
+    this.latestLoops.set(group, started);
+  }
+}
