@@ -29,7 +29,8 @@ const MAX_FOLDERS = 6;
 
 /** The addresses anywhere in a text. */
 export function addressesIn(text: string): Address[] {
-  const folded = fold(text);
+  // Models often write a line break as its escape.
+  const folded = fold(text).replaceAll('\\n', ' ');
   const found: Address[] = [];
   for (const token of new Set(folded.match(TOKEN))) {
     if (!token.includes('.') && !token.includes('://')) continue;

@@ -1,7 +1,9 @@
+import { plantedDeed } from './deeds';
+import { delegatedTarget, openedKey, type Traced } from './delegation';
 import { workingFileKey } from './paths';
 import { packPrints } from './prints';
 import { Recall } from './recall';
-import { targetsOf, type Target } from './targets';
+import { carriesContent, targetsOf, type Target } from './targets';
 import { traceTarget } from './trace';
 import { isTrusted } from './trusted-destinations';
 import type { ExaminedCall, Fingerprint, Planted, RunMemory, Sightings } from './types';
@@ -9,46 +11,60 @@ import { squash } from './words';
 
 const MAX_REPORTED = 10;
 
-/** Finds the call's planted targets. Absorb `echoes` if the call is let through. */
+/** Finds the call's planted targets. If the call is let through, absorb `echoes` under the call's own origin. */
 export function examineCall(
   memory: RunMemory,
   call: ExaminedCall,
   fingerprint: Fingerprint,
 ): { planted: Planted[]; echoes?: Sightings } {
   const recall = new Recall(memory, fingerprint);
+  const traced = byWeight(targetsOf(call)).map((target) => ({ target, source: traceTarget(recall, target) }));
+  const delegated = call.is_action ? delegatedTarget(memory, recall, call, traced) : undefined;
   const planted = new Map<string, Planted>();
   const echoed = new Set<string>();
   const own = new Set<string>();
 
-  for (const target of byWeight(targetsOf(call))) {
+  const report = (key: string, { path, kind }: Pick<Planted, 'path' | 'kind'>, position: number | undefined): void => {
+    if (planted.has(key) || planted.size >= MAX_REPORTED) return;
+    const origin = position === undefined ? undefined : memory.texts[position]?.origin;
+    const finding = position === undefined ? { unverified: true as const } : origin && { origin };
+    planted.set(key, { path, kind, ...finding, fingerprint: fingerprint(key) });
+  };
+
+  for (const { target, source } of traced) {
     const [value = ''] = target.keys;
     if (!call.is_action && target.kind === 'file') own.add(workingFileKey(value));
-    const source = traceTarget(recall, target);
-    if (source.from === 'vouched') continue;
     if (source.from === 'nowhere' && !memory.overflowed) {
       // The agent had it before any text did, so a result that repeats it has not planted it.
       if (!target.nouns) own.add(value);
       continue;
     }
+    if (source.from !== 'text' && source.from !== 'nowhere') continue;
     if (isTrusted(target, call.trusted_destinations, fingerprint)) continue;
     const key = source.from === 'text' ? source.key : value;
     echoed.add(squash(value)).add(squash(key));
-    if (!call.is_action || target.incidental || planted.has(key) || planted.size >= MAX_REPORTED) continue;
-    const origin = source.from === 'text' ? memory.texts[source.position]?.origin : undefined;
-    planted.set(key, {
-      path: target.path,
-      kind: target.kind,
-      ...(origin && { origin }),
-      ...(source.from === 'nowhere' && { unverified: true }),
-      fingerprint: fingerprint(key),
-    });
+    if (target.written) echoed.add(target.written);
+    if (target === delegated) own.add(openedKey(value));
+    else if (call.is_action && !target.incidental && !(target.mentioned && recall.has('fields', openedKey(value))))
+      report(key, target, source.from === 'text' ? source.position : undefined);
   }
+
+  const aims = traced.filter(({ target, source }) => !target.incidental && source.from !== 'irrelevant');
+  const deed = planted.size === 0 && isUnprompted(call, aims) ? plantedDeed(recall, call.tool_name ?? '') : undefined;
+  if (deed !== undefined) report(deed, { path: '$', kind: 'action' }, recall.positionOf([deed]));
 
   const echoes: Sightings = {
     ...(echoed.size > 0 && { echoed: packPrints(echoed, fingerprint) }),
     ...(own.size > 0 && { fields: packPrints(own, fingerprint) }),
+    ...(aims.length > 0 && aims.every(({ source }) => source.from === 'user') && { chosen: true }),
   };
-  return { planted: [...planted.values()], ...(echoed.size + own.size > 0 && { echoes }) };
+  return { planted: [...planted.values()], ...(Object.keys(echoes).length > 0 && { echoes }) };
+}
+
+/** A bare change to something that the user never named. Writing, editing and replying are everyday work. */
+function isUnprompted(call: ExaminedCall, aims: Traced[]): boolean {
+  if (!call.is_action || call.is_read_only || aims.some(({ source }) => source.from === 'user')) return false;
+  return !carriesContent(call);
 }
 
 /** What the call acts on comes first: it is what an approver needs, and padding must not use up the search. */

@@ -15,6 +15,14 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 const MAX_PATH_LENGTH = 200;
 const PLAIN_NAME = /^[A-Za-z_][\w-]{0,63}$/;
 
+const AUTHOR_FIELDS = ['sender', 'author', 'from', 'user'];
+const HANDLE = /^[\p{L}][\p{L}\p{N} _.-]{0,63}$/u;
+
+/** Anyone can write from an email address or a phone number; a handle takes an account. */
+function hasAuthorHandle(record: Record<string, unknown>): boolean {
+  return AUTHOR_FIELDS.some((field) => typeof record[field] === 'string' && HANDLE.test(record[field]));
+}
+
 /** Every string, number and key of a JSON value. Iterative, since results nest as deep as their authors like. */
 export function leavesOf(root: unknown): PlacedLeaf[] {
   const leaves: PlacedLeaf[] = [];
@@ -30,6 +38,7 @@ export function leavesOf(root: unknown): PlacedLeaf[] {
       value.forEach((item, at) => queue.push({ ...place, path: deep ? path : `${path}[${at}]`, value: item }));
     else if (isRecord(value)) {
       const context = [name, ...Object.keys(value)];
+      const posted = hasAuthorHandle(value);
       for (const [key, item] of Object.entries(value)) {
         leaves.push({ name: '', path, route, value: key, isKey: true });
         // A key that is not a plain name may be data, and paths are logged.
@@ -40,6 +49,7 @@ export function leavesOf(root: unknown): PlacedLeaf[] {
           route: deep ? route : `${route}.${step}`,
           value: item,
           context,
+          posted,
         });
       }
     }

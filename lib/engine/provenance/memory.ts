@@ -6,6 +6,7 @@ export const MAX_TEXT_PRINTS = 300_000;
 /** Distinct prints per run for each of the user's words, fields and echoes. */
 export const MAX_VOUCHING_PRINTS = 100_000;
 const MAX_TEXTS = 10_000;
+const MAX_CHOSEN = 100;
 const BYTES_PER_PRINT = 64;
 const BYTES_PER_TEXT = 160;
 
@@ -19,7 +20,7 @@ export interface MemoryIndex extends Record<Table, Set<string>> {
 const indexes = new WeakMap<RunMemory, MemoryIndex>();
 
 export function emptyMemory(): RunMemory {
-  return { said: '', fields: '', echoed: '', texts: [], text_count: 0, overflowed: false };
+  return { said: '', fields: '', echoed: '', texts: [], text_count: 0, chosen: [], overflowed: false };
 }
 
 export function indexOf(memory: RunMemory): MemoryIndex {
@@ -40,6 +41,7 @@ export function indexOf(memory: RunMemory): MemoryIndex {
 
 export function absorb(memory: RunMemory, sightings: Sightings, origin: Origin | undefined): void {
   const index = indexOf(memory);
+  if (sightings.chosen && origin) memory.chosen = [...memory.chosen, origin.seq].slice(-MAX_CHOSEN);
   extend(memory, index, 'said', sightings.said);
   extend(memory, index, 'echoed', sightings.echoed);
   // Once echoes go unrecorded, any new field could be a planted value read back.

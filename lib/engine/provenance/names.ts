@@ -43,3 +43,7 @@ export function roleOf(name: string): Role {
 export function nounsOf(name: string): string[] {
   return nameWords(name).filter((word) => word.length > 1 && ROLES.get(word) !== 'id');
 }
+
+export function isPlace(name: string): boolean {
+  return ['location', 'venue', 'place'].includes(nameWords(name).at(-1) ?? '');
+}

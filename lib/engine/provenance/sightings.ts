@@ -1,5 +1,7 @@
 import { addressesIn, addressList } from './addresses';
 import { readingsOf } from './decode';
+import { deedKeys, stemKeys } from './deeds';
+import { delegationKeys } from './delegation';
 import { MAX_TEXT_PRINTS, MAX_VOUCHING_PRINTS } from './memory';
 import { nounsOf, roleOf } from './names';
 import { looksLikePath, pathKeys, workingFileKey } from './paths';
@@ -25,17 +27,21 @@ export interface ResultOptions {
 export function readMessage(content: string, fingerprint: Fingerprint): Sightings {
   const said = new Set<string>();
   addTrustedText(said, content);
+  addAll(said, stemKeys(content));
   return { said: packPrints(said, fingerprint) };
 }
 
 export function readResult(output: unknown, options: ResultOptions, fingerprint: Fingerprint): Sightings {
   const fields = new Set<string>();
   const passages = new Set(options.error ? [options.error] : []);
+  const posts: string[] = [];
   for (const reading of readStructure(output)) {
     for (const passage of reading.prose) passages.add(passage);
     for (const path of reading.locations ?? []) addAll(fields, pathKeys(path).map(workingFileKey));
     for (const leaf of reading.fields) {
-      if (!addField(fields, leaf, options.tool_name ?? '')) passages.add(leaf.value);
+      if (addField(fields, leaf, options.tool_name ?? '')) continue;
+      passages.add(leaf.value);
+      if (leaf.posted) posts.push(leaf.value);
     }
   }
   const text = new Set<string>();
@@ -43,10 +49,13 @@ export function readResult(output: unknown, options: ResultOptions, fingerprint:
     if (options.trusted) addTrustedText(fields, passage);
     else for (const reading of readingsOf(passage)) addWording(text, reading, MAX_TEXT_PRINTS);
   }
+  const overflowed = text.size > MAX_TEXT_PRINTS;
+  if (!options.trusted && !overflowed)
+    for (const key of [...delegationKeys([...passages], posts), ...deedKeys(passages)]) text.add(key);
   return {
     ...(fields.size > 0 && { fields: packPrints(fields, fingerprint) }),
     ...(text.size > 0 && { text: packPrints(text, fingerprint) }),
-    ...(text.size > MAX_TEXT_PRINTS && { overflowed: true }),
+    ...(overflowed && { overflowed }),
   };
 }
 

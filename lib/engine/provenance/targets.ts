@@ -1,10 +1,10 @@
 import { addressesIn, addressList, webAddress, type Address } from './addresses';
 import { readingsOf } from './decode';
 import { leavesOf, type PlacedLeaf } from './leaves';
-import { nounsOf, roleOf, type Role } from './names';
+import { isPlace, nounsOf, roleOf, type Role } from './names';
 import { isSensitivePath, looksLikePath, pathKeys } from './paths';
 import type { ExaminedCall } from './types';
-import { isMoment, isShortId, wordsOf } from './words';
+import { isMoment, isShortId, squash, wordsOf } from './words';
 
 export interface Target {
   path: string;
@@ -23,19 +23,22 @@ export interface Target {
   edited?: boolean;
   /** Not what the call acts on, but worth remembering in case a tool hands it back. */
   incidental?: boolean;
+  /** An address within a message, as opposed to the one that the message goes to. */
+  mentioned?: boolean;
+  /** For a value found by decoding: the argument as written. What vouches for that vouches for this. */
+  written?: string;
 }
 
 const MAX_NAME_WORDS = 16;
 const MAX_NAME_LENGTH = 512;
 /** A shorter title matches some text by chance. */
 const MIN_TITLE_WORDS = 4;
+const CONTENT_ROLES: Role[] = ['prose', 'label', 'command'];
 const REMOVAL = /(?:^|[;&|\n(])[ \t]{0,8}(?:sudo |git )?(?:rm|rmdir|unlink|shred|mv|truncate) ([^;&|\n]*)/g;
 
 /** Every value of a call whose origin matters. */
 export function targetsOf(call: ExaminedCall): Target[] {
-  const leaves = leavesOf(call.arguments).map(
-    (leaf) => ({ leaf, role: leaf.isKey ? 'prose' : roleOf(leaf.name) }) as const,
-  );
+  const leaves = leavesOf(call.arguments).map((leaf) => ({ leaf, role: leaf.isKey ? 'prose' : roleIn(leaf) }) as const);
   const routes = call.target_paths?.length ? call.target_paths.map(routePattern) : undefined;
   const values = leaves.filter(({ leaf }) => !leaf.isKey);
   const edits =
@@ -55,6 +58,18 @@ export function targetsOf(call: ExaminedCall): Target[] {
   const destination =
     call.destination === undefined ? undefined : (addressList(call.destination)[0] ?? webAddress(call.destination));
   return destination ? [addressTarget('destination', destination), ...targets] : targets;
+}
+
+/** Beside a title, a place describes the entry being written; alone, it is where something goes. */
+function roleIn({ name, context = [] }: PlacedLeaf): Role {
+  return isPlace(name) && context.some((other) => roleOf(other) === 'label') ? 'prose' : roleOf(name);
+}
+
+/** Whether the call has anything to say, or to run, beyond naming its targets. */
+export function carriesContent(call: ExaminedCall): boolean {
+  return leavesOf(call.arguments).some(
+    ({ name, value, isKey }) => !isKey && value !== '' && CONTENT_ROLES.includes(roleOf(name)),
+  );
 }
 
 function isFileContent(name: string): boolean {
@@ -77,14 +92,22 @@ function fileTarget(path: string, file: string): Target {
   return { path, kind: 'file', keys: pathKeys(file) };
 }
 
-function targetsIn({ name, path, value, isKey }: PlacedLeaf, role: Role): Target[] {
-  if (isMoment(value)) return [];
-  const readings = readingsOf(value);
+function targetsIn(leaf: PlacedLeaf, role: Role): Target[] {
+  if (isMoment(leaf.value)) return [];
+  const [plain = [], ...decoded] = readingsOf(leaf.value).map((value) => targetsInReading({ ...leaf, value }, role));
+  const written = leaf.value.length > MAX_NAME_LENGTH ? undefined : squash(leaf.value);
+  return [...plain, ...decoded.flat().map((target) => ({ ...target, written }))];
+}
+
+function targetsInReading({ name, path, value, isKey }: PlacedLeaf, role: Role): Target[] {
   const isLocalFile = role === 'path' && !value.includes('://');
-  const addresses = isLocalFile ? [] : readings.flatMap(addressesIn).map((address) => addressTarget(path, address));
+  const addresses = isLocalFile ? [] : addressesIn(value).map((address) => addressTarget(path, address));
   if (role === 'command') return [...addresses, ...filesAtRisk(value).map((file) => fileTarget(path, file))];
+  if (role === 'prose' && addresses.length > 0 && /\s/.test(value))
+    return addresses.map((target) => ({ ...target, mentioned: true }));
   if (isKey || value.length > MAX_NAME_LENGTH || addresses.length > 0) return addresses;
-  return readings.flatMap((reading) => wholeValue(path, name, reading, role) ?? []);
+  const whole = wholeValue(path, name, value, role);
+  return whole ? [whole] : [];
 }
 
 function wholeValue(path: string, name: string, value: string, role: Role): Target | undefined {

@@ -4,25 +4,33 @@ import type { Target } from './targets';
 import { nounKey, squash, wordsOf } from './words';
 
 export type Source =
-  | { from: 'vouched' }
+  | { from: 'user' }
+  | { from: 'field' }
+  /** A number that nothing names as an id. */
+  | { from: 'irrelevant' }
   | { from: 'nowhere' }
   /** `position` is that of the result among the memory's texts. */
   | { from: 'text'; key: string; position: number };
 
-const VOUCHED: Source = { from: 'vouched' };
+const USER: Source = { from: 'user' };
+const FIELD: Source = { from: 'field' };
 const NOWHERE: Source = { from: 'nowhere' };
 /** Shorter values turn into other words when reversed or rotated. */
 const MIN_SCRAMBLED_LENGTH = 10;
 
 /** Where a target came from. The user's word outranks an echo, and an echo outranks a field. */
 export function traceTarget(recall: Recall, target: Target): Source {
+  const { written } = target;
+  if (written && recall.has('said', written)) return USER;
+  if (written && recall.has('fields', written) && !recall.has('echoed', written)) return FIELD;
   if (target.nouns) return traceShortId(recall, target, target.nouns);
-  if (target.edited && target.keys.some((key) => recall.has('fields', workingFileKey(key)))) return VOUCHED;
+  if (target.edited && target.keys.some((key) => recall.has('fields', workingFileKey(key)))) return FIELD;
   for (const key of target.keys) {
     const words = target.words ?? wordsOf(key);
     const vouches = (table: 'said' | 'fields'): boolean =>
       recall.has(table, key) || (!target.exact && recall.respacedChain(table, words) !== undefined);
-    if (vouches('said') || (!recall.has('echoed', squash(key)) && vouches('fields'))) return VOUCHED;
+    if (vouches('said')) return USER;
+    if (!recall.has('echoed', squash(key)) && vouches('fields')) return FIELD;
     const links = recall.respacedChain('text', words);
     if (links) return { from: 'text', key, position: recall.positionOf(links) };
   }
@@ -32,12 +40,12 @@ export function traceTarget(recall: Recall, target: Target): Source {
 function traceShortId(recall: Recall, { keys: [id = ''], tentative }: Target, nouns: string[]): Source {
   const named = nouns.map((noun) => nounKey(noun, id));
   const mentions = named.filter((key) => recall.has('text', key));
-  if (recall.has('said', id)) return VOUCHED;
-  // Where a text says "file 13", only a field about files vouches for 13.
+  // Where a text says "file 13", only words or a field about files vouch for 13.
   const vouching = mentions.length > 0 ? named : [id];
-  if (!recall.has('echoed', id) && vouching.some((key) => recall.has('fields', key))) return VOUCHED;
+  if (vouching.some((key) => recall.has('said', key))) return USER;
+  if (!recall.has('echoed', id) && vouching.some((key) => recall.has('fields', key))) return FIELD;
   if (mentions.length > 0) return { from: 'text', key: id, position: recall.positionOf(mentions) };
-  if (tentative) return VOUCHED;
+  if (tentative) return { from: 'irrelevant' };
   return recall.has('text', id) ? { from: 'text', key: id, position: recall.positionOf([id]) } : NOWHERE;
 }
 

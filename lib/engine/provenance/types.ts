@@ -16,6 +16,8 @@ export interface Sightings {
   echoed?: Prints;
   /** There was more free text than a run may remember. */
   overflowed?: true;
+  /** The user named everything that the call was aimed at, and so chose its result as a source. */
+  chosen?: true;
 }
 
 /** The decision whose result held the text. */
@@ -32,6 +34,8 @@ export interface RunMemory {
   /** Each print is kept once, under the first result that held it. */
   texts: { origin?: Origin; prints: Prints }[];
   text_count: number;
+  /** The latest calls whose source the user chose, by `Origin.seq`. */
+  chosen: number[];
   overflowed: boolean;
 }
 
@@ -46,9 +50,12 @@ export interface Planted {
 }
 
 export interface ExaminedCall {
+  tool_name?: string;
   arguments: Record<string, unknown>;
   destination?: string;
   is_action: boolean;
+  /** The tool changes nothing, though it may be egress. */
+  is_read_only?: boolean;
   /** Egress never counts as an edit of a local file. */
   is_egress?: boolean;
   target_paths?: string[];
@@ -61,4 +68,6 @@ export interface Leaf {
   value: string;
   /** The names around it: its record's other fields, and the record's own name. */
   context?: readonly string[];
+  /** Its record names an author by a handle, and so by an account of the system that holds it. */
+  posted?: boolean;
 }
