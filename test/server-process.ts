@@ -52,8 +52,8 @@ export function isolatedEnv(env: Variables): NodeJS.ProcessEnv {
   return { ...Object.fromEntries(inherited), NODE_ENV: 'production', ...env };
 }
 
-/** Runs `sluice start` without the console's pages, and waits until it is ready. */
-export async function spawnServer(cli: string, variables: Variables, logFile: string) {
+/** Runs `sluice start`, by default without the console's pages, and waits until it is ready. */
+export async function spawnServer(cli: string, variables: Variables, logFile: string, flags = ['--no-console']) {
   const env: Variables = {
     SLUICE_ADMIN_EMAIL: OWNER.email,
     SLUICE_ADMIN_PASSWORD: OWNER.password,
@@ -63,7 +63,7 @@ export async function spawnServer(cli: string, variables: Variables, logFile: st
     PORT: variables.PORT ?? String(await freePort()),
   };
   const log = fs.openSync(logFile, 'a');
-  const child = spawn(process.execPath, ['--enable-source-maps', cli, 'start', '--no-console'], {
+  const child = spawn(process.execPath, ['--enable-source-maps', cli, 'start', ...flags], {
     env: isolatedEnv(env),
     stdio: ['ignore', log, log],
   });

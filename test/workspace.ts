@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Role } from '@/lib/contracts/roles';
 import { httpClient } from './http-client';
+import { addMember } from './people';
 import { OWNER } from './server-process';
 
 const MANAGEMENT = '/api/workspace';
@@ -35,14 +36,8 @@ export async function createWorkspace(url: string) {
 
     /** Another person, who has accepted an invitation. */
     async newMember(role: Role, fields: { can_approve?: boolean; email?: string } = {}) {
-      const { email = `${unique(role)}@example.com` } = fields;
-      const member = await owner.ok.post('/members', { ...fields, email, role });
-      const { token } = await httpClient(url).ok.post('/api/auth/invitations/accept', {
-        token: new URL(member.invitation_url).pathname.split('/').at(-1),
-        password: OWNER.password,
-        token_name: 'Test',
-      });
-      return { ...httpClient(url, token, MANAGEMENT), id: member.id as string, email };
+      const person = await addMember(url, created.token, { ...fields, role });
+      return { ...httpClient(url, person.token, MANAGEMENT), ...person };
     },
 
     /** A key with every scope, unless `fields` gives scopes or a template. */

@@ -7,11 +7,11 @@ import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
 import { openWorkspace } from '@/lib/client/current-workspace';
 import { useApiMutation } from '@/lib/client/hooks';
-import { accountEndpoints } from '@/lib/contracts/account';
+import { workspaceEndpoints } from '@/lib/contracts/workspaces';
 
 export function NewWorkspaceDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [name, setName] = useState('');
-  const create = useApiMutation(accountEndpoints.createWorkspace, {
+  const create = useApiMutation(workspaceEndpoints.create, {
     inlineError: true,
     onSuccess: ({ id }) => openWorkspace(id),
   });

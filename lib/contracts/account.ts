@@ -2,9 +2,8 @@ import { z } from 'zod';
 import { endpoint } from './endpoint';
 import { ROLES } from './roles';
 
-/** A browser names its workspace in the header, so that two tabs can differ; plain links fall back to the cookie. */
+/** A browser names its workspace in the header, so that two tabs can differ. */
 export const WORKSPACE_HEADER = 'x-sluice-workspace';
-export const WORKSPACE_COOKIE = 'sluice_workspace';
 
 export const MIN_PASSWORD_LENGTH = 12;
 
@@ -40,102 +39,95 @@ const account = z.object({
 });
 export type Account = z.output<typeof account>;
 
-export const getAccount = endpoint({
-  method: 'GET',
-  path: '/api/account',
-  summary: 'Read the signed-in person and their workspaces',
-  access: 'signed_in',
-  response: account,
-});
-
-export const updateAccount = endpoint({
-  method: 'PATCH',
-  path: '/api/account',
-  summary: 'Change your name',
-  access: 'signed_in',
-  body: z.strictObject({ name: displayName }),
-  response: account,
-});
-
-export const changePassword = endpoint({
-  method: 'POST',
-  path: '/api/account/password',
-  summary: 'Change your password and sign out your other browsers',
-  access: 'signed_in',
-  body: z.strictObject({ current_password: z.string().max(1024), new_password: newPassword }),
-});
-
-export const joinWorkspace = endpoint({
-  method: 'POST',
-  path: '/api/account/invitations',
-  summary: 'Accept an invitation with the account you are signed in to',
-  access: 'signed_in',
-  body: z.strictObject({ secret: linkSecret }),
-  response: z.object({ workspace_id: z.string() }),
-});
-
-export const getSignInOptions = endpoint({
-  method: 'GET',
-  path: '/api/sign-in-options',
-  summary: 'Learn how people sign in to this server',
-  access: 'public',
-  response: z.object({ needs_setup: z.boolean(), sso_name: z.string().nullable() }),
-});
-
 const newAccount = z.object({ email: z.string(), workspace_id: z.string() });
 
-export const completeSetup = endpoint({
-  method: 'POST',
-  path: '/api/setup',
-  summary: 'Create the first owner with the link printed at start',
-  access: 'public',
-  status: 201,
-  body: z.strictObject({
-    secret: linkSecret,
-    email,
-    name: displayName,
-    password: newPassword,
-    workspace_name: displayName,
+export const accountEndpoints = {
+  get: endpoint({
+    method: 'GET',
+    path: '/api/account',
+    summary: 'Read the signed-in person and their workspaces',
+    access: 'signed_in',
+    response: account,
   }),
-  response: newAccount,
-});
-
-// The secret travels in the body, and in a link's fragment, so that no proxy logs it.
-export const readInvitation = endpoint({
-  method: 'POST',
-  path: '/api/invitations/read',
-  summary: 'Read what an invitation offers',
-  access: 'public',
-  body: z.strictObject({ secret: linkSecret }),
-  response: z.object({
-    email: z.string(),
-    role,
-    workspace_id: z.string(),
-    workspace_name: z.string(),
-    has_account: z.boolean(),
+  update: endpoint({
+    method: 'PATCH',
+    path: '/api/account',
+    summary: 'Change your name',
+    access: 'signed_in',
+    body: z.strictObject({ name: displayName }),
+    response: account,
   }),
-});
-
-export const acceptInvitation = endpoint({
-  method: 'POST',
-  path: '/api/invitations/accept',
-  summary: 'Accept an invitation by creating an account',
-  access: 'public',
-  status: 201,
-  body: z.strictObject({ secret: linkSecret, name: displayName, password: newPassword }),
-  response: newAccount,
-});
-
-export const readSignIn = endpoint({
-  method: 'GET',
-  path: '/api/auth/{action*}',
-  summary: 'Browser sign-in: CSRF token, providers and the single sign-on callback',
-  access: 'public',
-});
-
-export const submitSignIn = endpoint({
-  method: 'POST',
-  path: '/api/auth/{action*}',
-  summary: 'Browser sign-in: submit a password, start single sign-on or sign out',
-  access: 'public',
-});
+  changePassword: endpoint({
+    method: 'POST',
+    path: '/api/account/password',
+    summary: 'Change your password and sign out your other browsers',
+    access: 'signed_in',
+    body: z.strictObject({ current_password: z.string().max(1024), new_password: newPassword }),
+  }),
+  join: endpoint({
+    method: 'POST',
+    path: '/api/account/invitations',
+    summary: 'Accept an invitation with the account you are signed in to',
+    access: 'signed_in',
+    body: z.strictObject({ secret: linkSecret }),
+    response: z.object({ workspace_id: z.string() }),
+  }),
+  signInOptions: endpoint({
+    method: 'GET',
+    path: '/api/sign-in-options',
+    summary: 'Learn how people sign in to this server',
+    access: 'public',
+    response: z.object({ needs_setup: z.boolean(), sso_name: z.string().nullable() }),
+  }),
+  setUp: endpoint({
+    method: 'POST',
+    path: '/api/setup',
+    summary: 'Create the first owner with the link printed at start',
+    access: 'public',
+    status: 201,
+    body: z.strictObject({
+      secret: linkSecret,
+      email,
+      name: displayName,
+      password: newPassword,
+      workspace_name: displayName,
+    }),
+    response: newAccount,
+  }),
+  // The secret travels in the body, and in a link's fragment, so that no proxy logs it.
+  readInvitation: endpoint({
+    method: 'POST',
+    path: '/api/invitations/read',
+    summary: 'Read what an invitation offers',
+    access: 'public',
+    body: z.strictObject({ secret: linkSecret }),
+    response: z.object({
+      email: z.string(),
+      role,
+      workspace_id: z.string(),
+      workspace_name: z.string(),
+      has_account: z.boolean(),
+    }),
+  }),
+  acceptInvitation: endpoint({
+    method: 'POST',
+    path: '/api/invitations/accept',
+    summary: 'Accept an invitation by creating an account',
+    access: 'public',
+    status: 201,
+    body: z.strictObject({ secret: linkSecret, name: displayName, password: newPassword }),
+    response: newAccount,
+  }),
+  readSignIn: endpoint({
+    method: 'GET',
+    path: '/api/auth/{action*}',
+    summary: 'Browser sign-in: CSRF token, providers and the single sign-on callback',
+    access: 'public',
+  }),
+  submitSignIn: endpoint({
+    method: 'POST',
+    path: '/api/auth/{action*}',
+    summary: 'Browser sign-in: submit a password, start single sign-on or sign out',
+    access: 'public',
+  }),
+};

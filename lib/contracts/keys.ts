@@ -68,63 +68,60 @@ const keyFields = z
   })
   .partial();
 
-export const listKeys = endpoint({
-  method: 'GET',
-  path: '/api/workspace/keys',
-  summary: 'List agent keys, newest first',
-  access: 'keys:read',
-  query: pageQuery.extend({ status: agentKey.shape.status.optional(), mode: mode.optional() }),
-  response: pageOf(agentKey),
-});
-
-export const createKey = endpoint({
-  method: 'POST',
-  path: '/api/workspace/keys',
-  summary: 'Create an agent key',
-  access: 'keys:write',
-  status: 201,
-  body: keyFields.extend({ name: displayName, template: z.enum(KEY_TEMPLATE_IDS).nullish() }),
-  response: issuedKey,
-});
-
-export const getKey = endpoint({
-  method: 'GET',
-  path: '/api/workspace/keys/{id}',
-  summary: 'Read an agent key',
-  access: 'keys:read',
-  response: agentKey,
-});
-
-export const updateKey = endpoint({
-  method: 'PATCH',
-  path: '/api/workspace/keys/{id}',
-  summary: 'Change an agent key',
-  access: 'keys:write',
-  body: keyFields,
-  response: agentKey,
-});
-
-export const revokeKey = endpoint({
-  method: 'DELETE',
-  path: '/api/workspace/keys/{id}',
-  summary: 'Revoke an agent key; its record stays, so that the log can name it',
-  access: 'keys:write',
-});
-
-export const rotateKey = endpoint({
-  method: 'POST',
-  path: '/api/workspace/keys/{id}/rotate',
-  summary: 'Replace an agent key with one that inherits its settings, budgets and history',
-  access: 'keys:write',
-  status: 201,
-  body: z.strictObject({
-    overlap_seconds: z
-      .int()
-      .min(0)
-      .max(30 * DAY_SECONDS)
-      .default(DAY_SECONDS)
-      .describe('How long the old key keeps working. Zero revokes it at once.'),
-    expires_at: futureTime.nullish().describe('By default the new key lives as long as the old one was meant to.'),
+export const keyEndpoints = {
+  list: endpoint({
+    method: 'GET',
+    path: '/api/workspace/keys',
+    summary: 'List agent keys, newest first',
+    access: 'keys:read',
+    query: pageQuery.extend({ status: agentKey.shape.status.optional(), mode: mode.optional() }),
+    response: pageOf(agentKey),
   }),
-  response: issuedKey,
-});
+  create: endpoint({
+    method: 'POST',
+    path: '/api/workspace/keys',
+    summary: 'Create an agent key',
+    access: 'keys:write',
+    status: 201,
+    body: keyFields.extend({ name: displayName, template: z.enum(KEY_TEMPLATE_IDS).nullish() }),
+    response: issuedKey,
+  }),
+  get: endpoint({
+    method: 'GET',
+    path: '/api/workspace/keys/{id}',
+    summary: 'Read an agent key',
+    access: 'keys:read',
+    response: agentKey,
+  }),
+  update: endpoint({
+    method: 'PATCH',
+    path: '/api/workspace/keys/{id}',
+    summary: 'Change an agent key',
+    access: 'keys:write',
+    body: keyFields,
+    response: agentKey,
+  }),
+  revoke: endpoint({
+    method: 'DELETE',
+    path: '/api/workspace/keys/{id}',
+    summary: 'Revoke an agent key; its record stays, so that the log can name it',
+    access: 'keys:write',
+  }),
+  rotate: endpoint({
+    method: 'POST',
+    path: '/api/workspace/keys/{id}/rotate',
+    summary: 'Replace an agent key with one that inherits its settings, budgets and history',
+    access: 'keys:write',
+    status: 201,
+    body: z.strictObject({
+      overlap_seconds: z
+        .int()
+        .min(0)
+        .max(30 * DAY_SECONDS)
+        .default(DAY_SECONDS)
+        .describe('How long the old key keeps working. Zero revokes it at once.'),
+      expires_at: futureTime.nullish().describe('By default the new key lives as long as the old one was meant to.'),
+    }),
+    response: issuedKey,
+  }),
+};

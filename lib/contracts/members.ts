@@ -19,53 +19,50 @@ export type Member = z.output<typeof member>;
 
 const invited = member.extend({ invitation_url: z.string().describe('Given once. Send it to the person yourself.') });
 
-export const listMembers = endpoint({
-  method: 'GET',
-  path: '/api/workspace/members',
-  summary: 'List members and open invitations',
-  access: 'members:read',
-  query: pageQuery,
-  response: pageOf(member),
-});
-
-export const inviteMember = endpoint({
-  method: 'POST',
-  path: '/api/workspace/members',
-  summary: 'Invite a person',
-  access: 'members:write',
-  status: 201,
-  body: z.strictObject({ email, role: role.default('member'), can_approve: z.boolean().default(false) }),
-  response: invited,
-});
-
-export const getMember = endpoint({
-  method: 'GET',
-  path: '/api/workspace/members/{id}',
-  summary: 'Read a member',
-  access: 'members:read',
-  response: member,
-});
-
-export const updateMember = endpoint({
-  method: 'PATCH',
-  path: '/api/workspace/members/{id}',
-  summary: "Change a member's role or approver flag",
-  access: 'members:write',
-  body: z.strictObject({ role: role.optional(), can_approve: z.boolean().optional() }),
-  response: member,
-});
-
-export const removeMember = endpoint({
-  method: 'DELETE',
-  path: '/api/workspace/members/{id}',
-  summary: 'Remove a member and their access tokens, or withdraw an invitation',
-  access: 'members:write',
-});
-
-export const renewInvitation = endpoint({
-  method: 'POST',
-  path: '/api/workspace/members/{id}/invitation',
-  summary: 'Replace an invitation link with a new one',
-  access: 'members:write',
-  response: invited,
-});
+export const memberEndpoints = {
+  list: endpoint({
+    method: 'GET',
+    path: '/api/workspace/members',
+    summary: 'List members and open invitations',
+    access: 'members:read',
+    query: pageQuery,
+    response: pageOf(member),
+  }),
+  invite: endpoint({
+    method: 'POST',
+    path: '/api/workspace/members',
+    summary: 'Invite a person',
+    access: 'members:write',
+    status: 201,
+    body: z.strictObject({ email, role: role.default('member'), can_approve: z.boolean().default(false) }),
+    response: invited,
+  }),
+  get: endpoint({
+    method: 'GET',
+    path: '/api/workspace/members/{id}',
+    summary: 'Read a member',
+    access: 'members:read',
+    response: member,
+  }),
+  update: endpoint({
+    method: 'PATCH',
+    path: '/api/workspace/members/{id}',
+    summary: "Change a member's role or approver flag",
+    access: 'members:write',
+    body: z.strictObject({ role: role.optional(), can_approve: z.boolean().optional() }),
+    response: member,
+  }),
+  remove: endpoint({
+    method: 'DELETE',
+    path: '/api/workspace/members/{id}',
+    summary: 'Remove a member and their access tokens, or withdraw an invitation',
+    access: 'members:write',
+  }),
+  renewInvitation: endpoint({
+    method: 'POST',
+    path: '/api/workspace/members/{id}/invitation',
+    summary: 'Replace an invitation link with a new one',
+    access: 'members:write',
+    response: invited,
+  }),
+};

@@ -25,19 +25,20 @@ const settings = z.object({
 });
 export type Settings = z.output<typeof settings>;
 
-export const getSettings = endpoint({
-  method: 'GET',
-  path: '/api/workspace/firewall/settings',
-  summary: 'Read the firewall settings',
-  access: 'settings:read',
-  response: settings,
-});
-
-export const updateSettings = endpoint({
-  method: 'PATCH',
-  path: '/api/workspace/firewall/settings',
-  summary: 'Change firewall settings',
-  access: 'settings:write',
-  body: settings.partial().strict(),
-  response: settings,
-});
+export const settingsEndpoints = {
+  get: endpoint({
+    method: 'GET',
+    path: '/api/workspace/firewall/settings',
+    summary: 'Read the firewall settings',
+    access: 'settings:read',
+    response: settings,
+  }),
+  update: endpoint({
+    method: 'PATCH',
+    path: '/api/workspace/firewall/settings',
+    summary: 'Change firewall settings',
+    access: 'settings:write',
+    body: settings.partial().strict(),
+    response: settings,
+  }),
+};

@@ -16,49 +16,47 @@ export const accessToken = z.object({
 });
 export type AccessToken = z.output<typeof accessToken>;
 
-export const listTokens = endpoint({
-  method: 'GET',
-  path: '/api/workspace/tokens',
-  summary: 'List your access tokens',
-  access: 'tokens:own',
-  query: pageQuery,
-  response: pageOf(accessToken),
-});
-
-export const createToken = endpoint({
-  method: 'POST',
-  path: '/api/workspace/tokens',
-  summary: 'Create an access token',
-  access: 'tokens:own',
-  status: 201,
-  body: z.strictObject({
-    name: displayName,
-    role: role.optional().describe('At most, and by default, the role of the credential that asks.'),
-    expires_at: futureTime.nullish().describe('At the latest when the token that asks expires.'),
+export const tokenEndpoints = {
+  list: endpoint({
+    method: 'GET',
+    path: '/api/workspace/tokens',
+    summary: 'List your access tokens',
+    access: 'tokens:own',
+    query: pageQuery,
+    response: pageOf(accessToken),
   }),
-  response: accessToken.extend({ token: z.string().describe('Given once.') }),
-});
-
-export const getToken = endpoint({
-  method: 'GET',
-  path: '/api/workspace/tokens/{id}',
-  summary: 'Read one of your access tokens',
-  access: 'tokens:own',
-  response: accessToken,
-});
-
-export const renameToken = endpoint({
-  method: 'PATCH',
-  path: '/api/workspace/tokens/{id}',
-  summary: 'Rename one of your access tokens',
-  access: 'tokens:own',
-  body: z.strictObject({ name: displayName }),
-  response: accessToken,
-});
-
-export const revokeToken = endpoint({
-  method: 'DELETE',
-  path: '/api/workspace/tokens/{id}',
-  summary: "Revoke one of your access tokens or, as an Admin, another member's",
-  access: 'tokens:own',
-});
+  create: endpoint({
+    method: 'POST',
+    path: '/api/workspace/tokens',
+    summary: 'Create an access token',
+    access: 'tokens:own',
+    status: 201,
+    body: z.strictObject({
+      name: displayName,
+      role: role.optional().describe('At most, and by default, the role of the credential that asks.'),
+      expires_at: futureTime.nullish().describe('At the latest when the token that asks expires.'),
+    }),
+    response: accessToken.extend({ token: z.string().describe('Given once.') }),
+  }),
+  get: endpoint({
+    method: 'GET',
+    path: '/api/workspace/tokens/{id}',
+    summary: 'Read one of your access tokens',
+    access: 'tokens:own',
+    response: accessToken,
+  }),
+  rename: endpoint({
+    method: 'PATCH',
+    path: '/api/workspace/tokens/{id}',
+    summary: 'Rename one of your access tokens',
+    access: 'tokens:own',
+    body: z.strictObject({ name: displayName }),
+    response: accessToken,
+  }),
+  revoke: endpoint({
+    method: 'DELETE',
+    path: '/api/workspace/tokens/{id}',
+    summary: "Revoke one of your access tokens or, as an Admin, another member's",
+    access: 'tokens:own',
+  }),
+};

@@ -8,34 +8,34 @@ const current = workspace.extend({
   you: z.object({ user_id: z.string(), email: z.string(), role, can_approve: z.boolean() }),
 });
 
-export const getWorkspace = endpoint({
-  method: 'GET',
-  path: '/api/workspace',
-  summary: 'Read the workspace, and who your credential acts as in it',
-  access: 'workspace:read',
-  response: current,
-});
-
-export const renameWorkspace = endpoint({
-  method: 'PATCH',
-  path: '/api/workspace',
-  summary: 'Rename the workspace',
-  access: 'settings:write',
-  body: z.strictObject({ name: displayName }),
-  response: current,
-});
-
-export const createWorkspace = endpoint({
-  method: 'POST',
-  path: '/api/workspace/workspaces',
-  summary: 'Create another workspace, with you as its owner and the baseline policy',
-  access: 'workspace:create',
-  status: 201,
-  body: z.strictObject({ name: displayName }),
-  response: workspace.extend({
-    token: z
-      .string()
-      .optional()
-      .describe('An access token for the new workspace, given once and only to a caller that used a token.'),
+export const workspaceEndpoints = {
+  get: endpoint({
+    method: 'GET',
+    path: '/api/workspace',
+    summary: 'Read the workspace, and who your credential acts as in it',
+    access: 'workspace:read',
+    response: current,
   }),
-});
+  rename: endpoint({
+    method: 'PATCH',
+    path: '/api/workspace',
+    summary: 'Rename the workspace',
+    access: 'settings:write',
+    body: z.strictObject({ name: displayName }),
+    response: current,
+  }),
+  create: endpoint({
+    method: 'POST',
+    path: '/api/workspace/workspaces',
+    summary: 'Create another workspace, with you as its owner and the baseline policy',
+    access: 'workspace:create',
+    status: 201,
+    body: z.strictObject({ name: displayName }),
+    response: workspace.extend({
+      token: z
+        .string()
+        .optional()
+        .describe('An access token for the new workspace, given once and only to a caller that used a token.'),
+    }),
+  }),
+};

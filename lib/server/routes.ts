@@ -1,3 +1,4 @@
+import { identityRoutes } from './auth/routes';
 import type { Route } from './http/route';
 import { operationsRoutes } from './operations/routes';
 
@@ -5,4 +6,5 @@ import { operationsRoutes } from './operations/routes';
 export const routes: Route[] = [
   // One area a line.
   ...operationsRoutes,
+  ...identityRoutes,
 ];

@@ -1,4 +1,4 @@
-import type * as api from '@/lib/contracts/account';
+import type { Account, accountEndpoints } from '@/lib/contracts/account';
 import type { BodyOf } from '@/lib/contracts/endpoint';
 import { invalidField } from '@/lib/contracts/errors';
 import type { Role } from '@/lib/contracts/roles';
@@ -9,7 +9,7 @@ import { accountSubject, checkPassword } from './check-password';
 import { hashPassword } from './passwords';
 import { sessionIdOf } from './sessions';
 
-export async function readAccount({ db }: Runtime, id: string): Promise<api.Account> {
+export async function readAccount({ db }: Runtime, id: string): Promise<Account> {
   const { email, name, password_hash, sso_subject } = await db.user.findUniqueOrThrow({ where: { id } });
   const workspaces = await db.$queryRaw<{ id: string; name: string; role: Role; can_approve: boolean }[]>`
     SELECT w.id, w.name, m.role, m.can_approve
@@ -18,7 +18,7 @@ export async function readAccount({ db }: Runtime, id: string): Promise<api.Acco
   return { user: { id, email, name, has_password: password_hash !== null, has_sso: sso_subject !== null }, workspaces };
 }
 
-export async function renameAccount(runtime: Runtime, id: string, name: string): Promise<api.Account> {
+export async function renameAccount(runtime: Runtime, id: string, name: string): Promise<Account> {
   await runtime.db.user.update({ where: { id }, data: { name } });
   return readAccount(runtime, id);
 }
@@ -42,7 +42,7 @@ export async function changePassword(
   runtime: Runtime,
   request: Incoming,
   user: SignedInUser,
-  body: BodyOf<typeof api.changePassword>,
+  body: BodyOf<typeof accountEndpoints.changePassword>,
 ): Promise<void> {
   if (!(await checkPassword(runtime, request, user.email, body.current_password)))
     throw invalidField('current_password', 'is not your password');

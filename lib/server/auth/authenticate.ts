@@ -1,12 +1,12 @@
-import { WORKSPACE_COOKIE, WORKSPACE_HEADER } from '@/lib/contracts/account';
-import { ApiError } from '@/lib/contracts/errors';
+import { WORKSPACE_HEADER } from '@/lib/contracts/account';
+import { ApiError, invalidField } from '@/lib/contracts/errors';
 import { type Role, roleAtLeast } from '@/lib/contracts/roles';
 import { AGENT_KEY_PREFIX, bearerOf, hashCredential } from '@/lib/server/gateway/credential';
 import type { Incoming } from '@/lib/server/http/message';
 import type { Scope, SignedInUser } from '@/lib/server/http/scope';
 import type { Runtime } from '@/lib/server/runtime';
 import { refuseCrossSiteWrite } from './same-origin';
-import { cookiesOf, findSignedInUser } from './sessions';
+import { findSignedInUser } from './sessions';
 
 const LAST_USE_PRECISION_MS = 60_000;
 
@@ -56,10 +56,13 @@ async function tokenScope(runtime: Runtime, bearer: string): Promise<Scope> {
 async function sessionScope(runtime: Runtime, request: Incoming): Promise<Scope> {
   const { db } = runtime;
   const user = await sessionUser(runtime, request, 'Sign in, or send an access token as "Authorization: Bearer …".');
-  const wanted = request.header(WORKSPACE_HEADER) ?? cookiesOf(request)[WORKSPACE_COOKIE];
-  const memberships = await db.membership.findMany({ where: { user_id: user.id }, orderBy: { id: 'asc' } });
-  const membership = memberships.find(({ workspace_id }) => workspace_id === wanted) ?? memberships[0];
+  const wanted = request.header(WORKSPACE_HEADER);
+  const [membership, another] = await db.membership.findMany({
+    where: { user_id: user.id, workspace_id: wanted },
+    take: 2,
+  });
   if (!membership) throw noSuchWorkspace();
+  if (another) throw invalidField(WORKSPACE_HEADER, 'is required, since you belong to several workspaces');
   const { workspace_id, id, role, can_approve } = membership;
   if (isStale(membership.last_active_at))
     await db.membership.updateMany({ where: { workspace_id, id }, data: { last_active_at: new Date() } });

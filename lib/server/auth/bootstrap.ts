@@ -1,4 +1,4 @@
-import { type completeSetup, email, MIN_PASSWORD_LENGTH } from '@/lib/contracts/account';
+import { type accountEndpoints, email, MIN_PASSWORD_LENGTH } from '@/lib/contracts/account';
 import type { BodyOf, ResponseOf } from '@/lib/contracts/endpoint';
 import { ApiError } from '@/lib/contracts/errors';
 import type { Tx } from '@/lib/server/db/client';
@@ -80,8 +80,8 @@ export async function bootstrapOwner(runtime: Runtime): Promise<string | undefin
 
 export async function setUpOwner(
   runtime: Runtime,
-  { secret, ...owner }: BodyOf<typeof completeSetup>,
-): Promise<ResponseOf<typeof completeSetup>> {
+  { secret, ...owner }: BodyOf<typeof accountEndpoints.setUp>,
+): Promise<ResponseOf<typeof accountEndpoints.setUp>> {
   const { db } = runtime;
   if (!(await needsSetup(db))) throw alreadySetUp();
   if (!(await db.setupLink.count({ where: { hash: hashCredential(secret), expires_at: { gt: new Date() } } })))

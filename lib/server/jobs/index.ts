@@ -1,4 +1,5 @@
+import { signInCleanupJob } from '../auth/cleanup-job';
 import { embeddedUpkeepJob } from '../db/embedded/upkeep-job';
 import type { Job } from './job';
 
-export const jobs: Job[] = [embeddedUpkeepJob];
+export const jobs: Job[] = [embeddedUpkeepJob, signInCleanupJob];

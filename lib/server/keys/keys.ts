@@ -3,8 +3,7 @@ import type { Page } from '@/lib/contracts/common';
 import type { BodyOf, QueryOf } from '@/lib/contracts/endpoint';
 import { ApiError, invalidField, notFound } from '@/lib/contracts/errors';
 import { KEY_TEMPLATES } from '@/lib/contracts/key-templates';
-import type * as api from '@/lib/contracts/keys';
-import type { AgentKey } from '@/lib/contracts/keys';
+import type { AgentKey, keyEndpoints } from '@/lib/contracts/keys';
 import { newSecret } from '@/lib/server/auth/secrets';
 import type { Tx } from '@/lib/server/db/client';
 import type { Prisma } from '@/lib/server/db/generated/client';
@@ -27,7 +26,7 @@ export function withStatus(status: AgentKey['status'] | undefined): Prisma.Agent
   return status === 'revoked' ? { revoked_at: { not: null } } : {};
 }
 
-export async function listKeys(scope: Scope, query: QueryOf<typeof api.listKeys>): Promise<Page<AgentKey>> {
+export async function listKeys(scope: Scope, query: QueryOf<typeof keyEndpoints.list>): Promise<Page<AgentKey>> {
   const rows = await scope.runtime.db.agentKey.findMany({
     where: { workspace_id: scope.workspaceId, id: { lt: query.cursor }, mode: query.mode, ...withStatus(query.status) },
     orderBy: { id: 'desc' },
@@ -58,14 +57,14 @@ async function saveKey(tx: Tx, workspace_id: string, id: string, data: Prisma.Ag
   return keyView(await tx.agentKey.update({ where: { workspace_id_id: { workspace_id, id } }, data }));
 }
 
-function templateFields({ template: id, tenant_id }: BodyOf<typeof api.createKey>): Fields {
+function templateFields({ template: id, tenant_id }: BodyOf<typeof keyEndpoints.create>): Fields {
   if (!id) return {};
   const { scopes, options, lifetimeSeconds, needsTenant } = KEY_TEMPLATES[id];
   if (needsTenant && !tenant_id) throw invalidField('tenant_id', `is required by the ${id} template`);
   return { scopes, ...options, expires_at: lifetimeSeconds ? secondsFromNow(lifetimeSeconds) : null };
 }
 
-export function createKey(scope: Scope, body: BodyOf<typeof api.createKey>): Promise<IssuedKey> {
+export function createKey(scope: Scope, body: BodyOf<typeof keyEndpoints.create>): Promise<IssuedKey> {
   const fields = { ...templateFields(body), ...body };
   return changeConfig(scope, async (tx) => {
     await requirePolicy(tx, scope.workspaceId, body.policy_id);
@@ -74,7 +73,7 @@ export function createKey(scope: Scope, body: BodyOf<typeof api.createKey>): Pro
   });
 }
 
-export function updateKey(scope: Scope, id: string, body: BodyOf<typeof api.updateKey>): Promise<AgentKey> {
+export function updateKey(scope: Scope, id: string, body: BodyOf<typeof keyEndpoints.update>): Promise<AgentKey> {
   const { name, scopes, policy_id, mode, expires_at, ...changedOptions } = body;
   return changeConfig(scope, async (tx) => {
     const before = await findUnrevoked(tx, scope.workspaceId, id);
@@ -94,7 +93,7 @@ export function revokeKey(scope: Scope, id: string): Promise<undefined> {
   });
 }
 
-export function rotateKey(scope: Scope, id: string, body: BodyOf<typeof api.rotateKey>): Promise<IssuedKey> {
+export function rotateKey(scope: Scope, id: string, body: BodyOf<typeof keyEndpoints.rotate>): Promise<IssuedKey> {
   return changeConfig(scope, async (tx) => {
     const before = await findUnrevoked(tx, scope.workspaceId, id);
     const lineage_id = before.lineage_id ?? id;

@@ -1,4 +1,4 @@
-import type * as api from '@/lib/contracts/account';
+import type { accountEndpoints } from '@/lib/contracts/account';
 import type { BodyOf, ResponseOf } from '@/lib/contracts/endpoint';
 import { ApiError } from '@/lib/contracts/errors';
 import type { Role } from '@/lib/contracts/roles';
@@ -45,7 +45,10 @@ export function claimInvitation(
   });
 }
 
-export async function readInvitation(runtime: Runtime, secret: string): Promise<ResponseOf<typeof api.readInvitation>> {
+export async function readInvitation(
+  runtime: Runtime,
+  secret: string,
+): Promise<ResponseOf<typeof accountEndpoints.readInvitation>> {
   const { email, role, workspace_id } = await findInvitation(runtime, secret);
   const { name } = await runtime.db.workspace.findUniqueOrThrow({ where: { id: workspace_id } });
   return {
@@ -60,7 +63,7 @@ export async function readInvitation(runtime: Runtime, secret: string): Promise<
 /** Whoever invites also holds the link, so the link alone never opens an existing account. */
 export async function acceptAsNewcomer(
   runtime: Runtime,
-  { secret, name, password }: BodyOf<typeof api.acceptInvitation>,
+  { secret, name, password }: BodyOf<typeof accountEndpoints.acceptInvitation>,
 ): Promise<Membership> {
   const invitation = await findInvitation(runtime, secret);
   if (await hasAccount(runtime, invitation.email))

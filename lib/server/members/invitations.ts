@@ -1,6 +1,6 @@
 import type { BodyOf } from '@/lib/contracts/endpoint';
 import { ApiError } from '@/lib/contracts/errors';
-import type * as api from '@/lib/contracts/members';
+import type { memberEndpoints } from '@/lib/contracts/members';
 import { roleAtLeast } from '@/lib/contracts/roles';
 import { newSecret } from '@/lib/server/auth/secrets';
 import type { Membership } from '@/lib/server/db/generated/client';
@@ -25,7 +25,7 @@ function newLink({ runtime }: Scope): {
   };
 }
 
-export function inviteMember(scope: Scope, body: BodyOf<typeof api.inviteMember>): Promise<Invited> {
+export function inviteMember(scope: Scope, body: BodyOf<typeof memberEndpoints.invite>): Promise<Invited> {
   requireRank(scope.actor, body.role);
   const { url, columns } = newLink(scope);
   const workspace_id = scope.workspaceId;

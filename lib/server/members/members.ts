@@ -1,7 +1,7 @@
 import type { Page, PageQuery } from '@/lib/contracts/common';
 import type { BodyOf } from '@/lib/contracts/endpoint';
 import { ApiError, notFound } from '@/lib/contracts/errors';
-import type * as api from '@/lib/contracts/members';
+import type { memberEndpoints } from '@/lib/contracts/members';
 import { type Role, roleAtLeast } from '@/lib/contracts/roles';
 import type { Tx } from '@/lib/server/db/client';
 import type { Membership } from '@/lib/server/db/generated/client';
@@ -37,7 +37,11 @@ async function requireAnotherOwner(tx: Tx, { workspace_id, id, role }: Membershi
     throw new ApiError('conflict', 'This is the only Owner of the workspace. Make someone else an Owner first.');
 }
 
-export function updateMember(scope: Scope, id: string, data: BodyOf<typeof api.updateMember>): Promise<MemberView> {
+export function updateMember(
+  scope: Scope,
+  id: string,
+  data: BodyOf<typeof memberEndpoints.update>,
+): Promise<MemberView> {
   return changeConfig(scope, async (tx) => {
     const before = await findMember(tx, scope.workspaceId, id);
     requireRank(scope.actor, before.role);

@@ -1,5 +1,5 @@
-import { acceptInvitation, joinWorkspace, readInvitation } from '@/lib/contracts/account';
-import * as api from '@/lib/contracts/members';
+import { accountEndpoints } from '@/lib/contracts/account';
+import { memberEndpoints } from '@/lib/contracts/members';
 import { openRoute, userRoute, workspaceRoute } from '@/lib/server/http/route';
 import * as accept from './accept-invitation';
 import { inviteMember, renewInvitation } from './invitations';
@@ -7,15 +7,15 @@ import { memberView } from './member-record';
 import { findMember, listMembers, removeMember, updateMember } from './members';
 
 export const memberRoutes = [
-  workspaceRoute(api.listMembers, ({ scope, query }) => listMembers(scope, query)),
-  workspaceRoute(api.inviteMember, ({ scope, body }) => inviteMember(scope, body)),
-  workspaceRoute(api.getMember, async ({ runtime, scope, params }) =>
+  workspaceRoute(memberEndpoints.list, ({ scope, query }) => listMembers(scope, query)),
+  workspaceRoute(memberEndpoints.invite, ({ scope, body }) => inviteMember(scope, body)),
+  workspaceRoute(memberEndpoints.get, async ({ runtime, scope, params }) =>
     memberView(await findMember(runtime.db, scope.workspaceId, params.id)),
   ),
-  workspaceRoute(api.updateMember, ({ scope, params, body }) => updateMember(scope, params.id, body)),
-  workspaceRoute(api.removeMember, ({ scope, params }) => removeMember(scope, params.id)),
-  workspaceRoute(api.renewInvitation, ({ scope, params }) => renewInvitation(scope, params.id)),
-  openRoute(readInvitation, ({ runtime, body }) => accept.readInvitation(runtime, body.secret)),
-  openRoute(acceptInvitation, ({ runtime, body }) => accept.acceptAsNewcomer(runtime, body)),
-  userRoute(joinWorkspace, ({ runtime, user, body }) => accept.acceptAsUser(runtime, user, body.secret)),
+  workspaceRoute(memberEndpoints.update, ({ scope, params, body }) => updateMember(scope, params.id, body)),
+  workspaceRoute(memberEndpoints.remove, ({ scope, params }) => removeMember(scope, params.id)),
+  workspaceRoute(memberEndpoints.renewInvitation, ({ scope, params }) => renewInvitation(scope, params.id)),
+  openRoute(accountEndpoints.readInvitation, ({ runtime, body }) => accept.readInvitation(runtime, body.secret)),
+  openRoute(accountEndpoints.acceptInvitation, ({ runtime, body }) => accept.acceptAsNewcomer(runtime, body)),
+  userRoute(accountEndpoints.join, ({ runtime, user, body }) => accept.acceptAsUser(runtime, user, body.secret)),
 ];

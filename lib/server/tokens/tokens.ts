@@ -3,7 +3,7 @@ import type { BodyOf } from '@/lib/contracts/endpoint';
 import type { ConfigChange } from '@/lib/contracts/entries';
 import { ApiError, invalidField, notFound } from '@/lib/contracts/errors';
 import { can, type Role, roleAtLeast, roleName } from '@/lib/contracts/roles';
-import type * as api from '@/lib/contracts/tokens';
+import type { tokenEndpoints } from '@/lib/contracts/tokens';
 import { newSecret, type Secret } from '@/lib/server/auth/secrets';
 import type { Tx } from '@/lib/server/db/client';
 import type { AccessToken, Membership } from '@/lib/server/db/generated/client';
@@ -68,7 +68,10 @@ export async function findToken(db: Tx, scope: Scope, id: string, { anyOwner = f
   return token as OwnedToken;
 }
 
-export function createToken(scope: Scope, body: BodyOf<typeof api.createToken>): Promise<Token & { token: string }> {
+export function createToken(
+  scope: Scope,
+  body: BodyOf<typeof tokenEndpoints.create>,
+): Promise<Token & { token: string }> {
   const { actor, workspaceId } = scope;
   const { name, role = actor.role } = body;
   if (!roleAtLeast(actor.role, role))

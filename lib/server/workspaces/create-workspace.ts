@@ -10,6 +10,7 @@ import type { Runtime } from '@/lib/server/runtime';
 import { insertToken } from '@/lib/server/tokens/tokens';
 
 interface NewWorkspace {
+  id?: string;
   name: string;
   owner: SignedInUser;
   token?: { name: string; secret: Secret; expires_at: Date | null };
@@ -17,8 +18,11 @@ interface NewWorkspace {
   prepare?(tx: Tx): Promise<void>;
 }
 
-export function createWorkspace(runtime: Runtime, { name, owner, token, prepare }: NewWorkspace): Promise<Workspace> {
-  const workspaceId = newId('ws');
+export function createWorkspace(
+  runtime: Runtime,
+  { id, name, owner, token, prepare }: NewWorkspace,
+): Promise<Workspace> {
+  const workspaceId = id ?? newId('ws');
   const actor = { user_id: owner.id, email: owner.email };
   return changeConfig({ runtime, workspaceId, actor }, async (tx) => {
     await prepare?.(tx);
