@@ -41,6 +41,8 @@ const PERMISSIONS = {
   'approvals:decide': { role: 'admin', orApprover: true },
   'events:read': { role: 'developer' },
   'audit:read': { role: 'admin' },
+  'notifications:read': { role: 'developer' },
+  'notifications:write': { role: 'admin' },
 } as const satisfies Record<string, Requirement>;
 
 export type Permission = keyof typeof PERMISSIONS;
