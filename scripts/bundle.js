@@ -1,5 +1,27 @@
 import path from 'node:path';
-import { build } from 'esbuild';
+import { build, context } from 'esbuild';
+import { run, tool } from './setup/run.js';
+
+/** @type {import('esbuild').BuildOptions} */
+const COMMON = {
+  absWorkingDir: path.join(import.meta.dirname, '..'),
+  bundle: true,
+  // Each command loads only its own chunks.
+  splitting: true,
+  packages: 'external',
+  platform: 'node',
+  format: 'esm',
+  target: 'node20.19',
+  logLevel: 'silent',
+};
+
+/** @type {import('esbuild').BuildOptions} */
+const SERVER = {
+  ...COMMON,
+  entryPoints: { sluice: 'lib/cli/main.ts', 'embedded-worker': 'lib/server/db/embedded/worker.ts' },
+  sourcemap: true,
+  sourcesContent: false,
+};
 
 /**
  * Compiles the command line and the server into `outdir`, which must lie inside the project.
@@ -7,19 +29,28 @@ import { build } from 'esbuild';
  * @returns {Promise<void>}
  */
 export async function bundleServer(outdir) {
-  await build({
-    absWorkingDir: path.join(import.meta.dirname, '..'),
-    entryPoints: { sluice: 'lib/cli/main.ts', 'embedded-worker': 'lib/server/db/embedded/worker.ts' },
-    outdir,
-    bundle: true,
-    // Each command loads only its own chunks.
-    splitting: true,
-    packages: 'external',
-    platform: 'node',
-    format: 'esm',
-    target: 'node20.19',
-    sourcemap: true,
-    sourcesContent: false,
-    logLevel: 'silent',
-  });
+  await build({ ...SERVER, outdir });
+}
+
+/**
+ * @param {string} outdir
+ * @param {() => Promise<void>} onBuilt called after each build that succeeds
+ * @returns {Promise<void>}
+ */
+export async function watchServer(outdir, onBuilt) {
+  /** @type {import('esbuild').Plugin} */
+  const notify = {
+    name: 'notify',
+    setup: (builder) => builder.onEnd(({ errors }) => (errors.length === 0 ? onBuilt() : undefined)),
+  };
+  await (await context({ ...SERVER, outdir, logLevel: 'warning', plugins: [notify] })).watch();
+}
+
+/**
+ * @param {string} outdir
+ * @returns {Promise<void>}
+ */
+export async function bundleSdk(outdir) {
+  await build({ ...COMMON, entryPoints: ['lib/sdk/index.ts'], outdir });
+  await run(tool('typescript/bin/tsc', '--project', 'tsconfig.sdk.json', '--outDir', outdir));
 }

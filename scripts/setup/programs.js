@@ -1,0 +1,40 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
+import path from 'node:path';
+
+const DEBIAN_ROOT = '/usr/lib/postgresql';
+const BROWSER_NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+const BROWSER_APPS = [
+  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+  '/Applications/Chromium.app/Contents/MacOS/Chromium',
+];
+
+const searchPath = () => (process.env.PATH ?? '').split(path.delimiter);
+
+/**
+ * @param {string} name
+ * @returns {string | undefined}
+ */
+export function findOnPath(name) {
+  return searchPath()
+    .map((folder) => path.join(folder, name))
+    .find(existsSync);
+}
+
+/** @returns {string | undefined} the folder that holds PostgreSQL's server programs */
+export function findPostgresPrograms() {
+  const configured = spawnSync('pg_config', ['--bindir'], { encoding: 'utf8' });
+  const debian = existsSync(DEBIAN_ROOT) ? readdirSync(DEBIAN_ROOT).sort((a, b) => Number(b) - Number(a)) : [];
+  return [
+    ...searchPath(),
+    ...(configured.status === 0 ? [configured.stdout.trim()] : []),
+    ...debian.map((version) => path.join(DEBIAN_ROOT, version, 'bin')),
+  ].find((folder) => existsSync(path.join(folder, 'initdb')) && existsSync(path.join(folder, 'pg_ctl')));
+}
+
+/** @returns {string | undefined} the Chromium or Chrome that browser tests drive */
+export function findBrowser() {
+  const chosen = process.env.CHROMIUM_PATH;
+  const candidates = chosen ? [chosen] : [...BROWSER_NAMES.map(findOnPath), ...BROWSER_APPS];
+  return candidates.find((file) => file !== undefined && existsSync(file));
+}
