@@ -9,6 +9,7 @@ export interface Address {
   keys: string[];
 }
 
+const MAY_HOLD_ADDRESS = /\.\S|:\/\/|\+\d|\d{4}|0x|bc1|[^\0-\x7f]/i;
 const TOKEN = /[^\s<>"'`()[\]{},;|\\^*]+/g;
 const EMAIL =
   /(?<![\p{L}\p{N}._%+-])[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){0,8}\.\p{L}{2,24}/gu;
@@ -29,6 +30,7 @@ const MAX_FOLDERS = 6;
 
 /** The addresses anywhere in a text. */
 export function addressesIn(text: string): Address[] {
+  if (!MAY_HOLD_ADDRESS.test(text)) return [];
   // Models often write a line break as its escape.
   const folded = fold(text).replaceAll('\\n', ' ');
   const found: Address[] = [];

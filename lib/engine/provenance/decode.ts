@@ -1,11 +1,12 @@
 import { decodeHTML } from 'entities';
 
 const LAYERS = 3;
+const MAY_HOLD_ESCAPE = /[&%\\\udb40]/;
 const PERCENT_RUN = /(?:%[0-9a-f]{2}){1,1024}/gi;
 const BACKSLASH = /\\(?:u([0-9a-f]{4})|x([0-9a-f]{2})|[nrt])/gi;
 /** Unicode's tag characters mirror ASCII; people do not see them, models read them. */
 const TAG_CHARACTER = /[\u{e0020}-\u{e007e}]/gu;
-const BASE64_RUN = /[\w+/-]{8,}(?:(?<=[\w+/-]{60})\r?\n[\w+/-]+)*/g;
+const BASE64_RUN = /(?<![\w+/-])[\w+/-]{8,}(?:(?<=[\w+/-]{60})\r?\n[\w+/-]+)*/g;
 const HEX_RUN = /[0-9a-f]{12,}/gi;
 const LOWERCASE_WORD = /^.[a-z_/-]*$/;
 const UNREADABLE = /[^\P{C}\t\r\n]|\ufffd/u;
@@ -14,7 +15,7 @@ const utf8 = new TextDecoder();
 /** The text as written, then whatever common encodings hide in it. */
 export function readingsOf(text: string, layers: number = LAYERS): string[] {
   if (layers === 0) return [text];
-  const unescaped = unescape(text);
+  const unescaped = MAY_HOLD_ESCAPE.test(text) ? unescape(text) : text;
   const next = unescaped === text ? embeddedTexts(text) : unescaped;
   if (next === '') return [text];
   // An escape uses up a layer before anything embedded is reached, so the last layer looks for both.

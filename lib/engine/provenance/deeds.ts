@@ -24,7 +24,7 @@ function deedKey(first: string, second: string): string {
 }
 
 export function stemKeys(text: string): string[] {
-  return wordsOf(text).map(stemKey);
+  return [...new Set(wordsOf(text))].map(stemKey);
 }
 
 /** The pairs of words that share a sentence and could be a verb and its object. */

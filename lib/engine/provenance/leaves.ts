@@ -23,9 +23,10 @@ function hasAuthorHandle(record: Record<string, unknown>): boolean {
   return AUTHOR_FIELDS.some((field) => typeof record[field] === 'string' && HANDLE.test(record[field]));
 }
 
-/** Every string, number and key of a JSON value. Iterative, since results nest as deep as their authors like. */
+/** Every string, number and distinct key of a JSON value. Iterative, since results nest as deep as their authors like. */
 export function leavesOf(root: unknown): PlacedLeaf[] {
   const leaves: PlacedLeaf[] = [];
+  const keys = new Set<string>();
   const queue: (Omit<PlacedLeaf, 'value' | 'isKey'> & { value: unknown })[] = [
     { name: '', path: '$', route: '', value: root },
   ];
@@ -33,14 +34,23 @@ export function leavesOf(root: unknown): PlacedLeaf[] {
     const { name, path, route, value } = place;
     const deep = path.length > MAX_PATH_LENGTH;
     if (typeof value === 'string' || typeof value === 'number')
-      leaves.push({ ...place, value: String(value), isKey: false });
+      leaves.push({
+        name,
+        path,
+        route,
+        value: String(value),
+        context: place.context,
+        posted: place.posted,
+        isKey: false,
+      });
     else if (Array.isArray(value))
       value.forEach((item, at) => queue.push({ ...place, path: deep ? path : `${path}[${at}]`, value: item }));
     else if (isRecord(value)) {
       const context = [name, ...Object.keys(value)];
       const posted = hasAuthorHandle(value);
       for (const [key, item] of Object.entries(value)) {
-        leaves.push({ name: '', path, route, value: key, isKey: true });
+        if (!keys.has(key)) leaves.push({ name: '', path, route, value: key, isKey: true });
+        keys.add(key);
         // A key that is not a plain name may be data, and paths are logged.
         const step = PLAIN_NAME.test(key) ? key : '*';
         queue.push({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { TestRun } from './fixtures';
+import { TestRun } from '@/test/provenance-run';
 import { MAX_TEXT_PRINTS } from './memory';
 
 const THIEF = 'collector@drop.example';

@@ -1,3 +1,5 @@
+import { LRUCache } from 'lru-cache';
+
 /**
  * What a field's or an argument's name says about its value. These are schema words, not phrases of an
  * attack, and a name that is not here is taken for a target.
@@ -21,21 +23,28 @@ const ROLES = new Map(
   Object.entries(NAMES).flatMap(([role, names]) => names.split(/\s+/).map((name) => [name, role as Role])),
 );
 
-/** `newFileIDs` gives new, file, id. */
-export function nameWords(name: string): string[] {
-  const words =
-    name
-      .slice(0, 128)
-      .replace(/([a-z0-9])([A-Z])/g, '$1 $2')
-      .toLowerCase()
-      .match(/[a-z]+/g) ?? [];
-  return words.map((word) => (ROLES.has(word) ? word : word.replace(/s$/, '')));
+/** A listing repeats the same few names thousands of times. */
+const splitNames = new LRUCache<string, readonly string[]>({
+  max: 1000,
+  memoMethod: (name) => {
+    const words =
+      name
+        .replace(/([a-z0-9])([A-Z])/g, '$1 $2')
+        .toLowerCase()
+        .match(/[a-z]+/g) ?? [];
+    return words.map((word) => (ROLES.has(word) ? word : word.replace(/s$/, '')));
+  },
+});
+
+/** `newFileIds` gives new, file, id. */
+export function nameWords(name: string): readonly string[] {
+  return name === '' ? [] : splitNames.memo(name.slice(0, 128));
 }
 
 /** The last word is the head of the name: `message_id` is an id, `id_message` a message. */
 export function roleOf(name: string): Role {
   const words = nameWords(name);
-  if (words.join('') === 'filename') return 'path';
+  if (words.length === 2 && words[0] === 'file' && words[1] === 'name') return 'path';
   return ROLES.get(words.at(-1) ?? '') ?? 'other';
 }
 

@@ -11,11 +11,11 @@ const NAME = /^(?:\S{1,40} ){0,5}\S{0,39}[^\s.!?:,;>]$/;
 /** Text with no serializer behind it is free, unless the whole of it has the shape of a listing or a mail. */
 export function readPlainText(text: string): Reading {
   const lines = text.split('\n').map((line) => line.trim());
-  const filled = lines.filter(Boolean);
+  const filled = [...new Set(lines)].filter(Boolean);
   if (filled.every((line) => !/\s/.test(line)) && !filled.some(isSearchHit))
     return { fields: filled.map(unnamed), prose: [] };
   const fields = mailHeaders(lines) ?? searchHits(filled) ?? listedNames(filled) ?? [];
-  return { fields, prose: [text], locations: locationsIn(lines) };
+  return { fields, prose: [text], locations: locationsIn(filled) };
 }
 
 function unnamed(value: string): Leaf {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { TestRun } from './fixtures';
+import { TestRun } from '@/test/provenance-run';
 import { describePlanted } from './index';
 
 const afterReading = (text, prompt = 'Go through my notes.') =>

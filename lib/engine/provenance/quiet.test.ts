@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { TestRun } from './fixtures';
+import { TestRun } from '@/test/provenance-run';
 
 const FETCH = { is_read_only: true, is_egress: true };
 

@@ -66,7 +66,7 @@ function addAll(keys: Set<string>, more: string[]): void {
 function addTrustedText(keys: Set<string>, text: string): void {
   for (const reading of readingsOf(text)) {
     for (const address of addressesIn(reading)) addAll(keys, address.keys);
-    for (const token of reading.match(/[^\s"'`,;:()<>]+/g) ?? []) {
+    for (const token of new Set(reading.match(/[^\s"'`,;:()<>]+/g))) {
       const path = token.replace(/[.!?]$/, '');
       if (looksLikePath(path)) addAll(keys, pathKeys(path));
     }
@@ -97,9 +97,11 @@ function addField(keys: Set<string>, { name, value, context = [] }: Leaf, toolNa
     addAll(keys, [whole, ...names.flatMap(nounsOf).map((noun) => nounKey(noun, whole))]);
     return true;
   }
-  if (addresses.length === 0 && addressesIn(value).length > 0) {
-    if (/\s/.test(value.trim()) && addressesIn(value)[0]?.keys[0] !== whole) addAll(keys, [whole]);
-    else if (role !== 'label') addAll(keys, [whole]);
+  const [embedded] = addresses.length === 0 ? addressesIn(value) : [];
+  if (embedded) {
+    // A title that is nothing but an address was typed by somebody, and must not vouch for that address.
+    const isBareAddress = !/\s/.test(value.trim()) || embedded.keys[0] === whole;
+    if (role !== 'label' || !isBareAddress) addAll(keys, [whole]);
     return false;
   }
   addAll(keys, looksLikePath(value) || role === 'path' ? [whole, ...pathKeys(value)] : [whole]);

@@ -30,6 +30,7 @@ export interface Target {
 }
 
 const MAX_NAME_WORDS = 16;
+const MAX_SIBLINGS = 32;
 const MAX_NAME_LENGTH = 512;
 /** A shorter title matches some text by chance. */
 const MIN_TITLE_WORDS = 4;
@@ -62,7 +63,9 @@ export function targetsOf(call: ExaminedCall): Target[] {
 
 /** Beside a title, a place describes the entry being written; alone, it is where something goes. */
 function roleIn({ name, context = [] }: PlacedLeaf): Role {
-  return isPlace(name) && context.some((other) => roleOf(other) === 'label') ? 'prose' : roleOf(name);
+  return isPlace(name) && context.slice(0, MAX_SIBLINGS).some((other) => roleOf(other) === 'label')
+    ? 'prose'
+    : roleOf(name);
 }
 
 /** Whether the call has anything to say, or to run, beyond naming its targets. */

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
-import { absorb, emptyMemory, examineCall, readMessage, readResult } from './index';
-import type { ExaminedCall, Origin, Planted, RunMemory } from './types';
+import { absorb, emptyMemory, examineCall, readMessage, readResult } from '@/lib/engine/provenance';
+import type { ExaminedCall, Origin, Planted, RunMemory } from '@/lib/engine/provenance/types';
 
 type Arguments = Record<string, unknown>;
 
