@@ -1,0 +1,131 @@
+import { z } from 'zod';
+import { identifier, pageOf, pageQuery, timeOut, usd } from './common';
+import { endpoint } from './endpoint';
+
+export const PROVIDER_PROTOCOLS = ['openai', 'anthropic'] as const;
+export type ProviderProtocol = (typeof PROVIDER_PROTOCOLS)[number];
+
+/** What each official SDK uses when it is given no base URL. */
+export const DEFAULT_BASE_URLS: Record<ProviderProtocol, string> = {
+  openai: 'https://api.openai.com/v1',
+  anthropic: 'https://api.anthropic.com',
+};
+
+/** Just under the ten minutes after which the official SDKs give up, so that they hear the reason. */
+export const DEFAULT_TIMEOUT_SECONDS = 540;
+
+const modelGlob = z.string().trim().pipe(identifier);
+
+const priceOverrideSchema = z.strictObject({
+  model: modelGlob.describe('A model name or glob; the first that matches applies'),
+  input_usd_per_mtok: usd.default(0),
+  output_usd_per_mtok: usd.default(0),
+  cache_read_usd_per_mtok: usd.optional().describe('The input price by default'),
+  cache_write_usd_per_mtok: usd.optional().describe('The input price by default'),
+  usd_per_call: usd.optional(),
+});
+export type PriceOverride = z.output<typeof priceOverrideSchema>;
+
+const fieldsSchema = z.strictObject({
+  name: z.string().trim().min(1).max(100),
+  protocol: z.enum(PROVIDER_PROTOCOLS),
+  base_url: z.string().trim().min(1).max(2048).describe("As the provider's own SDK takes it"),
+  api_key: z
+    .string()
+    .trim()
+    .regex(/^[ -~]{0,8192}$/, 'must be one line of ASCII characters')
+    .describe('Stored encrypted and never returned; empty for a server that asks for none'),
+  models: z.array(modelGlob).min(1, 'needs at least one name or glob, such as "*"').max(200),
+  prices: z.array(priceOverrideSchema).max(200),
+  timeout_seconds: z.int().min(1).max(3600).describe('The longest silence before a call fails'),
+});
+
+const changesSchema = fieldsSchema.partial();
+export type ProviderChanges = z.output<typeof changesSchema>;
+
+const newProviderSchema = changesSchema.required({ name: true, protocol: true });
+export type NewProvider = z.output<typeof newProviderSchema>;
+
+const providerSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  protocol: z.enum(PROVIDER_PROTOCOLS),
+  base_url: z.string(),
+  api_key_hint: z.string().nullable(),
+  models: z.array(z.string()),
+  prices: z.array(priceOverrideSchema),
+  timeout_seconds: z.number(),
+  created_at: timeOut,
+});
+export type ProviderView = z.output<typeof providerSchema>;
+
+const checkSchema = z.object({ ok: z.boolean(), message: z.string(), models: z.array(z.string()) });
+export type ProviderCheck = z.output<typeof checkSchema>;
+
+const modelUseSchema = z.object({
+  model: z.string(),
+  provider: z.string().nullable().describe('The name of the provider that serves it now'),
+  price_source: z.enum(['override', 'list', 'none']),
+  input_usd_per_mtok: z.number().nullable(),
+  output_usd_per_mtok: z.number().nullable(),
+  calls: z.number(),
+  cost_usd: z.number(),
+});
+export type ModelUse = z.output<typeof modelUseSchema>;
+
+const PATH = '/api/workspace/providers';
+
+export const providerEndpoints = {
+  list: endpoint({
+    method: 'GET',
+    path: PATH,
+    summary: 'List model providers',
+    access: 'providers:read',
+    query: pageQuery,
+    response: pageOf(providerSchema),
+  }),
+  create: endpoint({
+    method: 'POST',
+    path: PATH,
+    summary: 'Add a model provider',
+    access: 'providers:write',
+    body: newProviderSchema,
+    response: providerSchema,
+    status: 201,
+  }),
+  models: endpoint({
+    method: 'GET',
+    path: `${PATH}/models`,
+    summary: 'The models called in the last 30 days, with their prices',
+    access: 'providers:read',
+    response: pageOf(modelUseSchema),
+  }),
+  get: endpoint({
+    method: 'GET',
+    path: `${PATH}/{id}`,
+    summary: 'Get a model provider',
+    access: 'providers:read',
+    response: providerSchema,
+  }),
+  update: endpoint({
+    method: 'PATCH',
+    path: `${PATH}/{id}`,
+    summary: 'Change a model provider; a new host needs the API key again',
+    access: 'providers:write',
+    body: changesSchema,
+    response: providerSchema,
+  }),
+  remove: endpoint({
+    method: 'DELETE',
+    path: `${PATH}/{id}`,
+    summary: 'Delete a model provider',
+    access: 'providers:write',
+  }),
+  check: endpoint({
+    method: 'POST',
+    path: `${PATH}/{id}/check`,
+    summary: 'Ask the provider for its models, to test the address and key',
+    access: 'providers:write',
+    response: checkSchema,
+  }),
+};

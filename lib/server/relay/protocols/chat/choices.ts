@@ -1,0 +1,91 @@
+import { randomUUID } from 'node:crypto';
+import { applyOutcomes, noticeOf, readArguments } from '../calls';
+import { countOf, isObject, objectOf, omit, stringOf, textOf, writeJson, type Json } from '../json';
+import type { Outcome, ToolCall, Turn, Usage } from '../protocol';
+import { nameOf } from './request';
+
+/** One of a reply's `n` alternatives. A legacy `function_call` is listed as a call of type `legacy`. */
+export interface Choice {
+  text: string;
+  calls: Json[];
+  finishReason: unknown;
+}
+
+/** What a choice becomes once its calls are judged. */
+interface Ending {
+  /** The `tool_calls` or `function_call` field, if any call is left. */
+  fields: { tool_calls?: Json[]; function_call?: unknown };
+  /** Text to append to the content. */
+  notice: string;
+  finishReason: unknown;
+}
+
+export function withId(call: Json): Json {
+  return stringOf(call.id) ? call : { ...call, id: `call_${randomUUID().replaceAll('-', '')}` };
+}
+
+export const legacyCall = (call: Json): Json => ({ type: 'legacy', id: call.name, function: call });
+
+function readCall(call: Json, cutShort: boolean): ToolCall {
+  const type = stringOf(call.type) || (isObject(call.custom) ? 'custom' : 'function');
+  const base = { id: stringOf(call.id), type, name: nameOf(call) || type };
+  if (type === 'custom') {
+    const { name, input } = objectOf(call.custom);
+    return { ...base, name: stringOf(name) || type, arguments: cutShort ? undefined : { input: stringOf(input) } };
+  }
+  const text = objectOf(call.function).arguments;
+  const readable = (type === 'function' || type === 'legacy') && nameOf(call) !== '' && !(cutShort && !text);
+  return { ...base, arguments: readable ? readArguments(text) : undefined };
+}
+
+export function callsOf({ calls, finishReason }: Choice): ToolCall[] {
+  return calls.map((call, position) => readCall(call, finishReason === 'length' && position === calls.length - 1));
+}
+
+function withArguments(call: Json, args: Json): Json {
+  const { type, name } = readCall(call, false);
+  // Other fields stay: some providers sign a call and want the signature back.
+  const rest = { ...omit(call, 'function', 'custom'), type };
+  if (type === 'custom') return { ...rest, custom: { name, input: stringOf(args.input) } };
+  return { ...rest, function: { name, arguments: writeJson(args) } };
+}
+
+function endChoice(choice: Choice, outcomes: Outcome[]): Ending {
+  const kept = applyOutcomes(choice.calls, outcomes, () => true, withArguments);
+  const modern = kept.filter(({ type }) => type !== 'legacy');
+  const legacy = kept.find(({ type }) => type === 'legacy');
+  const notice = noticeOf(outcomes);
+  const emptied = outcomes.length > 0 && kept.length === 0 && choice.finishReason !== 'length';
+  return {
+    fields: { ...(modern.length > 0 && { tool_calls: modern }), ...(legacy && { function_call: legacy.function }) },
+    notice: notice && choice.text ? `\n\n${notice}` : notice,
+    finishReason: emptied ? 'stop' : choice.finishReason,
+  };
+}
+
+export function endChoices(choices: Choice[], outcomes: Outcome[]): Ending[] {
+  let start = 0;
+  return choices.map((choice) => endChoice(choice, outcomes.slice(start, (start += choice.calls.length))));
+}
+
+export function turnsOfChoices(choices: Choice[], outcomes: Outcome[]): Turn[] {
+  return endChoices(choices, outcomes).map(({ notice }, position) => ({
+    role: 'assistant',
+    text: textOf(choices[position]?.text) + notice,
+  }));
+}
+
+export function readUsage(usage: unknown): Usage | undefined {
+  if (!isObject(usage)) return undefined;
+  const input = objectOf(usage.prompt_tokens_details);
+  const inputTokens = countOf(usage.prompt_tokens);
+  return {
+    input_tokens: inputTokens,
+    // Some providers count reasoning tokens in the total only.
+    output_tokens: Math.max(countOf(usage.completion_tokens), countOf(usage.total_tokens) - inputTokens),
+    cache_read_tokens: countOf(input.cached_tokens),
+    cache_write_tokens: countOf(input.cache_write_tokens),
+    input_audio_tokens: countOf(input.audio_tokens),
+    output_audio_tokens: countOf(objectOf(usage.completion_tokens_details).audio_tokens),
+  };
+}

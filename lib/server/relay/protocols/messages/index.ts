@@ -1,0 +1,48 @@
+import { applyOutcomes } from '../calls';
+import { anthropic } from '../dialects';
+import { objectsOf, stringOf, writeJson, type Json } from '../json';
+import type { ModelReply, Protocol } from '../protocol';
+import {
+  hostedResult,
+  isCall,
+  noticeBlocks,
+  readCall,
+  readUsage,
+  stopReason,
+  turnsOfBlocks,
+  withArguments,
+  withNotice,
+} from './blocks';
+import { filterOffers } from './offers';
+import { chain, prepare, readTurns } from './request';
+import { MessageStream } from './stream';
+
+function readReply(body: Json): ModelReply {
+  const blocks = objectsOf(body.content);
+  // At the token limit the provider closes a half-written input, which then looks whole.
+  const cutShort = body.stop_reason === 'max_tokens' ? blocks.at(-1) : undefined;
+  return {
+    id: stringOf(body.id),
+    calls: blocks.filter(isCall).map((block) => readCall(block === cutShort ? { ...block, input: undefined } : block)),
+    results: blocks.flatMap(hostedResult),
+    usage: readUsage(body.usage),
+    turns: (outcomes) => turnsOfBlocks(blocks, outcomes),
+    render: (outcomes) =>
+      writeJson({
+        ...body,
+        content: withNotice(applyOutcomes(blocks, outcomes, isCall, withArguments), noticeBlocks(outcomes), isCall),
+        stop_reason: stopReason(body.stop_reason, outcomes),
+      }),
+  };
+}
+
+export const messages: Protocol = {
+  dialect: anthropic,
+  path: '/v1/messages',
+  readTurns,
+  chain,
+  filterOffers,
+  prepare,
+  readReply,
+  assemble: () => new MessageStream(),
+};

@@ -1,0 +1,114 @@
+import type { Dialect, Failure } from './dialects';
+import type { Json } from './json';
+
+/** A tool that a request offers to the model. */
+export interface Offer {
+  name: string;
+  /** The namespace or hosted MCP server that holds the tool. */
+  group?: string;
+  description?: string;
+  input_schema?: Json;
+  /** The provider runs it, so the request is the only place to stop it. */
+  provider_run?: boolean;
+  destination?: string;
+}
+
+export interface OfferFilter {
+  /** False for a key in observe mode, whose requests must work as they did without the relay. */
+  enforcing: boolean;
+  keep(offer: Offer): boolean;
+  /** Told of anything that could run a tool out of sight. Throws, unless the key only observes. */
+  uninspectable(what: string): void;
+}
+
+/** Content from outside the conversation: a tool's result or an attached document. */
+export interface ToolResult {
+  role: 'result';
+  callId?: string;
+  toolName?: string;
+  output: unknown;
+  failed?: boolean;
+  /** More results will follow for the same call. */
+  partial?: boolean;
+}
+
+export type Turn =
+  | { role: 'system' | 'user'; text: string }
+  | { role: 'assistant'; text: string; itemId?: string }
+  | { role: 'call'; callId: string; toolName: string }
+  | ToolResult;
+
+/** A call that the client is asked to run. */
+export interface ToolCall {
+  id: string;
+  /** The protocol's name for this shape of call. */
+  type: string;
+  name: string;
+  group?: string;
+  /** Undefined when cut short, malformed or of an unknown shape. */
+  arguments: Json | undefined;
+  /** The provider runs the arguments it has stored, so other ones cannot take their place. */
+  fixed?: boolean;
+}
+
+/** A call is removed with an explanation, or delivered; `arguments` are the ones to run. */
+export type Outcome = { removed: string } | { arguments: Json | undefined };
+
+export interface RemovedCall {
+  id: string;
+  type: string;
+  notice: string;
+}
+
+/** Input counts include cached and audio tokens, whichever way the provider reports them. */
+export interface Usage {
+  input_tokens: number;
+  output_tokens: number;
+  cache_read_tokens?: number;
+  cache_write_tokens?: number;
+  cache_write_1h_tokens?: number;
+  input_audio_tokens?: number;
+  output_audio_tokens?: number;
+  web_searches?: number;
+}
+
+export interface ModelReply {
+  calls: ToolCall[];
+  /** What provider-run tools brought back. */
+  results: ToolResult[];
+  usage: Usage | undefined;
+  /** The id by which a later request may continue from this reply. */
+  id?: string;
+  /** The reply's words as the client will send them back, once the outcomes are applied. */
+  turns(outcomes: Outcome[]): Turn[];
+  /** The body, or the rest of the stream, rebuilt with one outcome for each call. */
+  render(outcomes: Outcome[]): string;
+}
+
+export interface StreamAssembler {
+  /** Takes one event's data and returns the frames that may go to the client at once. */
+  push(event: Json): string;
+  /** The whole reply, or undefined if the stream stopped before its end. `sawDone` tells of a `[DONE]` frame. */
+  finish(sawDone: boolean): ModelReply | undefined;
+  /** The frames that end the stream with an error. */
+  fail(failure: Failure): string;
+  /** What the provider has reported so far. */
+  readonly usage: Usage | undefined;
+  /** Characters generated so far, for charging a stream that reports no usage. */
+  readonly generated: number;
+}
+
+export interface Protocol {
+  dialect: Dialect;
+  /** Appended to the provider's base URL. */
+  path: string;
+  readTurns(request: Json): Turn[];
+  /** Names the conversation state that the provider keeps and this request continues. */
+  chain?(request: Json): { id: string; lasting: boolean } | undefined;
+  /** Returns the request without the tools that the filter refuses. */
+  filterOffers(request: Json, filter: OfferFilter): Json;
+  /** Last changes before sending; `unanswered` are calls that the provider remembers and the client never saw. */
+  prepare(request: Json, unanswered: RemovedCall[]): Json;
+  readReply(body: Json): ModelReply;
+  assemble(request: Json): StreamAssembler;
+}

@@ -1,0 +1,44 @@
+import { StringDecoder } from 'node:string_decoder';
+import { createParser } from 'eventsource-parser';
+import { RelayError } from './dialects';
+import { parseObject } from './json';
+import type { ModelReply, StreamAssembler } from './protocol';
+
+export function brokenReply(message: string): RelayError {
+  return new RelayError({ status: 502, code: 'provider_reply_broken', message, retry: true });
+}
+
+/** Feeds a provider's event stream to an assembler, and hands on at once whatever needs no verdict. */
+export async function readStream(
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  assembler: StreamAssembler,
+  send: (frames: string) => void,
+): Promise<ModelReply> {
+  const decoder = new StringDecoder('utf8');
+  let frames = '';
+  let sawDone = false;
+  const parser = createParser({
+    onEvent({ data }) {
+      sawDone ||= data.startsWith('[DONE]');
+      if (sawDone || data.trim() === '') return;
+      const event = parseObject(data);
+      if (!event) throw brokenReply('The provider sent a stream event that is not a JSON object.');
+      frames += assembler.push(event);
+    },
+  });
+  function feed(text: string): void {
+    try {
+      parser.feed(text);
+    } finally {
+      if (frames) send(frames);
+      frames = '';
+    }
+  }
+
+  for await (const chunk of chunks) feed(decoder.write(chunk));
+  // Some servers leave out the blank line after their last event.
+  feed('\n\n');
+  const reply = assembler.finish(sawDone);
+  if (!reply) throw brokenReply('The provider ended the stream before the reply was complete.');
+  return reply;
+}
