@@ -1,9 +1,7 @@
 import { createContext, use } from 'react';
-import type { accountEndpoints } from '@/lib/contracts/account';
-import type { ResponseOf } from '@/lib/contracts/endpoint';
+import type { Account } from '@/lib/contracts/account';
 import { can, type Permission } from '@/lib/contracts/roles';
 
-type Account = ResponseOf<typeof accountEndpoints.get>;
 export type OpenAccount = Account & { workspace: Account['workspaces'][number] };
 
 export const AccountContext = createContext<OpenAccount | null>(null);

@@ -1,3 +1,4 @@
+import { WORKSPACE_HEADER } from '@/lib/contracts/account';
 import type { Endpoint, ResponseOf } from '@/lib/contracts/endpoint';
 import { type ApiInput, bodyOf, urlOf } from '@/lib/contracts/endpoint-input';
 import type { ErrorBody } from '@/lib/contracts/errors';
@@ -5,7 +6,7 @@ import { currentWorkspaceId } from './current-workspace';
 import { RequestError } from './request-error';
 
 export function workspaceHeaders(): Record<string, string> {
-  return { 'x-sluice-workspace': currentWorkspaceId() ?? '' };
+  return { [WORKSPACE_HEADER]: currentWorkspaceId() ?? '' };
 }
 
 async function failureOf(response: Response): Promise<RequestError> {

@@ -1,4 +1,7 @@
-const STORAGE_KEY = 'sluice_workspace';
+import { WORKSPACE_COOKIE } from '@/lib/contracts/account';
+import { setPreferenceCookie } from './cookie';
+
+const STORAGE_KEY = 'workspace';
 const LINK_PARAM = 'workspace';
 
 let current: string | undefined;
@@ -26,6 +29,7 @@ export function settleWorkspace<Workspace extends { id: string }>(
   }
   current = chosen.id;
   for (const storage of [sessionStorage, localStorage]) storage.setItem(STORAGE_KEY, current);
+  setPreferenceCookie(WORKSPACE_COOKIE, current);
   return chosen;
 }
 

@@ -1,0 +1,16 @@
+import type { Scene } from '../stage';
+import { budgetsHit } from './budgets-hit';
+import { bulkReadChain } from './bulk-read-chain';
+import { everydayTraffic } from './everyday-traffic';
+import { heldCalls } from './held-calls';
+import { registry } from './registry';
+
+/** Played in order. From `heldCalls` on, the clock is at the present. */
+export const scenes: Scene[] = [
+  // One scene a line.
+  registry,
+  everydayTraffic,
+  budgetsHit,
+  bulkReadChain,
+  heldCalls,
+];
