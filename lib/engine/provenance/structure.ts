@@ -71,7 +71,7 @@ function readYaml(text: string): Leaf[] | undefined {
       logLevel: 'silent',
     });
     const records = isSeq(document.contents) ? document.contents.items : [document.contents];
-    const keys = records.filter(isMap).flatMap((record) => record.items.map((pair) => pair.key));
+    const keys = records.flatMap((record) => (isMap(record) ? record.items.map((pair) => pair.key) : []));
     if (document.errors.length > 0 || !keys.every((key) => isScalar(key) && MACHINE_KEY.test(String(key.value))))
       return undefined;
     return leavesOf(document.toJS({ maxAliasCount: 0 }));
