@@ -55,7 +55,7 @@ export interface Match {
 
 export interface ApprovalTerms {
   expires_at: number;
-  /** Digests of the call as sent and as sanitized. */
+  /** Digests of the call as sent, as edited and as sanitized. */
   call_digests: string[];
   /** What approving waives. */
   waivers: string[];
@@ -66,6 +66,8 @@ export interface ApprovalTerms {
   allow_edit: boolean;
   requester_may_confirm: boolean;
   independent: boolean;
+  /** The held arguments are an approver's edit, and run in place of those sent. */
+  edited?: true;
   /** An approval of the same call that a new match made insufficient; it is used up with this one. */
   replaces?: string;
 }
@@ -83,6 +85,8 @@ export interface DecisionEntry extends Position, Caller {
   parent_call_id?: string;
   /** Counts the run's tool calls from 1, whatever their verdict. */
   call_number?: number;
+  /** The run's previous tool call, where it was of another tool. */
+  from_tool?: string;
   verdict: Verdict;
   shadow_verdict?: Verdict;
   reason_code: ReasonCode;
@@ -123,7 +127,7 @@ export interface DecisionEntry extends Position, Caller {
   /** Set on a call that an approval let through. */
   approved?: { by: string; at: number; waivers: string[]; edited?: true; repeat?: true; replaces?: string };
   bypassed?: true;
-  grants?: { cell: string; amount: number; until?: number }[];
+  grants?: { cell: string; amount: number }[];
   drops_to_read_only?: true;
   idempotency?: { cell: string; body_digest: string };
 }
@@ -181,10 +185,12 @@ export interface ApprovalEntry extends Position {
   channels?: string[];
   /** Digests of the call as the approver edited it; the arguments are this entry's `held` payload. */
   edited_digest?: string;
+  /** Keyed digest of the tool and the edited arguments, comparable with a decision's `args_digest`. */
+  args_digest?: string;
   /** When the approval now lapses. */
   expires_at?: number;
   /** Further calls of this tool that the run may make on this approval. */
-  repeat?: { calls: number; waivers: string[] };
+  repeat?: { cell: string; calls: number; waivers: string[]; until: number };
 }
 
 export interface ConfigChange {

@@ -1,0 +1,78 @@
+import type { Budget } from './compile-rule';
+import type { Charge } from './entries';
+import { type Finding, withDetail } from './finding';
+import type { Facts } from './inspect';
+import { amountOf, tallyKey, type Unit, windowFor } from './meter';
+import type { State } from './state';
+import { freesAt, grantedIn, type Tally, usedIn } from './tally';
+import { toMicros, toUsd } from './units';
+
+/** What one enforced budget had left before the call, and what the call takes of it. */
+export interface Balance {
+  unit: Unit;
+  left: number;
+  amount: number;
+}
+
+export interface Spending {
+  charge: Charge;
+  cost_micros: number;
+  turn?: true;
+  unpriced: boolean;
+  isTwin: boolean;
+}
+
+function describeLimit({ meter }: Budget, limit: number, windowMs: number): string {
+  const amount =
+    meter.unit === 'micros' ? `$${toUsd(limit)}` : `${limit} ${limit === 1 ? meter.unit.slice(0, -1) : meter.unit}`;
+  return `The limit is ${amount} per ${meter.per}${windowMs === Infinity ? '' : ` in ${windowMs / 1000} seconds`}.`;
+}
+
+function atLimit(budget: Budget, { plan }: Facts, finding: Finding, cell: string): Finding {
+  const { onLimit, meter, clamp, shadow } = budget;
+  if (shadow) return finding;
+  if (onLimit?.action === 'ask') {
+    const amount = meter.unit === 'micros' ? toMicros(onLimit.allowance) : onLimit.allowance;
+    const more = meter.unit === 'micros' ? `$${onLimit.allowance} more` : `${amount} more ${meter.unit}`;
+    return { ...withDetail(finding, `${finding.match.detail} Approving allows ${more}.`), grant: { cell, amount } };
+  }
+  if (onLimit?.action !== 'read_only') return clamp ? { ...finding, rewrite: clamp } : finding;
+  const goesOn = plan.isModel || plan.tool?.risk_tier === 'read_only';
+  const detail = `${finding.match.detail} The run may go on with read-only tools.`;
+  return {
+    match: { ...finding.match, verdict: goesOn ? 'audit' : 'deny', reason_code: 'read_only', detail },
+    dropsToReadOnly: true,
+  };
+}
+
+/** A limit may be reached but not passed. */
+export function checkBudgets(state: State, facts: Facts, spending: Spending, findings: Finding[]): Balance[] {
+  const { charge, isTwin, unpriced } = spending;
+  const balances: Balance[] = [];
+  for (const budget of facts.keyPlan.budgets) {
+    const { meter } = budget;
+    if (!meter.counts(charge, isTwin)) continue;
+    const cell = tallyKey(meter, charge);
+    const tally = state.get<Tally>(cell);
+    const windowMs = windowFor(meter, charge);
+    const limit = budget.max + grantedIn(tally, charge.at);
+    const left = limit - usedIn(tally, windowMs, charge.at);
+    const amount = amountOf(meter.unit, spending);
+    if (!budget.shadow) balances.push({ unit: meter.unit, left, amount });
+    if (unpriced && meter.unit === 'micros') {
+      findings.push(
+        withDetail(
+          budget.finding,
+          'The model has no price, so its cost cannot be capped. Give it one under Providers.',
+        ),
+      );
+    } else if (amount > left && (amount > 0 || meter.unit === 'micros')) {
+      const finding = atLimit(budget, facts, withDetail(budget.finding, describeLimit(budget, limit, windowMs)), cell);
+      findings.push({
+        ...finding,
+        retryAt: finding.dropsToReadOnly ? undefined : freesAt(tally, windowMs, limit - amount),
+      });
+    }
+  }
+  return balances;
+}

@@ -1,0 +1,100 @@
+import { LRUCache } from 'lru-cache';
+import { budgetsOfTool, DAILY_SPEND } from './built-in-budgets';
+import { type CompiledRule, compileRule } from './compile-rule';
+import type { ConfigSource, Key, Policy, Tool } from './config-types';
+import { compileMeter, type Meter, type Reach } from './meter';
+import { buildPlan, type Plan } from './plan';
+import { compileRegistry } from './registry';
+import { compileRowCap, type Rewrite } from './rewrites';
+import { compileScopes, type Scopes } from './scopes';
+import type { Sequence } from './sequence';
+
+export interface CompiledPolicy extends Policy {
+  reach: Reach;
+}
+
+export interface CompiledKey {
+  key: Key;
+  scopes: Scopes;
+  rowCap?: Rewrite;
+}
+
+export interface Config {
+  source: ConfigSource;
+  policies: CompiledPolicy[];
+  /** The enabled rules, by priority. */
+  rules: CompiledRule[];
+  sequences: Sequence[];
+  dailySpend?: Meter;
+  /** The id of every sequence and meter, and how far back it looks in milliseconds. */
+  trackers: Map<string, number>;
+  keyOf(id: string): CompiledKey | undefined;
+  /** By id, alias or any other spelling. */
+  findTool(name: string): Tool | undefined;
+  planOf(name: string, isModel?: boolean): Plan;
+}
+
+/** Bounds the plans by the rules they list, whatever names callers invent. */
+const PLAN_CACHE_RULES = 1_000_000;
+const PLAN_OVERHEAD = 100;
+
+function reachOf(policy: Policy, all: Policy[]): Reach {
+  if (!policy.is_default) return { named: policy.id };
+  return { unless: all.flatMap((other) => (other.is_default || other.inherit_default ? [] : other.id)).sort() };
+}
+
+function once<Value>(make: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => (value ??= make());
+}
+
+export function compileConfig(source: ConfigSource): Config {
+  const policies = source.policies.map((policy) => ({ ...policy, reach: reachOf(policy, source.policies) }));
+  const policyById = new Map(policies.map((policy) => [policy.id, policy]));
+  const rules = source.rules
+    .toSorted((a, b) => a.priority - b.priority)
+    .flatMap((rule) => {
+      const policy = policyById.get(rule.policy_id);
+      return policy && rule.enabled ? compileRule(rule, policy, policy.reach) : [];
+    });
+  const sequences = [
+    ...new Map(rules.flatMap(({ sequence }) => (sequence ? [[sequence.id, sequence] as const] : []))).values(),
+  ];
+  const dailySpend = source.keys.some((key) => key.max_usd_per_day !== undefined)
+    ? compileMeter(DAILY_SPEND)
+    : undefined;
+  const budgets = [...rules.flatMap(({ budget }) => budget ?? []), ...source.tools.flatMap(budgetsOfTool)];
+  const trackers = [...sequences, ...budgets.map(({ meter }) => meter), ...(dailySpend ? [dailySpend] : [])];
+
+  const keys = new Map(
+    source.keys.map((key) => {
+      const rowCap = key.max_rows === undefined ? undefined : compileRowCap(key.max_rows);
+      return [key.id, once(() => ({ key, scopes: compileScopes(key.scopes), rowCap }))];
+    }),
+  );
+  const registry = once(() => compileRegistry(source.tools));
+  const plans = once(
+    () =>
+      new LRUCache<string, Plan>({
+        maxSize: PLAN_CACHE_RULES,
+        sizeCalculation: (plan) => plan.rules.length + PLAN_OVERHEAD,
+      }),
+  );
+
+  const config: Config = {
+    ...{ source, policies, rules, sequences, dailySpend },
+    trackers: new Map(trackers.map(({ id, windowMs }) => [id, windowMs])),
+    keyOf: (id) => keys.get(id)?.(),
+    findTool: (name) => registry()(name),
+    planOf(name, isModel = false) {
+      const cacheKey = isModel ? `\0${name}` : name;
+      let plan = plans().get(cacheKey);
+      if (plan) return plan;
+      const tool = isModel ? undefined : config.findTool(name);
+      plan = tool && tool.tool_id !== name ? config.planOf(tool.tool_id) : buildPlan(config, name, tool, isModel);
+      plans().set(cacheKey, plan);
+      return plan;
+    },
+  };
+  return config;
+}

@@ -1,0 +1,155 @@
+import { approvalKey, joinKey, passKey } from './approval';
+import { type Balance, checkBudgets } from './budget-findings';
+import type { Config } from './config';
+import { describeCall } from './decision-entry';
+import type { ApprovalTerms, DecisionEntry, Match } from './entries';
+import { seqOf } from './entry-id';
+import { type Finding, holds } from './finding';
+import { checkHistory, traceProvenance } from './history-findings';
+import { type Consent, digestOf, findConsent, hold, redeem, waive } from './holds';
+import { type Facts, type Hashed, inObserveMode, rewrite } from './inspect';
+import { tallyKey } from './meter';
+import type { Sightings } from './provenance';
+import { findTwin, runKey, type RunState } from './run';
+import { progressKey } from './sequence';
+import type { State } from './state';
+import { isAllowed, isStricter, type Verdict } from './verdict';
+
+export interface Judgement {
+  entry: DecisionEntry;
+  toRun: Hashed;
+  /** What the call adds to the run's provenance memory. */
+  echoes?: Sightings;
+  /** Of the approval that holds the call, whether it raised or joined it. */
+  terms?: ApprovalTerms;
+  balances: Balance[];
+  retryAt?: number;
+  /** The run as it was before this call, given when a limit was hit. */
+  progress?: Pick<RunState, 'calls' | 'turns' | 'cost_micros'>;
+}
+
+/** The approval carries an approver's edit: inspect the call again with the `held` payload of this entry. */
+export class NeedsEdit extends Error {
+  constructor(readonly seq: number) {
+    super('The edited arguments have to be loaded first.');
+  }
+}
+
+/** The cells that `decide` and the entry's effects usually touch, for loading ahead. */
+export function cellsFor({ source }: Config, facts: Facts): string[] {
+  const { plan, keyPlan, caller, call, observation, findings } = facts;
+  const keys = [runKey(caller)];
+  for (const { sequence } of plan.sequences) keys.push(progressKey(sequence, caller));
+  for (const { sequence } of keyPlan.stateful)
+    if (sequence && (observation.egress || !sequence.steps.at(-1)?.egress)) keys.push(progressKey(sequence, caller));
+  for (const meter of plan.meters) keys.push(tallyKey(meter, caller));
+  if (findings.some(holds))
+    keys.push(joinKey(digestOf(facts, facts.sent)), passKey({ ...caller, tool_name: plan.name }));
+  const approvalSeq = call.approval_id && seqOf(source.workspace_id, call.approval_id);
+  if (approvalSeq) keys.push(approvalKey(approvalSeq));
+  return keys;
+}
+
+function strictest(findings: Finding[], verdictOf: (match: Match) => Verdict): Match | undefined {
+  let found: Match | undefined;
+  for (const { match } of findings) if (!found || isStricter(verdictOf(match), verdictOf(found))) found = match;
+  return found;
+}
+
+function pronounce(entry: DecisionEntry, findings: Finding[]): void {
+  const deciding = strictest(findings, (match) => match.verdict);
+  if (!deciding) return;
+  entry.verdict = deciding.verdict;
+  entry.matches = findings.map(({ match }) => match);
+  entry.reason_code = entry.matches.some(({ waived }) => waived)
+    ? entry.bypassed
+      ? 'bypassed'
+      : 'approved'
+    : deciding.reason_code;
+  if (entry.matches.some(({ shadow_verdict }) => shadow_verdict)) {
+    const wouldDecide = strictest(findings, (match) => match.shadow_verdict ?? match.verdict);
+    entry.shadow_verdict = wouldDecide?.shadow_verdict ?? wouldDecide?.verdict;
+  }
+}
+
+/** A backtest takes what people decided as given. */
+function earlierConsent({ approved, matches }: DecisionEntry): Consent | undefined {
+  return (
+    approved && {
+      waivers: [...approved.waivers, ...(matches ?? []).flatMap((match) => (match.waived ? match.rule_id : []))],
+    }
+  );
+}
+
+/** The second half of the engine: judges facts against the state. It changes nothing; `effectsOf` its entry does. */
+export function decide(config: Config, state: State, facts: Facts, seq: number, now: number): Judgement {
+  const { caller, call, how, plan } = facts;
+  if (how.offeredBy) {
+    const entry = describeCall(config, facts, seq, now, undefined, undefined);
+    pronounce(entry, facts.findings);
+    return { entry, toRun: facts.rewritten, balances: [] };
+  }
+
+  const redemption = call.approval_id === undefined ? undefined : redeem(config, state, facts, call.approval_id, now);
+  const redeemed = redemption && 'consent' in redemption ? redemption : undefined;
+  if (redeemed?.record.edit_seq && redeemed.record.edit_seq !== how.edit?.seq)
+    throw new NeedsEdit(redeemed.record.edit_seq);
+
+  const run = state.get<RunState>(runKey(caller));
+  const twin =
+    plan.isModel || redemption ? undefined : findTwin(run, caller.key_id, facts.rewritten.digest, facts.surface, now);
+  const entry = describeCall(config, facts, seq, now, run, twin);
+  const { planted, echoes } = traceProvenance(config, state, facts, run);
+  entry.planted = planted;
+
+  const stateful = redemption && 'refusal' in redemption ? [redemption.refusal] : [];
+  checkHistory(state, facts, { run, twin, planted }, now, stateful);
+  const before = stateful.length;
+  const spending = {
+    charge: entry,
+    cost_micros: facts.cost_micros,
+    turn: entry.turn,
+    unpriced: entry.unpriced === true,
+    isTwin: twin !== undefined,
+  };
+  const balances = checkBudgets(state, facts, spending, stateful);
+  const progress =
+    stateful.length > before
+      ? { calls: run?.calls ?? 0, turns: run?.turns ?? 0, cost_micros: run?.cost_micros ?? 0 }
+      : undefined;
+  const enforced = inObserveMode(how, stateful);
+  let findings = enforced.length > 0 ? facts.findings.concat(enforced) : facts.findings;
+
+  const toRun = how.precedent ? facts.rewritten : rewrite(how.hashing, plan.name, facts.rewritten, enforced);
+  entry.args_digest = toRun.digest;
+  if (enforced.some(({ dropsToReadOnly }) => dropsToReadOnly)) entry.drops_to_read_only = true;
+  const judgement: Judgement = { entry, toRun, balances, progress };
+
+  const denials = findings.filter(({ match }) => match.verdict === 'deny');
+  if (denials.length > 0) {
+    if (denials.every(({ retryAt }) => retryAt))
+      judgement.retryAt = Math.max(...denials.map(({ retryAt = 0 }) => retryAt));
+  } else {
+    const holding = findings.filter(holds);
+    const given = how.precedent ? earlierConsent(how.precedent.entry) : redeemed?.consent;
+    const consent = holding.length > 0 ? findConsent(state, facts, holding, given, twin, now) : given;
+    const bypassed = how.precedent ? how.precedent.entry.bypassed : now < (config.source.break_glass?.until ?? 0);
+    if (consent) {
+      entry.approval_id = consent.approval_id;
+      entry.approved = consent.approved ?? (how.precedent && how.precedent.entry.approved);
+      const grants = holding.flatMap(({ grant }) => grant ?? []);
+      if (grants.length > 0 && !twin) entry.grants = grants;
+      findings = findings.map(waive);
+    } else if (holding.length > 0 && bypassed) {
+      entry.bypassed = true;
+      // An approval that the call brought is spent all the same.
+      [entry.approval_id, entry.approved] = [given?.approval_id, given?.approved];
+      findings = findings.map(waive);
+    } else if (holding.length > 0 && !how.precedent) {
+      judgement.terms = hold(config, state, facts, holding, toRun, entry);
+    }
+  }
+  pronounce(entry, findings);
+  if (isAllowed(entry.verdict)) judgement.echoes = echoes;
+  return judgement;
+}

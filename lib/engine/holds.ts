@@ -1,0 +1,136 @@
+import { approvalKey, type ApprovalRecord, isWaiting, joinKey, type Pass, passKey, stateOf } from './approval';
+import type { Config } from './config';
+import type { ApprovalTerms, Caller, DecisionEntry } from './entries';
+import { idAt, seqOf } from './entry-id';
+import { builtIn, type Finding, holds, waiversOf } from './finding';
+import type { Facts, Hashed, Hashing } from './inspect';
+import type { Sighting } from './run';
+import type { State } from './state';
+
+const DEFAULT_EXPIRY_SECONDS = 15 * 60;
+
+/** Binds an approval to one key, run, tool, destination and set of arguments. */
+export function callDigest(hashing: Hashing, caller: Caller, destination: string | undefined, args: Hashed): string {
+  return hashing.keyed(JSON.stringify([caller.key_id, caller.run_id, destination, args.digest]));
+}
+
+export function digestOf({ how, caller, call }: Facts, args: Hashed): string {
+  return callDigest(how.hashing, caller, call.destination, args);
+}
+
+/** Something that answers a hold. */
+export type Consent = Pick<DecisionEntry, 'approval_id' | 'approved'> & { waivers: string[] };
+
+export type Redemption = { consent: Consent; record: ApprovalRecord } | { refusal: Finding };
+
+const REFUSALS = {
+  pending: 'The approval is still waiting for a decision. Wait for it, then send the call again.',
+  needs_clarification: 'The approver asked a question. Answer it, then wait for the decision.',
+  rejected: 'The approval was rejected. Do not try this call again.',
+  expired: 'The approval has expired. Send the call without approval_id to ask again.',
+  used: 'The approval was already used. Send the call without approval_id to ask again.',
+};
+
+function refuse(detail: string): Redemption {
+  return { refusal: builtIn('approval_invalid', 'deny', 'Approval not valid', detail) };
+}
+
+export function redeem({ source }: Config, state: State, facts: Facts, approval_id: string, now: number): Redemption {
+  const seq = seqOf(source.workspace_id, approval_id);
+  const record =
+    seq === undefined || !approval_id.startsWith('apr_') ? undefined : state.get<ApprovalRecord>(approvalKey(seq));
+  if (record?.key_id !== facts.caller.key_id) return refuse('This key has no such approval.');
+  if (!record.call_digests.includes(digestOf(facts, facts.sent)))
+    return refuse('The approval is for another run, tool or arguments. Send the call exactly as it was held.');
+  const status = stateOf(record, now);
+  if (status !== 'approved') return refuse(REFUSALS[status]);
+  const { waivers, replaces, decided, edit_seq } = record;
+  const approved = {
+    by: decided?.by ?? '',
+    at: decided?.at ?? now,
+    waivers,
+    replaces,
+    edited: edit_seq ? (true as const) : undefined,
+  };
+  return { record, consent: { approval_id, approved, waivers } };
+}
+
+function isAnswered(finding: Finding, waivers: readonly string[]): boolean {
+  return waiversOf(finding).every((waiver) => waivers.includes(waiver));
+}
+
+/** The consent that answers every hold on the call, if there is one. */
+export function findConsent(
+  state: State,
+  facts: Facts,
+  holding: Finding[],
+  given: Consent | undefined,
+  twin: Sighting | undefined,
+  now: number,
+): Consent | undefined {
+  const answers = (waivers: readonly string[] = []): boolean =>
+    holding.every((finding) => isAnswered(finding, waivers));
+  if (given) return answers(given.waivers) ? given : undefined;
+  if (twin?.[5] && answers(twin[5])) return { waivers: twin[5] };
+  const { caller, plan, how } = facts;
+  const pass =
+    caller.run_id && !how.precedent ? state.get<Pass>(passKey({ ...caller, tool_name: plan.name })) : undefined;
+  if (!pass || pass.calls <= 0 || now >= pass.until || !answers(pass.waivers)) return undefined;
+  const { approval_id, by, at, waivers } = pass;
+  return { approval_id, waivers, approved: { by, at, waivers, repeat: true } };
+}
+
+export function waive(finding: Finding): Finding {
+  return holds(finding) ? { ...finding, match: { ...finding.match, verdict: 'allow', waived: true } } : finding;
+}
+
+function termsOf(facts: Facts, holding: Finding[], toRun: Hashed, now: number): ApprovalTerms {
+  const { plan, caller, call, sent, judged, how } = facts;
+  const options = [plan.tool?.approval, ...holding.map(({ approval }) => approval)].filter(
+    (option) => option !== undefined,
+  );
+  const lifetimes = options.flatMap(({ expires_in_seconds }) => expires_in_seconds ?? []);
+  const approvers = options.flatMap((option) => (option.approvers?.length ? [option.approvers] : []));
+  const channels = [...new Set(options.flatMap(({ channel }) => channel ?? []))];
+  const independent = approvers.length > 0 || options.some((option) => option.independent);
+  return {
+    expires_at: now + 1000 * (lifetimes.length > 0 ? Math.min(...lifetimes) : DEFAULT_EXPIRY_SECONDS),
+    call_digests: [...new Set([sent, judged, toRun])].map((args) => digestOf(facts, args)),
+    waivers: holding.flatMap(waiversOf),
+    requesters: [...new Set([caller.user_id, call.user_id])].filter((user) => user !== undefined),
+    approvers: approvers.length > 0 ? approvers : undefined,
+    channels: channels.length > 0 ? channels : undefined,
+    allow_edit: !plan.isModel && options.every(({ allow_edit }) => allow_edit !== false),
+    requester_may_confirm: !independent && plan.tool?.approval?.requester_may_confirm === true,
+    independent,
+    edited: how.edit && true,
+  };
+}
+
+/** The open approval of the very same call. */
+export function openApprovalOf(state: State, digest: string, now: number): ApprovalRecord | undefined {
+  const seq = state.get<number>(joinKey(digest));
+  const record = seq === undefined ? undefined : state.get<ApprovalRecord>(approvalKey(seq));
+  const status = record && stateOf(record, now);
+  return status && (isWaiting(status) || status === 'approved') ? record : undefined;
+}
+
+/** Joins the approval that the same call already has, or raises one. `outgrown` is one that did not cover every hold. */
+export function hold(
+  { source }: Config,
+  state: State,
+  facts: Facts,
+  holding: Finding[],
+  toRun: Hashed,
+  entry: DecisionEntry,
+): ApprovalTerms {
+  const outgrown = facts.call.approval_id;
+  const open = openApprovalOf(state, digestOf(facts, facts.sent), entry.at);
+  const openId = open && idAt('apr', source.workspace_id, open.seq);
+  if (open && openId !== outgrown) {
+    entry.approval_id = openId;
+    return open;
+  }
+  entry.approval_id = idAt('apr', source.workspace_id, entry.seq);
+  return (entry.approval = { ...termsOf(facts, holding, toRun, entry.at), replaces: outgrown });
+}

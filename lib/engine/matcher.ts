@@ -1,0 +1,50 @@
+import { compileClause } from './clauses';
+import { compileHostList, UNREADABLE_HOST } from './hosts';
+import type { Egress } from './destinations';
+import type { JsonObject } from './json-path';
+import type { Rewrite } from './rewrites';
+import type { EgressSpec, RuleSpec } from './rule-types';
+import { shortHash } from './short-hash';
+import { allOf, anyOf, type Truth } from './truth';
+
+/** The conditions of a rule that depend on the call's content. Outcomes are logged under its id. */
+export interface Matcher {
+  id: string;
+  /** False when the logged destinations are enough to run it again. */
+  readsArguments: boolean;
+  test(args: JsonObject, egress: Egress): Truth;
+}
+
+function compileEgress({ allow = [], deny = [] }: EgressSpec, every: boolean): (egress: Egress) => Truth {
+  const [isAllowed, isDenied] = [compileHostList(allow), compileHostList(deny)];
+  const test = (host: string): Truth =>
+    host === UNREADABLE_HOST ? undefined : isDenied(host) || (allow.length > 0 && !isAllowed(host));
+  const unknownMatches = allow.length > 0 || deny.includes('*');
+  const quantify = every ? allOf : anyOf;
+  return ({ egress, destinations }) => {
+    if (!egress) return false;
+    if (destinations.length > 0) return quantify(destinations, test);
+    return unknownMatches && (every ? undefined : true);
+  };
+}
+
+/** `mustChange` is the rewrite of a rule that matches only the calls that it changes. */
+export function compileMatcher(rule: RuleSpec, mustChange: Rewrite | undefined): Matcher | undefined {
+  const { tool_name_glob, egress, sanitize } = rule;
+  const clauses = rule.args_match?.clauses ?? [];
+  if (clauses.length === 0 && !egress && !mustChange) return undefined;
+  const allows = rule.verdict === 'allow';
+  const testEgress = egress && compileEgress(egress, allows);
+  const testArguments = clauses.length > 0 ? compileClause({ all: clauses }, allows) : undefined;
+  return {
+    id: shortHash({ tool_name_glob, clauses, egress, allows, sanitize: mustChange && (sanitize ?? {}) }),
+    readsArguments: Boolean(testArguments ?? mustChange),
+    test(args, leaves) {
+      const byEgress = testEgress ? testEgress(leaves) : true;
+      const byArguments = byEgress !== false && (testArguments ? testArguments(args) : true);
+      if (byArguments === false) return false;
+      if (mustChange) return mustChange(args) !== args;
+      return byEgress && byArguments ? true : allows ? false : undefined;
+    },
+  };
+}

@@ -1,0 +1,81 @@
+import { compileCoverage, lacksId, principalOf } from './caller';
+import type { Caller, Charge, DecisionEntry } from './entries';
+import type { Per, RuleSpec } from './rule-types';
+import { shortHash } from './short-hash';
+import { type Effect, effect } from './state';
+import { add, emptyTally, refund, type Tally } from './tally';
+import { HOUR_MS } from './units';
+
+export type Unit = 'calls' | 'micros' | 'turns';
+
+/** Which keys a policy binds: those that name it, or all but those that name one of the listed policies. */
+export type Reach = { named: string } | { unless: string[] };
+
+export function reaches(reach: Reach, policyId: string | undefined): boolean {
+  return 'named' in reach ? reach.named === policyId : policyId === undefined || !reach.unless.includes(policyId);
+}
+
+/** All that decides what a meter counts. The limit is not part of it, so raising one keeps the count. */
+export interface MeterSpec extends Pick<RuleSpec, 'only' | 'except' | 'surface' | 'tool_name_glob'> {
+  unit: Unit;
+  per: Per;
+  window_seconds: number;
+  /** One registered tool, in place of a glob. */
+  tool_id?: string;
+  matcher?: string;
+  reach?: Reach;
+}
+
+export interface Meter {
+  id: string;
+  unit: Unit;
+  per: Per;
+  /** Infinite for no time bound. */
+  windowMs: number;
+  /** The tool's name is left to the plan that lists this meter. */
+  counts(charge: Charge, isTwin: boolean): boolean;
+}
+
+export function compileMeter(spec: MeterSpec): Meter {
+  const { unit, per, window_seconds, surface, matcher, reach } = spec;
+  const covers = compileCoverage(spec);
+  return {
+    id: `b${shortHash(spec)}`,
+    unit,
+    per,
+    windowMs: window_seconds * 1000 || Infinity,
+    counts: (charge, isTwin) =>
+      (surface ? charge.surface === surface : !isTwin) &&
+      (!reach || reaches(reach, charge.policy_id)) &&
+      (!matcher || charge.hits?.includes(matcher) === true) &&
+      covers?.(charge, charge.at) !== false,
+  };
+}
+
+export function tallyKey({ id, per }: Meter, caller: Caller): string {
+  return `${id}:${principalOf(caller, per)}`;
+}
+
+/** A budget with no window that falls back to the key covers a rolling hour, so that it cannot lock the key for good. */
+export function windowFor({ windowMs, per }: Meter, caller: Caller): number {
+  return windowMs === Infinity && lacksId(caller, per) ? HOUR_MS : windowMs;
+}
+
+export function amountOf(unit: Unit, call: Pick<DecisionEntry, 'cost_micros' | 'turn'>): number {
+  return unit === 'calls' ? 1 : unit === 'micros' ? (call.cost_micros ?? 0) : Number(call.turn === true);
+}
+
+/** A negative amount is a refund. An overrun is charged now, since its reservation may have left the window. */
+export function meterEffect(meter: Meter, charge: Charge, amount: number, now: number, grant = 0): Effect {
+  const windowMs = windowFor(meter, charge);
+  const until = windowMs === Infinity ? undefined : now + windowMs;
+  return effect<Tally>(tallyKey(meter, charge), until, (tally = emptyTally()) => {
+    if (amount < 0) refund(tally, -amount, windowMs, charge.at, now);
+    else add(tally, amount, windowMs, now);
+    if (grant > 0) {
+      const running = tally.grants?.filter((earlier) => now < (earlier.until ?? Infinity)) ?? [];
+      tally.grants = [...running, { amount: grant, until }];
+    }
+    return tally;
+  });
+}

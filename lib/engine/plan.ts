@@ -1,0 +1,105 @@
+import { budgetsOfKey, budgetsOfTool } from './built-in-budgets';
+import type { Budget, CompiledRule } from './compile-rule';
+import type { CompiledKey, CompiledPolicy, Config } from './config';
+import type { Tool } from './config-types';
+import type { Caller } from './entries';
+import { builtIn, type Finding, shadowed } from './finding';
+import type { InputSchema } from './input-schema';
+import type { Matcher } from './matcher';
+import { type Meter, reaches } from './meter';
+import { schemaCheckOf } from './registry';
+import { scopeFindings } from './scopes';
+import { type Sequence, stepsToRecord } from './sequence';
+import { compileAudience, registryFindings } from './tool-checks';
+
+/** All that concerns one tool or model, worked out once, so that a call never looks at the other rules. */
+export interface Plan {
+  name: string;
+  isModel: boolean;
+  tool?: Tool;
+  rules: CompiledRule[];
+  matchers: Matcher[];
+  /** What a call that is let through is recorded in. */
+  sequences: { sequence: Sequence; places: number[] }[];
+  meters: Meter[];
+  toolBudgets: Budget[];
+  audience?: (caller: Caller) => Finding | undefined;
+  checkSchema?: InputSchema['check'];
+  byKey: Map<string, KeyPlan>;
+}
+
+/** The part of a plan that binds one key. */
+export interface KeyPlan {
+  /** Of the registry and the scopes. */
+  findings: Finding[];
+  policies: { rules: CompiledRule[]; fallback?: Finding }[];
+  /** Sequences that this tool can complete, provenance and `after_reading`. */
+  stateful: CompiledRule[];
+  budgets: Budget[];
+}
+
+function distinct<Item extends { id: string }>(items: (Item | undefined)[]): Item[] {
+  return [...new Map(items.flatMap((item) => (item ? [[item.id, item] as const] : []))).values()];
+}
+
+export function buildPlan(config: Config, name: string, tool: Tool | undefined, isModel: boolean): Plan {
+  const rules = config.rules.filter((rule) => (isModel ? rule.namesModel(name) : rule.namesTool(name)));
+  const toolBudgets = tool ? budgetsOfTool(tool) : [];
+  const sequences = isModel
+    ? []
+    : config.sequences.map((sequence) => ({ sequence, places: stepsToRecord(sequence, name) }));
+  return {
+    ...{ name, isModel, tool, rules, toolBudgets },
+    matchers: distinct(rules.map(({ matcher }) => matcher)),
+    sequences: sequences.filter(({ places }) => places.length > 0),
+    meters: distinct([
+      ...rules.map(({ budget }) => budget?.meter),
+      ...toolBudgets.map(({ meter }) => meter),
+      config.dailySpend,
+    ]),
+    audience: tool && compileAudience(tool),
+    checkSchema: tool && schemaCheckOf(tool),
+    byKey: new Map(),
+  };
+}
+
+function fallbackOf({ id, name, default_verdict, shadow_mode }: CompiledPolicy): Finding | undefined {
+  if (default_verdict === 'allow') return undefined;
+  const { match } = builtIn(
+    'default_verdict',
+    default_verdict,
+    name,
+    "No rule matched, so the policy's default applies.",
+  );
+  const finding = { match: { ...match, rule_id: id } };
+  return shadow_mode ? shadowed(finding) : finding;
+}
+
+function buildKeyPlan({ policies, source }: Config, plan: Plan, { key, scopes }: CompiledKey): KeyPlan {
+  const { name, tool, isModel } = plan;
+  const rules = plan.rules.filter(({ reach }) => reaches(reach, key.policy_id));
+  const canComplete = ({ sequence }: CompiledRule): boolean => sequence?.steps.at(-1)?.matches(name) !== false;
+  return {
+    findings: isModel
+      ? []
+      : [...registryFindings(name, tool, key, source.settings), ...scopeFindings(scopes, name, tool)],
+    policies: policies
+      .filter(({ reach }) => reaches(reach, key.policy_id))
+      .map((policy) => ({
+        rules: rules.filter(({ rule, stateless }) => stateless && rule.policy_id === policy.id),
+        fallback: isModel ? undefined : fallbackOf(policy),
+      })),
+    stateful: isModel ? [] : rules.filter((rule) => !rule.stateless && !rule.budget && canComplete(rule)),
+    budgets: [...rules.flatMap(({ budget }) => budget ?? []), ...plan.toolBudgets, ...budgetsOfKey(key)],
+  };
+}
+
+const MAX_KEYS_PER_PLAN = 200;
+
+export function keyPlanOf(config: Config, plan: Plan, key: CompiledKey): KeyPlan {
+  let keyPlan = plan.byKey.get(key.key.id);
+  if (keyPlan) return keyPlan;
+  if (plan.byKey.size >= MAX_KEYS_PER_PLAN) plan.byKey.clear();
+  plan.byKey.set(key.key.id, (keyPlan = buildKeyPlan(config, plan, key)));
+  return keyPlan;
+}

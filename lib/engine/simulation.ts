@@ -1,0 +1,135 @@
+import { LRUCache } from 'lru-cache';
+import { callerOf, type Claims } from './caller';
+import { type CompiledKey, compileConfig, type Config } from './config';
+import type { ConfigSource, Key } from './config-types';
+import { decide, type Judgement } from './decide';
+import { effectsOf } from './effects';
+import type { DecisionEntry, Entry } from './entries';
+import { type Call, type Facts, type Hashing, inspect } from './inspect';
+import type { JsonObject } from './json-path';
+import { readMessage, readResult, type Sightings } from './provenance';
+import type { Surface } from './rule-types';
+import type { State } from './state';
+
+export interface Simulated extends Judgement {
+  facts: Facts;
+}
+
+export interface CallOptions {
+  /** A key of the source. By default, one with every scope under the default policy. */
+  keyId?: string;
+  surface?: Surface;
+  at: number;
+}
+
+/** The live engine over a state of its own, for dry runs, policy tests and backtests. Nothing is stored. */
+export interface Simulation {
+  config: Config;
+  evaluate(call: Call, options: CallOptions): Simulated;
+  /** Feeds provenance with what an allowed call returned. */
+  result(decision: DecisionEntry, output: unknown): void;
+  /** Feeds provenance with the user's words. */
+  message(claims: Claims & { run_id: string }, content: string, options: CallOptions): void;
+  /**
+   * Judges a logged decision again, at its own time. `args` are its logged arguments, if they are still there.
+   * `facts.observation.guessed` says that a condition needed more than the log has. Undefined if its key is gone.
+   */
+  replay(
+    entry: DecisionEntry,
+    args: JsonObject | undefined,
+    recorded: (matcherId: string) => boolean,
+  ): Simulated | undefined;
+  /** Folds an entry as it stands: a result's settlement, or a decision that is taken as given. */
+  apply(entry: Entry): void;
+}
+
+const ANY_KEY: Key = { id: 'key_simulated', name: 'Any key', scopes: ['*'], mode: 'enforce' };
+const MAX_CELLS = 500_000;
+const NO_HASHING: Hashing = { json: () => '', keyed: (text) => text };
+
+export function createSimulation(source: ConfigSource, hashing: Hashing = NO_HASHING): Simulation {
+  const config = compileConfig({ ...source, keys: [...source.keys, ANY_KEY] });
+  const cells = new LRUCache<string, NonNullable<unknown>>({ maxSize: MAX_CELLS, sizeCalculation: () => 1 });
+  const state: State = { get: <Value>(key: string) => cells.get(key) as Value | undefined };
+  let seq = 0;
+
+  function apply(entry: Entry, sightings?: Sightings): void {
+    for (const { key, change } of effectsOf(config, entry, sightings)) {
+      const known = cells.get(key);
+      const next = change(known as never) ?? known;
+      if (next !== known) cells.set(key, next);
+    }
+  }
+
+  function judge(facts: Facts, position: number): Simulated {
+    const judgement = decide(config, state, facts, position, facts.how.now);
+    // Nobody answers a simulated hold, so it leaves no approval to join.
+    apply(judgement.terms ? { ...judgement.entry, approval_id: undefined } : judgement.entry, judgement.echoes);
+    return Object.assign(judgement, { facts });
+  }
+
+  function keyFor({ keyId = ANY_KEY.id }: CallOptions): CompiledKey {
+    const key = config.keyOf(keyId);
+    if (!key) throw new Error(`The simulation has no key ${keyId}.`);
+    return key;
+  }
+
+  return {
+    config,
+    apply,
+    evaluate(call, options) {
+      const how = { key: keyFor(options), surface: options.surface ?? 'api', hashing, now: options.at };
+      return judge(inspect(config, { ...call, approval_id: undefined }, how), ++seq);
+    },
+    result(decision, output) {
+      const { tool_name } = decision;
+      const trusted = config.findTool(tool_name)?.trusted_output === true;
+      const entry: Entry = {
+        ...decision,
+        type: 'result',
+        kind: undefined,
+        seq: ++seq,
+        decision_seq: decision.seq,
+        outcome: 'ok',
+      };
+      if (decision.run_id) apply(entry, readResult(output, { trusted, tool_name }, hashing.keyed));
+    },
+    message(claims, content, options) {
+      const caller = { ...callerOf(keyFor(options).key, claims), run_id: claims.run_id };
+      const entry: Entry = {
+        v: 1,
+        seq: ++seq,
+        at: options.at,
+        type: 'message',
+        role: 'user',
+        length: content.length,
+        ...caller,
+      };
+      apply(entry, readMessage(content, hashing.keyed));
+    },
+    replay(entry, args, recorded) {
+      const key = config.keyOf(entry.key_id);
+      if (!key) return undefined;
+      const { tool_name, call_id, parent_call_id, surface, kind, at } = entry;
+      const cost_usd = entry.unpriced ? undefined : (entry.cost_micros ?? 0) / 1e6;
+      const facts = inspect(
+        config,
+        { tool_name, call_id, parent_call_id, cost_usd, arguments: args },
+        {
+          key,
+          surface,
+          hashing,
+          now: at,
+          model: kind === 'model' ? { scope: '', turn: entry.turn === true } : undefined,
+          offeredBy: kind === 'offer' ? 'client' : undefined,
+          precedent: {
+            entry,
+            recorded,
+            hasArguments: !entry.redacted && (args !== undefined || !entry.payloads?.arguments),
+          },
+        },
+      );
+      return judge(facts, entry.seq);
+    },
+  };
+}
