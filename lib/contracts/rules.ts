@@ -4,14 +4,13 @@ import { identifier, pageOf, pageQuery, timeOut } from './common';
 import { decisionSchema, evaluateRequestSchema } from './decisions';
 import { endpoint } from './endpoint';
 import { patchOf } from './patch';
-import { ruleShape, ruleSpecSchema } from './rule-spec';
+import { ruleFieldsSchema, ruleShape } from './rule-fields';
 
 export const RULE_LIMITS = { rules: 5000, policies: 200, testCalls: 2000 } as const;
 
 const policyId = identifier.optional().describe('The default policy when absent');
 
-export const newRuleSchema = ruleSpecSchema.safeExtend({ policy_id: policyId });
-export type NewRule = z.output<typeof newRuleSchema>;
+export const newRuleSchema = ruleFieldsSchema.extend({ policy_id: policyId });
 export type NewRuleInput = z.input<typeof newRuleSchema>;
 
 const rulePatchSchema = patchOf({ ...ruleShape, policy_id: identifier });
@@ -30,7 +29,7 @@ export type RuleRecord = z.input<typeof ruleSchema>;
 
 /** Unsaved rules to try beside the saved ones. */
 export const draftRulesSchema = z
-  .array(newRuleSchema.safeExtend({ id: identifier.optional().describe('The saved rule that this draft replaces') }))
+  .array(newRuleSchema.extend({ id: identifier.optional().describe('The saved rule that this draft replaces') }))
   .max(1000);
 export type DraftRule = z.output<typeof draftRulesSchema>[number];
 

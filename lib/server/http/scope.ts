@@ -21,7 +21,7 @@ export interface SignedInUser {
 }
 
 /** For a check that depends on the request's content; an endpoint's own permission is checked for it. */
-export function requirePermission(actor: Actor, permission: Permission, action = 'This'): void {
+export function requirePermission(actor: Standing, permission: Permission, action = 'This'): void {
   if (can(actor, permission)) return;
   throw new ApiError(
     'forbidden',

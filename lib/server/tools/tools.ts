@@ -1,0 +1,118 @@
+import { createHash } from 'node:crypto';
+import canonicalize from 'canonicalize';
+import type { ConfigChange } from '@/lib/contracts/entries';
+import { ApiError, invalidField } from '@/lib/contracts/errors';
+import { applyPatch, sameJson } from '@/lib/contracts/patch';
+import type { ToolDefinition, ToolInput } from '@/lib/contracts/tool-fields';
+import { toolSpecSchema } from '@/lib/contracts/tool-spec';
+import { TOOL_LIMITS, type ToolPatch, type ToolRecord } from '@/lib/contracts/tools';
+import { validate } from '@/lib/contracts/validate';
+import type { Tool as ToolRow } from '@/lib/server/db/generated/client';
+import { requirePermission } from '@/lib/server/http/scope';
+import { newId } from '@/lib/server/ids';
+import type { Edit, Edited } from '@/lib/server/policies/edit';
+import { adminOnlyStep, isGuarded, weakensTool } from './guards';
+import { getToolRow, reserveNames } from './names';
+
+export function toolDefinitionOf({ tool_id, enabled, spec }: ToolRow): ToolDefinition {
+  return { tool_id, ...(spec as object), enabled };
+}
+
+export function toToolRecord(row: ToolRow): ToolRecord {
+  const { spec: _spec, ...columns } = row;
+  const tool = toolDefinitionOf(row);
+  return {
+    ...columns,
+    approval_policy: 'by_risk',
+    required_scopes: [`tool:${row.tool_id}`],
+    ...tool,
+    unclassified: !tool.risk_tier,
+  };
+}
+
+function columnsOf({
+  tool_id,
+  enabled,
+  ...spec
+}: ToolDefinition): Pick<ToolRow, 'tool_id' | 'enabled' | 'schema_hash'> & { spec: object } {
+  const schema_hash = spec.input_schema
+    ? `sha256:${createHash('sha256')
+        .update(canonicalize(spec.input_schema) ?? '')
+        .digest('hex')}`
+    : null;
+  return { tool_id, enabled, spec, schema_hash };
+}
+
+function assertMay({ actor }: Edit, step: string | undefined): void {
+  if (step) requirePermission(actor, 'tools:relax', step);
+}
+
+async function recordVersion({ tx, actor }: Edit, row: ToolRow, before?: ToolDefinition): Promise<Edited<ToolRecord>> {
+  const { workspace_id, id, version, schema_hash } = row;
+  const after = toolDefinitionOf(row);
+  await tx.toolVersion.createMany({
+    data: { workspace_id, registry_id: id, version, definition: after as object, schema_hash, author: actor.email },
+  });
+  const action = before ? 'update' : 'create';
+  const change: ConfigChange = {
+    action,
+    resource: 'tool',
+    resource_id: id,
+    name: row.tool_id,
+    before,
+    after,
+    weakens: weakensTool(before, after),
+  };
+  return { result: toToolRecord(row), changes: [change] };
+}
+
+export async function createTool(
+  edit: Edit,
+  input: ToolInput,
+  { mcpServerId }: { mcpServerId?: string } = {},
+): Promise<Edited<ToolRecord>> {
+  const { tx, workspaceId: workspace_id } = edit;
+  const tool = validate(toolSpecSchema, input);
+  assertMay(edit, adminOnlyStep(undefined, tool, mcpServerId !== undefined));
+  if ((await tx.tool.count({ where: { workspace_id } })) >= TOOL_LIMITS.tools)
+    throw new ApiError('unprocessable', `A registry holds at most ${TOOL_LIMITS.tools} tools. Remove some first.`);
+  const id = newId('tool');
+  const names = await reserveNames(edit, id, tool);
+  const row = await tx.tool.create({ data: { workspace_id, id, mcp_server_id: mcpServerId, ...columnsOf(tool) } });
+  await names.claim();
+  return recordVersion(edit, row);
+}
+
+export async function updateTool(edit: Edit, id: string, patch: ToolPatch): Promise<Edited<ToolRecord>> {
+  const { tx, workspaceId: workspace_id } = edit;
+  const stored = await getToolRow(tx, workspace_id, id);
+  const before = toolDefinitionOf(stored);
+  const after = validate(toolSpecSchema, applyPatch(before, patch));
+  if (sameJson(before, after)) return { result: toToolRecord(stored), changes: [] };
+  if (after.tool_id !== before.tool_id)
+    throw invalidField(
+      'tool_id',
+      'cannot change, since rules, scopes and the log name it; add the new name to aliases',
+    );
+  assertMay(edit, adminOnlyStep(before, after, stored.mcp_server_id !== null));
+  if (!sameJson(before.aliases, after.aliases)) await (await reserveNames(edit, stored.id, after)).claim();
+  const row = await tx.tool.update({
+    where: { workspace_id_id: { workspace_id, id: stored.id } },
+    data: { ...columnsOf(after), version: { increment: 1 } },
+  });
+  return recordVersion(edit, row, before);
+}
+
+export async function deleteTool(edit: Edit, id: string): Promise<Edited<undefined>> {
+  const { tx, workspaceId: workspace_id } = edit;
+  const row = await getToolRow(tx, workspace_id, id);
+  const before = toolDefinitionOf(row);
+  // Otherwise deleting it and registering it again would lower its tier.
+  const weakens = isGuarded(before);
+  if (weakens) assertMay(edit, 'Removing a high-risk tool, or one that needs approval,');
+  await tx.tool.delete({ where: { workspace_id_id: { workspace_id, id: row.id } } });
+  return {
+    result: undefined,
+    changes: [{ action: 'delete', resource: 'tool', resource_id: row.id, name: row.tool_id, before, weakens }],
+  };
+}
