@@ -33,8 +33,20 @@ export async function startCluster() {
   /** No checkpoint and no goodbye to clients: the next start has to recover. */
   const crash = () => run('pg_ctl', '-w', '-m', 'immediate', 'stop');
   await start();
+  const url = `postgres://postgres@127.0.0.1:${port}/postgres`;
+  const frozen: number[] = [];
   return {
-    url: `postgres://postgres@127.0.0.1:${port}/postgres`,
+    url,
+    /** Pauses its processes, which to a client looks like a network that drops every packet. */
+    async freeze() {
+      const postmaster = parseInt(fs.readFileSync(path.join(data, 'postmaster.pid'), 'utf8'));
+      const backends = await queryOnce(url, `SELECT pid FROM pg_stat_activity WHERE application_name = 'sluice'`);
+      frozen.push(postmaster, ...backends.map(({ pid }) => pid));
+      for (const pid of frozen) process.kill(pid, 'SIGSTOP');
+    },
+    thaw() {
+      for (const pid of frozen.splice(0)) process.kill(pid, 'SIGCONT');
+    },
     start,
     crash,
     async remove() {

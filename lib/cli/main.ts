@@ -22,4 +22,27 @@ program
   .option('--dev', 'compile pages on demand (in a source checkout)')
   .action(async (options: { console: boolean; dev?: boolean }) => (await import('./start')).start(options));
 
+program
+  .command('backup')
+  .description('write the whole database to one file (stop the server first if the database is embedded)')
+  .argument('<file>', 'the file to create, such as sluice.backup.gz')
+  .action(async (file: string) => (await import('./maintenance')).backupCommand(file));
+
+program
+  .command('restore')
+  .description('fill an empty database from a backup')
+  .argument('<file>', 'a file made by "sluice backup"')
+  .action(async (file: string) => (await import('./maintenance')).restoreCommand(file));
+
+program
+  .command('move-to-postgres')
+  .description('move the embedded database into an empty PostgreSQL database')
+  .argument('[url]', 'where to move it (default: DATABASE_URL)')
+  .action(async (url?: string) => (await import('./maintenance')).moveCommand(url));
+
+program
+  .command('rotate-secret')
+  .description('replace the root secret with SLUICE_NEW_SECRET, or with a generated one')
+  .action(async () => (await import('./maintenance')).rotateSecretCommand());
+
 await program.parseAsync().catch(reportFailure);

@@ -18,3 +18,10 @@ export const getLiveness = endpoint({
   access: 'public',
   response: healthy,
 });
+
+export const getMetrics = endpoint({
+  method: 'GET',
+  path: '/api/metrics',
+  summary: 'Prometheus metrics; the bearer token is SLUICE_METRICS_TOKEN',
+  access: 'public',
+});

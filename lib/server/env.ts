@@ -39,6 +39,7 @@ const variablesSchema = z.object({
   SLUICE_DATABASE_CONNECTIONS: wholeNumber(2, 1000).default(16),
   SLUICE_DATA_DIR: z.string().default('.data'),
   SLUICE_SECRET: z.string().optional(),
+  SLUICE_NEW_SECRET: token.optional(),
   SLUICE_ADMIN_EMAIL: z
     .string()
     .regex(/^[^\s@]+@[^\s@]+$/, 'must be an email address')
@@ -78,6 +79,7 @@ export interface Env {
   databaseConnections: number;
   dataDir: string;
   secret?: string;
+  newSecret?: string;
   adminEmail?: string;
   adminPassword?: string;
   adminToken?: string;
@@ -128,6 +130,7 @@ export function readEnv(source: Record<string, string | undefined> = process.env
     databaseConnections: variables.SLUICE_DATABASE_CONNECTIONS,
     dataDir: path.resolve(variables.SLUICE_DATA_DIR),
     secret: variables.SLUICE_SECRET,
+    newSecret: variables.SLUICE_NEW_SECRET,
     adminEmail: variables.SLUICE_ADMIN_EMAIL,
     adminPassword: variables.SLUICE_ADMIN_PASSWORD,
     adminToken: variables.SLUICE_ADMIN_TOKEN,

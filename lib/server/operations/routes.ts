@@ -1,5 +1,6 @@
-import { getLiveness, getReadiness } from '@/lib/contracts/operations';
+import { getLiveness, getMetrics, getReadiness } from '@/lib/contracts/operations';
 import { openRoute } from '../http/route';
+import { scrapeMetrics } from '../telemetry/scrape';
 import { requireReady } from './readiness';
 
 export const operationsRoutes = [
@@ -8,4 +9,5 @@ export const operationsRoutes = [
     return { status: 'ok' as const };
   }),
   openRoute(getLiveness, () => ({ status: 'ok' as const })),
+  openRoute(getMetrics, ({ runtime, request }) => scrapeMetrics(runtime, request)),
 ];

@@ -10,6 +10,8 @@ import type { Logger } from '../logger';
 import { routes } from '../routes';
 import { openRuntime } from '../runtime';
 import { shareApi } from '../shared-process';
+import { observeRoutes } from '../telemetry/observer';
+import { startTelemetry } from '../telemetry/telemetry';
 import { openConsole } from './console';
 import { drain, listen } from './listen';
 
@@ -32,7 +34,8 @@ export async function serve(env: Env, logger: Logger, options: ServeOptions): Pr
   const stopping = new AbortController();
   const { runtime, close } = await openRuntime(env, logger, stopping.signal);
   try {
-    const api = createApi(runtime, routes);
+    const telemetry = await startTelemetry(runtime);
+    const api = createApi(runtime, observeRoutes(routes, telemetry.observers));
     shareApi(async (request) => toWebResponse(await api.handle(fromWebRequest(request))));
     const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
     const pages: RequestListener | undefined = options.console
@@ -51,7 +54,7 @@ export async function serve(env: Env, logger: Logger, options: ServeOptions): Pr
       async stop() {
         stopping.abort();
         await Promise.all([drain(server, env.shutdownSeconds * 1000), stopJobs()]);
-        await close();
+        await Promise.all([close(), telemetry.stop()]);
       },
     };
   } catch (error) {
