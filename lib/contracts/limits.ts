@@ -4,6 +4,11 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   bodyBytes: 4 * MIB,
   resultBodyBytes: 8 * MIB,
+  /** A request to a model, and its reply. */
+  relayRequestBytes: 32 * MIB,
+  relayReplyBytes: 128 * MIB,
+  relayOffers: 2000,
+  relayCalls: 1000,
   nestingDepth: 64,
   idLength: 256,
   batchCalls: 100,
