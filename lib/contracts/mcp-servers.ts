@@ -134,6 +134,7 @@ const toolSchema = z.object({
   pinned_definition: jsonObject.nullable().describe('Given when it differs from the definition on offer'),
   risk_tier: z.enum(RISK_TIERS).nullable(),
   proposed_risk_tier: z.enum(RISK_TIERS),
+  proposal_reason: z.string(),
   findings: z.array(findingSchema),
   reviewed_at: timeOut.nullable(),
   reviewed_by: z.string().nullable(),

@@ -10,6 +10,7 @@ export const NOTIFICATION_EVENTS = [
   'protection.weakened',
   'anomaly.detected',
   'sequence.matched',
+  'mcp_tool.changed',
 ] as const;
 export type NotificationEvent = (typeof NOTIFICATION_EVENTS)[number];
 
@@ -36,6 +37,17 @@ const notificationSchema = z.object({
   data: z.object({ workspace_id: z.string(), summary: z.string(), url: z.string() }).loose(),
 });
 export type Notification = z.output<typeof notificationSchema>;
+
+export const NOTIFICATION_TITLES: Record<Notification['type'], string> = {
+  'approval.requested': 'Approval needed',
+  'approval.decided': 'Approval decided',
+  'protection.weakened': 'Protection weakened',
+  'anomaly.detected': 'Severe anomaly',
+  'sequence.matched': 'Sequence matched',
+  'mcp_tool.changed': 'MCP tool changed',
+  'notifications.summarised': 'More of the same',
+  'channel.test': 'Test message',
+};
 
 const deliveryState = z.enum(['pending', 'delivered', 'failed']);
 

@@ -1,0 +1,119 @@
+import Link from 'next/link';
+import { type ReactNode, useState } from 'react';
+import { CodeBlock } from '@/components/shared/code-block';
+import { PermissionButton } from '@/components/shared/permission-button';
+import { riskTierOptions } from '@/components/shared/risk-tier-badge';
+import { Time } from '@/components/shared/time';
+import { Callout } from '@/components/ui/callout';
+import { Dialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { Select } from '@/components/ui/select';
+import { humanize } from '@/lib/client/format';
+import { useApiMutation } from '@/lib/client/hooks';
+import { links } from '@/lib/client/links';
+import { type McpApproval, mcpServerEndpoints, type McpToolView } from '@/lib/contracts/mcp-servers';
+import { revealInvisible } from '@/lib/engine/invisible';
+import { PinBadge } from './badges';
+import { definitionText } from './definition-text';
+import { SideBySideDiff } from './side-by-side-diff';
+
+export const awaitsReview = ({ status, missing }: McpToolView): boolean =>
+  !missing && (status === 'new' || status === 'changed');
+
+/** Carries the hashes that were on screen, so that a definition swapped since then is refused. */
+export function approvalOf(tools: McpToolView[]): McpApproval {
+  return {
+    tools: tools.map(({ name }) => name),
+    hashes: Object.fromEntries(tools.map(({ name, hash }) => [name, hash])),
+    risk_tiers: Object.fromEntries(tools.map((tool) => [tool.name, tool.risk_tier ?? tool.proposed_risk_tier])),
+  };
+}
+
+interface ReviewDialogProps {
+  serverId: string;
+  tool: McpToolView;
+  onClose: () => void;
+  onDecided: () => void;
+}
+
+export function ReviewDialog({ serverId, tool, onClose, onDecided }: ReviewDialogProps): ReactNode {
+  const { name, status, definition, pinned_definition: pinned, proposed_risk_tier: proposed } = tool;
+  const [tier, setTier] = useState(tool.risk_tier ?? proposed);
+  const approve = useApiMutation(mcpServerEndpoints.approve, { success: 'Tool approved' });
+  const decline = useApiMutation(mcpServerEndpoints.decline, { success: 'Tool declined' });
+  const params = { id: serverId };
+  const isBusy = approve.isPending || decline.isPending;
+  const description = (
+    <span className="flex flex-wrap items-center gap-x-3 gap-y-1">
+      <PinBadge tool={tool} />
+      {tool.reviewed_by && (
+        <span>
+          Last reviewed <Time value={tool.reviewed_at} /> by {tool.reviewed_by}
+        </span>
+      )}
+      <Link className="link" href={links.tool(tool.tool_id)}>
+        Open in the registry
+      </Link>
+    </span>
+  );
+  const footer = (
+    <>
+      {status !== 'declined' && (
+        <PermissionButton
+          permission="mcp:write"
+          disabled={isBusy}
+          onClick={() => decline.mutate({ params, body: { tools: [name] } }, { onSuccess: onDecided })}
+        >
+          Decline
+        </PermissionButton>
+      )}
+      <PermissionButton
+        permission="mcp:write"
+        variant="primary"
+        loading={approve.isPending}
+        disabled={isBusy}
+        onClick={() =>
+          approve.mutate(
+            { params, body: approvalOf([{ ...tool, risk_tier: tier }]) },
+            { onSuccess: onDecided, onError: onClose },
+          )
+        }
+      >
+        {status === 'changed' ? 'Accept change' : 'Approve'}
+      </PermissionButton>
+    </>
+  );
+  return (
+    <Dialog
+      open
+      size="xl"
+      onOpenChange={onClose}
+      title={<span className="font-mono">{revealInvisible(tool.tool_id)}</span>}
+      description={description}
+      footer={footer}
+    >
+      {status === 'changed' && !pinned && (
+        <Callout tone="warning" title="The server changed this tool, then changed it back">
+          It stays withdrawn until it is accepted. The audit log has what it said in between.
+        </Callout>
+      )}
+      {tool.findings.map(({ kind, message }) => (
+        <Callout key={message} tone="warning" title={humanize(kind)}>
+          {revealInvisible(message)}
+        </Callout>
+      ))}
+      {pinned ? (
+        <SideBySideDiff before={definitionText(pinned)} after={definitionText(definition)} />
+      ) : (
+        <CodeBlock wrap label="definition" code={definitionText(definition)} />
+      )}
+      <Field
+        label="Risk tier"
+        className="max-w-md"
+        hint={`Proposed: ${humanize(proposed).toLowerCase()}. ${tool.proposal_reason}`}
+      >
+        <Select value={tier} options={riskTierOptions} onValueChange={setTier} />
+      </Field>
+    </Dialog>
+  );
+}

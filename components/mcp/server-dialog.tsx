@@ -1,0 +1,116 @@
+import { type ReactNode, useState } from 'react';
+import { Button } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
+import { Checkbox } from '@/components/ui/checkbox';
+import { Dialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { Input } from '@/components/ui/input';
+import { useApiMutation } from '@/lib/client/hooks';
+import { fieldError } from '@/lib/client/request-error';
+import { type McpAllowances, mcpServerEndpoints, type McpServerView } from '@/lib/contracts/mcp-servers';
+import { type AuthDraft, AuthFields, authOf } from './auth-fields';
+
+export const ALLOWANCES: { field: keyof McpAllowances; label: string; hint: string }[] = [
+  {
+    field: 'allow_resources',
+    label: 'Resources',
+    hint: 'Each read is judged and logged. Their content is not pinned.',
+  },
+  { field: 'allow_prompts', label: 'Prompts', hint: 'Each use is judged and logged. Their content is not pinned.' },
+  { field: 'allow_elicitation', label: 'Elicitation', hint: "The server may put questions to the client's user." },
+  { field: 'allow_sampling', label: 'Sampling', hint: "The server may send prompts of its own to the client's model." },
+];
+
+interface ServerDialogProps {
+  /** Absent when adding one. */
+  server?: McpServerView;
+  onClose: () => void;
+  onAdded?: (server: McpServerView) => void;
+}
+
+export function ServerDialog({ server, onClose, onAdded }: ServerDialogProps): ReactNode {
+  const [text, setText] = useState({
+    name: server?.name ?? '',
+    url: server?.url ?? '',
+    owner_team: server?.owner_team ?? '',
+  });
+  const [auth, setAuth] = useState<AuthDraft>({ type: server ? 'keep' : 'none' });
+  const [allowed, setAllowed] = useState<Partial<McpAllowances>>(server ? {} : { allow_elicitation: true });
+  const sync = useApiMutation(mcpServerEndpoints.sync);
+  const update = useApiMutation(mcpServerEndpoints.update, {
+    success: 'Server saved',
+    inlineError: true,
+    onSuccess: onClose,
+  });
+  const create = useApiMutation(mcpServerEndpoints.create, {
+    inlineError: true,
+    onSuccess: (added) => sync.mutate({ params: { id: added.id } }, { onSettled: () => onAdded?.(added) }),
+  });
+  const error = create.error ?? update.error;
+
+  function save(): void {
+    const body = { ...text, ...allowed, auth: authOf(auth) };
+    // The URL on screen has its query masked, so it is sent only once edited.
+    if (server)
+      update.mutate({
+        params: { id: server.id },
+        body: { ...body, url: text.url === (server.url ?? '') ? undefined : text.url },
+      });
+    else create.mutate({ body });
+  }
+
+  const input = (field: keyof typeof text, label: string, hint?: string): ReactNode => (
+    <Field label={label} hint={hint} error={fieldError(error, field)}>
+      <Input
+        required
+        mono={field !== 'owner_team'}
+        disabled={field === 'name' && !!server}
+        value={text[field]}
+        onChange={({ target }) => setText({ ...text, [field]: target.value })}
+      />
+    </Field>
+  );
+
+  return (
+    <Dialog
+      open
+      onOpenChange={onClose}
+      onSubmit={save}
+      title={server ? `Edit ${server.name}` : 'Add an MCP server'}
+      footer={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" loading={create.isPending || sync.isPending || update.isPending}>
+            {server ? 'Save' : 'Add and sync'}
+          </Button>
+        </>
+      }
+    >
+      {error && !Object.keys(text).some((field) => fieldError(error, field)) && (
+        <Callout tone="danger">{error.message}</Callout>
+      )}
+      <div className="grid gap-4 sm:grid-cols-2">
+        {input('name', 'Name', 'Begins every tool id, so it cannot change.')}
+        {input('owner_team', 'Owner team')}
+      </div>
+      {server?.transport !== 'stdio' && (
+        <>
+          {input('url', 'URL', "The server's Streamable HTTP endpoint.")}
+          <AuthFields draft={auth} onChange={setAuth} stored={server?.auth_type} error={error} field="auth" />
+        </>
+      )}
+      <fieldset className="flex flex-col gap-2">
+        <legend className="mb-1.5 font-medium">Besides tools, allow</legend>
+        {ALLOWANCES.map(({ field, label, hint }) => (
+          <Checkbox
+            key={field}
+            label={label}
+            hint={hint}
+            checked={allowed[field] ?? server?.[field] ?? false}
+            onCheckedChange={(on) => setAllowed({ ...allowed, [field]: on })}
+          />
+        ))}
+      </fieldset>
+    </Dialog>
+  );
+}

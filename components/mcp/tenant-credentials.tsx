@@ -1,0 +1,94 @@
+import { Plus, Trash2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { PermissionButton } from '@/components/shared/permission-button';
+import { Button } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
+import { Card } from '@/components/ui/card';
+import { useConfirm } from '@/components/ui/confirm-dialog';
+import { Dialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { Input } from '@/components/ui/input';
+import { useApiMutation } from '@/lib/client/hooks';
+import { mcpServerEndpoints, type McpServerView } from '@/lib/contracts/mcp-servers';
+import { AUTH_LABELS, type AuthDraft, AuthFields, authOf } from './auth-fields';
+
+function TenantDialog({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
+  const [tenant, setTenant] = useState('');
+  const [auth, setAuth] = useState<AuthDraft>({ type: 'bearer' });
+  const save = useApiMutation(mcpServerEndpoints.update, {
+    success: 'Credentials saved',
+    inlineError: true,
+    onSuccess: onClose,
+  });
+  return (
+    <Dialog
+      open
+      onOpenChange={onClose}
+      title="Set a tenant's credentials"
+      onSubmit={() => save.mutate({ params: { id }, body: { tenant_auth: { [tenant.trim()]: authOf(auth) ?? null } } })}
+      footer={
+        <Button type="submit" variant="primary" loading={save.isPending}>
+          Save
+        </Button>
+      }
+    >
+      {save.error && <Callout tone="danger">{save.error.message}</Callout>}
+      <Field label="Tenant id" hint="As on the tenant's agent keys. Credentials that it already has are replaced.">
+        <Input required mono value={tenant} onChange={({ target }) => setTenant(target.value)} />
+      </Field>
+      <AuthFields draft={auth} onChange={setAuth} error={save.error} field={`tenant_auth.${tenant.trim()}`} />
+    </Dialog>
+  );
+}
+
+export function TenantCredentials({ server: { id, tenants } }: { server: McpServerView }): ReactNode {
+  const [isAdding, setAdding] = useState(false);
+  const confirm = useConfirm();
+  const update = useApiMutation(mcpServerEndpoints.update, { success: 'Credentials removed' });
+
+  async function remove(tenant: string): Promise<void> {
+    const description = "Its keys will use the server's shared credentials.";
+    if (
+      await confirm({
+        title: `Remove the credentials of ${tenant}?`,
+        description,
+        confirmLabel: 'Remove',
+        destructive: true,
+      })
+    ) {
+      update.mutate({ params: { id }, body: { tenant_auth: { [tenant]: null } } });
+    }
+  }
+
+  return (
+    <Card
+      title="Tenant credentials"
+      actions={
+        <PermissionButton permission="mcp:write" size="sm" icon={Plus} onClick={() => setAdding(true)}>
+          Add tenant
+        </PermissionButton>
+      }
+    >
+      <p className="text-fg-muted">
+        A key that belongs to a tenant uses that tenant&apos;s credentials. Every other key uses the shared ones.
+      </p>
+      <ul className="max-h-64 divide-y overflow-y-auto">
+        {tenants.map(({ tenant_id, auth_type }) => (
+          <li key={tenant_id} className="flex items-center gap-3 py-1.5">
+            <span className="min-w-0 flex-1 truncate font-mono text-xs">{tenant_id}</span>
+            <span className="text-fg-muted">{AUTH_LABELS[auth_type]}</span>
+            <PermissionButton
+              permission="mcp:write"
+              variant="ghost"
+              size="sm"
+              icon={Trash2}
+              aria-label={`Remove ${tenant_id}`}
+              onClick={() => void remove(tenant_id)}
+            />
+          </li>
+        ))}
+      </ul>
+      {isAdding && <TenantDialog id={id} onClose={() => setAdding(false)} />}
+    </Card>
+  );
+}
