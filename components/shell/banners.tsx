@@ -1,7 +1,8 @@
 import type { ComponentType, ReactNode } from 'react';
+import { ObserveBanner } from '@/components/keys/observe-banner';
 
 /** Conditions that everyone must see on every page. Each renders nothing while all is well. */
-const banners: ComponentType[] = [];
+const banners: ComponentType[] = [ObserveBanner];
 
 export function Banners(): ReactNode {
   return banners.map((Banner, index) => <Banner key={index} />);

@@ -1,6 +1,7 @@
 import {
   Activity,
   Bell,
+  BookOpen,
   Cable,
   Cpu,
   FileCheck,
@@ -16,6 +17,7 @@ import {
   ScrollText,
   Server,
   Settings,
+  UserCheck,
   Users,
   Wrench,
 } from 'lucide-react';
@@ -58,6 +60,8 @@ export const navigation: { title: string; destinations: Destination[] }[] = [
       { label: 'Notifications', href: '/notifications', icon: Bell, permission: 'settings:write' },
       { label: 'Settings', href: '/settings', icon: Settings, permission: 'settings:read' },
       { label: 'Audit log', href: '/audit', icon: History, permission: 'audit:read' },
+      { label: 'Access review', href: '/access-review', icon: UserCheck, permission: 'audit:read' },
+      { label: 'API reference', href: '/api-reference', icon: BookOpen, permission: 'workspace:read' },
     ],
   },
 ];

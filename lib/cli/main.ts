@@ -1,16 +1,12 @@
 #!/usr/bin/env node
-import { readFileSync } from 'node:fs';
-import path from 'node:path';
 import { Command } from 'commander';
-import { packageRoot } from '@/lib/server/package-root';
+import { packageVersion } from '@/lib/server/package-root';
 import { reportFailure } from './report-failure';
-
-const { version } = JSON.parse(readFileSync(path.join(packageRoot, 'package.json'), 'utf8')) as { version: string };
 
 // Actions import their code when they run, so that a quick command never loads the server.
 const program = new Command('sluice')
   .description('A firewall for AI agents: judges every tool call before it runs.')
-  .version(version)
+  .version(packageVersion)
   .enablePositionalOptions()
   .showHelpAfterError('Add --help to see how the command is used.')
   .exitOverride();
@@ -44,5 +40,13 @@ program
   .command('rotate-secret')
   .description('replace the root secret with SLUICE_NEW_SECRET, or with a generated one')
   .action(async () => (await import('./maintenance')).rotateSecretCommand());
+
+program
+  .command('admin')
+  .description('recover access, from a machine that can reach the database')
+  .command('reset-password')
+  .description('give an account a new random password (stop the server first if the database is embedded)')
+  .argument('<email>', "the account's email")
+  .action(async (email: string) => (await import('./admin')).resetPasswordCommand(email));
 
 await program.parseAsync().catch(reportFailure);

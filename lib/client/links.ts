@@ -10,6 +10,7 @@ export const links = {
   rule: (id: string): string => `/firewall/rules/${encodeURIComponent(id)}`,
   draftRule: (draft: Partial<RuleSpec>): string => withQuery('/firewall/rules/new', { draft: JSON.stringify(draft) }),
   tool: (toolId: string): string => withQuery('/firewall/tools', { tool: toolId }),
+  key: (id: string): string => withQuery('/keys', { key: id }),
   approval: (id: string): string => withQuery('/firewall/approvals', { approval: id }),
   anomaly: (id: string): string => withQuery('/firewall/anomalies', { finding: id }),
 };

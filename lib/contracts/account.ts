@@ -106,7 +106,9 @@ export const accountEndpoints = {
       role,
       workspace_id: z.string(),
       workspace_name: z.string(),
-      has_account: z.boolean(),
+      account: z
+        .enum(['none', 'signed_out', 'signed_in'])
+        .describe('Whether that email has an account, and this browser is signed in to it.'),
     }),
   }),
   acceptInvitation: endpoint({

@@ -25,6 +25,21 @@ const settings = z.object({
 });
 export type Settings = z.output<typeof settings>;
 
+const STRICTNESS = ['allow', 'pending_approval', 'deny'];
+
+/** A sentence for each protection that the change lowers. A shorter retention counts, since it deletes evidence. */
+export function weakenings(before: Settings, after: Settings): string[] {
+  const daysKept = ({ event_retention_days }: Settings): number => event_retention_days ?? Infinity;
+  return [
+    STRICTNESS.indexOf(after.unknown_tools) < STRICTNESS.indexOf(before.unknown_tools) &&
+      'Agents will be able to run tools that nobody has registered.',
+    after.trusted_destinations.some((destination) => !before.trusted_destinations.includes(destination)) &&
+      'Provenance rules will ignore more destinations.',
+    after.payload_retention_days < before.payload_retention_days && 'Older arguments will be deleted for good.',
+    daysKept(after) < daysKept(before) && 'Older decisions will be deleted for good.',
+  ].filter((sentence) => sentence !== false);
+}
+
 export const settingsEndpoints = {
   get: endpoint({
     method: 'GET',

@@ -5,6 +5,7 @@ import { endpoint } from './endpoint';
 
 const workspace = z.object({ id: z.string(), name: z.string(), created_at: timeOut });
 const current = workspace.extend({
+  observing_keys: z.number().describe('Working keys in observe mode.'),
   you: z.object({ user_id: z.string(), email: z.string(), role, can_approve: z.boolean() }),
 });
 
@@ -22,7 +23,7 @@ export const workspaceEndpoints = {
     summary: 'Rename the workspace',
     access: 'settings:write',
     body: z.strictObject({ name: displayName }),
-    response: current,
+    response: workspace,
   }),
   create: endpoint({
     method: 'POST',

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -10,3 +10,7 @@ function findPackageRoot(folder: string): string {
 
 /** Searched for, because the source and its bundles sit at different depths. */
 export const packageRoot = findPackageRoot(path.dirname(fileURLToPath(import.meta.url)));
+
+export const packageVersion = (
+  JSON.parse(readFileSync(path.join(packageRoot, 'package.json'), 'utf8')) as { version: string }
+).version;

@@ -49,7 +49,7 @@ export function signInOptions(runtime: Runtime, request: Incoming): AuthOptions 
         options: { httpOnly: true, sameSite: 'lax', path: '/', secure },
       },
     },
-    pages: { signIn: '/sign-in', signOut: '/sign-out', error: '/sign-in' },
+    pages: { signIn: '/sign-in', signOut: '/sign-in', error: '/sign-in' },
     callbacks: {
       async signIn({ user, account, profile }) {
         if (account?.provider !== 'sso') return true;

@@ -1,5 +1,5 @@
 import type { BodyInputOf } from '@/lib/contracts/endpoint';
-import { createKey } from '@/lib/contracts/keys';
+import { keyEndpoints } from '@/lib/contracts/keys';
 import type { ToolSpecInput } from '@/lib/contracts/tool-spec';
 import { toolEndpoints } from '@/lib/contracts/tools';
 import type { Runtime } from '@/lib/server/runtime';
@@ -19,7 +19,7 @@ export interface Stage extends Setting, DemoClient {
   /** Leaves alone a tool that an earlier scene registered. */
   register(tools: ToolSpecInput[]): Promise<void>;
   /** Makes a key, with every scope unless told otherwise. A name that is already in use gives that agent. */
-  agent(key: BodyInputOf<typeof createKey>): Promise<DemoAgent>;
+  agent(key: BodyInputOf<typeof keyEndpoints.create>): Promise<DemoAgent>;
 }
 
 export type Scene = (stage: Stage) => Promise<void>;
@@ -38,7 +38,7 @@ export function createStage(setting: Setting, token: string): Stage {
     },
     async agent(fields) {
       const body = fields.template ? fields : { scopes: ['tool:*', 'model:*'], ...fields };
-      const agent = agents.get(fields.name) ?? createAgent(setting, await owner.api(createKey, { body }));
+      const agent = agents.get(fields.name) ?? createAgent(setting, await owner.api(keyEndpoints.create, { body }));
       agents.set(fields.name, agent);
       return agent;
     },

@@ -15,9 +15,9 @@ import { toPage } from '@/lib/server/paging';
 import { findKey, keyChange, keyView, optionsOf } from './key-record';
 
 type Fields = Partial<Omit<AgentKey, 'expires_at'>> & { expires_at?: Date | null };
-type IssuedKey = AgentKey & { key: string };
+export type IssuedKey = AgentKey & { key: string };
 
-const secondsFromNow = (seconds: number): Date => new Date(Date.now() + seconds * 1000);
+export const secondsFromNow = (seconds: number): Date => new Date(Date.now() + seconds * 1000);
 
 export function withStatus(status: AgentKey['status'] | undefined): Prisma.AgentKeyWhereInput {
   const now = new Date();
@@ -39,13 +39,13 @@ async function requirePolicy(tx: Tx, workspace_id: string, id: string | null | u
   if (id && !(await tx.policy.count({ where: { workspace_id, id } }))) throw notFound('policy (policy_id)');
 }
 
-async function findUnrevoked(tx: Tx, workspaceId: string, id: string): Promise<AgentKey> {
+export async function findUnrevoked(tx: Tx, workspaceId: string, id: string): Promise<AgentKey> {
   const key = await findKey(tx, workspaceId, id);
   if (key.status === 'revoked') throw new ApiError('conflict', 'This key is revoked for good. Create a new one.');
   return key;
 }
 
-async function issueKey(tx: Tx, scope: Scope, fields: Fields & { name: string }): Promise<[AgentKey, string]> {
+export async function issueKey(tx: Tx, scope: Scope, fields: Fields & { name: string }): Promise<[AgentKey, string]> {
   const { name, scopes = [], template, policy_id, mode, expires_at, ...rest } = fields;
   const { text, hash, hint } = newSecret(AGENT_KEY_PREFIX);
   const origin = { workspace_id: scope.workspaceId, id: newId('key'), created_by: scope.actor.email, hash, hint };
@@ -53,7 +53,12 @@ async function issueKey(tx: Tx, scope: Scope, fields: Fields & { name: string })
   return [keyView(await tx.agentKey.create({ data })), text];
 }
 
-async function saveKey(tx: Tx, workspace_id: string, id: string, data: Prisma.AgentKeyUpdateInput): Promise<AgentKey> {
+export async function saveKey(
+  tx: Tx,
+  workspace_id: string,
+  id: string,
+  data: Prisma.AgentKeyUpdateInput,
+): Promise<AgentKey> {
   return keyView(await tx.agentKey.update({ where: { workspace_id_id: { workspace_id, id } }, data }));
 }
 
@@ -90,33 +95,5 @@ export function revokeKey(scope: Scope, id: string): Promise<undefined> {
     if (before.status === 'revoked') return { result: undefined, changes: [] };
     const after = await saveKey(tx, scope.workspaceId, id, { revoked_at: new Date() });
     return { result: undefined, changes: [keyChange('revoke', before, after)] };
-  });
-}
-
-export function rotateKey(scope: Scope, id: string, body: BodyOf<typeof keyEndpoints.rotate>): Promise<IssuedKey> {
-  return changeConfig(scope, async (tx) => {
-    const before = await findUnrevoked(tx, scope.workspaceId, id);
-    const lineage_id = before.lineage_id ?? id;
-    const newer = {
-      workspace_id: scope.workspaceId,
-      id: { gt: id },
-      options: { path: ['lineage_id'], equals: lineage_id },
-    };
-    if (await tx.agentKey.count({ where: { ...newer, revoked_at: null } }))
-      throw new ApiError('conflict', 'This key has already been rotated. Rotate its successor instead.');
-    const expiry = before.expires_at === null ? Infinity : Date.parse(before.expires_at);
-    const sameLifetime = expiry === Infinity ? null : new Date(Date.now() + expiry - Date.parse(before.created_at));
-    const { expires_at = sameLifetime, overlap_seconds } = body;
-    const [successor, key] = await issueKey(tx, scope, { ...before, expires_at, lineage_id });
-    const overlapEnd = new Date(Math.min(expiry, secondsFromNow(overlap_seconds).getTime()));
-    const ending = overlap_seconds === 0 ? { revoked_at: new Date() } : { expires_at: overlapEnd };
-    const after = await saveKey(tx, scope.workspaceId, id, ending);
-    return {
-      result: { ...successor, key },
-      changes: [
-        keyChange('rotate', before, after),
-        { ...keyChange('create', undefined, successor), weakens: Boolean(sameLifetime) && expires_at === null },
-      ],
-    };
   });
 }

@@ -1,7 +1,8 @@
 import { keyEndpoints } from '@/lib/contracts/keys';
 import { workspaceRoute } from '@/lib/server/http/route';
 import { findKey } from './key-record';
-import { createKey, listKeys, revokeKey, rotateKey, updateKey } from './keys';
+import { createKey, listKeys, revokeKey, updateKey } from './keys';
+import { rotateKey } from './rotate-key';
 
 export const keyRoutes = [
   workspaceRoute(keyEndpoints.list, ({ scope, query }) => listKeys(scope, query)),

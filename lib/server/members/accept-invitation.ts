@@ -48,16 +48,13 @@ export function claimInvitation(
 export async function readInvitation(
   runtime: Runtime,
   secret: string,
+  reader: SignedInUser | null,
 ): Promise<ResponseOf<typeof accountEndpoints.readInvitation>> {
   const { email, role, workspace_id } = await findInvitation(runtime, secret);
   const { name } = await runtime.db.workspace.findUniqueOrThrow({ where: { id: workspace_id } });
-  return {
-    email,
-    role: role as Role,
-    workspace_id,
-    workspace_name: name,
-    has_account: await hasAccount(runtime, email),
-  };
+  const existing = reader?.email === email ? 'signed_in' : 'signed_out';
+  const account = (await hasAccount(runtime, email)) ? existing : 'none';
+  return { email, role: role as Role, workspace_id, workspace_name: name, account };
 }
 
 /** Whoever invites also holds the link, so the link alone never opens an existing account. */

@@ -1,5 +1,6 @@
 import { accountEndpoints } from '@/lib/contracts/account';
 import { memberEndpoints } from '@/lib/contracts/members';
+import { findSignedInUser } from '@/lib/server/auth/sessions';
 import { openRoute, userRoute, workspaceRoute } from '@/lib/server/http/route';
 import * as accept from './accept-invitation';
 import { inviteMember, renewInvitation } from './invitations';
@@ -15,7 +16,9 @@ export const memberRoutes = [
   workspaceRoute(memberEndpoints.update, ({ scope, params, body }) => updateMember(scope, params.id, body)),
   workspaceRoute(memberEndpoints.remove, ({ scope, params }) => removeMember(scope, params.id)),
   workspaceRoute(memberEndpoints.renewInvitation, ({ scope, params }) => renewInvitation(scope, params.id)),
-  openRoute(accountEndpoints.readInvitation, ({ runtime, body }) => accept.readInvitation(runtime, body.secret)),
+  openRoute(accountEndpoints.readInvitation, async ({ runtime, request, body }) =>
+    accept.readInvitation(runtime, body.secret, await findSignedInUser(runtime, request)),
+  ),
   openRoute(accountEndpoints.acceptInvitation, ({ runtime, body }) => accept.acceptAsNewcomer(runtime, body)),
   userRoute(accountEndpoints.join, ({ runtime, user, body }) => accept.acceptAsUser(runtime, user, body.secret)),
 ];

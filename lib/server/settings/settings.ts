@@ -1,20 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { weakenings } from '@/lib/contracts/settings';
 import { DEFAULT_SETTINGS, type Settings } from '@/lib/engine/config-types';
 import type { Tx } from '@/lib/server/db/client';
 import type { Scope } from '@/lib/server/http/scope';
 import { changeConfig } from '@/lib/server/ledger/change-config';
-
-const STRICTNESS = ['allow', 'pending_approval', 'deny'];
-
-/** A shorter retention counts, since it deletes evidence. */
-function weakens(before: Settings, after: Settings): boolean {
-  return (
-    STRICTNESS.indexOf(after.unknown_tools) < STRICTNESS.indexOf(before.unknown_tools) ||
-    after.trusted_destinations.some((destination) => !before.trusted_destinations.includes(destination)) ||
-    after.payload_retention_days < before.payload_retention_days ||
-    (after.event_retention_days ?? Infinity) < (before.event_retention_days ?? Infinity)
-  );
-}
 
 export async function readSettings(db: Tx, workspaceId: string): Promise<Settings> {
   const { settings } = await db.workspace.findUniqueOrThrow({ where: { id: workspaceId }, select: { settings: true } });
@@ -29,6 +18,6 @@ export function updateSettings(scope: Scope, changed: Partial<Settings>): Promis
     if (isDeepStrictEqual(before, after)) return { result: after, changes: [] };
     await tx.workspace.update({ where: { id: workspaceId }, data: { settings: after } });
     const change = { action: 'update', resource: 'settings', resource_id: workspaceId, name: 'Firewall settings' };
-    return { result: after, changes: [{ ...change, before, after, weakens: weakens(before, after) }] };
+    return { result: after, changes: [{ ...change, before, after, weakens: weakenings(before, after).length > 0 }] };
   });
 }

@@ -109,6 +109,8 @@ export function revokeToken(scope: Scope, id: string): Promise<undefined> {
   return changeConfig(scope, async (tx) => {
     const token = await findToken(tx, scope, id, { anyOwner: can(actor, 'members:write') });
     if (token.membership.user_id !== actor.user_id) requireRank(actor, token.membership.role);
+    if (!roleAtLeast(actor.role, token.role) && token.membership.user_id === actor.user_id && actor.token_id)
+      throw new ApiError('forbidden', 'A token cannot revoke one with a higher role. Revoke it in the console.');
     await tx.accessToken.deleteMany({ where: { workspace_id: scope.workspaceId, id } });
     return { result: undefined, changes: [tokenChange('revoke', token, token.membership.email)] };
   });

@@ -3,10 +3,7 @@ import { workspaceRoute } from '@/lib/server/http/route';
 import { addWorkspace, readWorkspace, renameWorkspace } from './workspaces';
 
 export const workspaceRoutes = [
-  workspaceRoute(workspaceEndpoints.get, async ({ scope }) => ({ ...(await readWorkspace(scope)), you: scope.actor })),
-  workspaceRoute(workspaceEndpoints.rename, async ({ scope, body }) => ({
-    ...(await renameWorkspace(scope, body.name)),
-    you: scope.actor,
-  })),
+  workspaceRoute(workspaceEndpoints.get, ({ scope }) => readWorkspace(scope)),
+  workspaceRoute(workspaceEndpoints.rename, ({ scope, body }) => renameWorkspace(scope, body.name)),
   workspaceRoute(workspaceEndpoints.create, ({ scope, body }) => addWorkspace(scope, body.name)),
 ];

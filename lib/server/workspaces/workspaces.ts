@@ -1,12 +1,21 @@
+import type { ResponseInputOf } from '@/lib/contracts/endpoint';
+import type { workspaceEndpoints } from '@/lib/contracts/workspaces';
 import { newSecret } from '@/lib/server/auth/secrets';
 import type { Workspace } from '@/lib/server/db/generated/client';
 import type { Scope } from '@/lib/server/http/scope';
+import { withStatus } from '@/lib/server/keys/keys';
 import { changeConfig } from '@/lib/server/ledger/change-config';
 import { ACCESS_TOKEN_PREFIX, credentialExpiry } from '@/lib/server/tokens/tokens';
 import { createWorkspace } from './create-workspace';
 
-export function readWorkspace({ runtime, workspaceId }: Scope): Promise<Workspace> {
-  return runtime.db.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
+export async function readWorkspace({
+  runtime: { db },
+  workspaceId,
+  actor,
+}: Scope): Promise<ResponseInputOf<typeof workspaceEndpoints.get>> {
+  const workspace = await db.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
+  const observing = { workspace_id: workspaceId, mode: 'observe', ...withStatus('active') };
+  return { ...workspace, observing_keys: await db.agentKey.count({ where: observing }), you: actor };
 }
 
 export function renameWorkspace(scope: Scope, name: string): Promise<Workspace> {

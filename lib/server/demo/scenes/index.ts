@@ -1,4 +1,5 @@
 import type { Scene } from '../stage';
+import { access } from './access';
 import { budgetsHit } from './budgets-hit';
 import { bulkReadChain } from './bulk-read-chain';
 import { everydayTraffic } from './everyday-traffic';
@@ -13,4 +14,5 @@ export const scenes: Scene[] = [
   budgetsHit,
   bulkReadChain,
   heldCalls,
+  access,
 ];

@@ -1,0 +1,88 @@
+'use client';
+
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import { Checkbox } from '@/components/ui/checkbox';
+import { type Option, Select } from '@/components/ui/select';
+import { humanize } from '@/lib/client/format';
+import { useApi } from '@/lib/client/hooks';
+import { memberEndpoints } from '@/lib/contracts/members';
+
+const RESOURCES = [
+  'rule',
+  'policy',
+  'tool',
+  'key',
+  'member',
+  'token',
+  'settings',
+  'provider',
+  'mcp_server',
+  'workspace',
+];
+
+interface Filters {
+  resource: string | null;
+  resource_id: string | null;
+  actor: string | null;
+  weakens: 'true' | null;
+}
+
+export function resourceLabel(resource: string): string {
+  return humanize(resource).replace(/^Mcp/, 'MCP');
+}
+
+/** A link may name a value that is not on offer, such as a former member. */
+function optionsOf(all: string, values: string[], chosen: string | null, labelOf: (value: string) => string): Option[] {
+  const offered = [...new Set(chosen ? [...values, chosen] : values)];
+  return [{ value: '', label: all }, ...offered.map((value) => ({ value, label: labelOf(value) }))];
+}
+
+export function AuditFilters({
+  filters,
+  onChange,
+}: {
+  filters: Filters;
+  onChange: (changed: Partial<Filters>) => void;
+}): ReactNode {
+  const members = useApi(memberEndpoints.list, { query: { limit: 1000 } }).data?.items ?? [];
+  return (
+    <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
+      <Select
+        aria-label="Kind"
+        className="w-36"
+        value={filters.resource ?? ''}
+        options={optionsOf('All kinds', RESOURCES, filters.resource, resourceLabel)}
+        onValueChange={(resource) => onChange({ resource: resource || null })}
+      />
+      <Select
+        aria-label="Changed by"
+        className="w-48"
+        value={filters.actor ?? ''}
+        options={optionsOf(
+          'Anyone',
+          members.map(({ email }) => email),
+          filters.actor,
+          String,
+        )}
+        onValueChange={(actor) => onChange({ actor: actor || null })}
+      />
+      <Checkbox
+        label="Only those that weaken a protection"
+        checked={filters.weakens !== null}
+        onCheckedChange={(checked) => onChange({ weakens: checked ? 'true' : null })}
+      />
+      {filters.resource_id && (
+        <Button
+          size="sm"
+          icon={X}
+          aria-label={`Stop filtering by ${filters.resource_id}`}
+          onClick={() => onChange({ resource_id: null })}
+        >
+          {filters.resource_id}
+        </Button>
+      )}
+    </div>
+  );
+}

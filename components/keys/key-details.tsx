@@ -1,0 +1,57 @@
+'use client';
+
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { DetailList, DetailSection } from '@/components/shared/detail-list';
+import { Time } from '@/components/shared/time';
+import { formatCount, formatUsd, humanize } from '@/lib/client/format';
+import { useApi } from '@/lib/client/hooks';
+import { links } from '@/lib/client/links';
+import type { AgentKey } from '@/lib/contracts/keys';
+import { policyEndpoints } from '@/lib/contracts/policies';
+import { KeyStatusBadge, ScopeList } from './key-badges';
+
+export function KeyDetails({ agentKey: key }: { agentKey: AgentKey }): ReactNode {
+  const policy = useApi(policyEndpoints.get, key.policy_id ? { params: { id: key.policy_id } } : null).data;
+  return (
+    <>
+      <DetailList
+        details={[
+          { label: 'Status', value: <KeyStatusBadge agentKey={key} /> },
+          { label: 'Key', value: <span className="font-mono text-xs">{key.hint}</span> },
+          { label: 'Id', value: <span className="font-mono text-xs">{key.id}</span> },
+          { label: 'Policy', value: policy?.name ?? key.policy_id ?? 'The default policy' },
+          { label: 'Template', value: key.template && humanize(key.template) },
+          { label: 'Service account', value: key.service_account },
+          { label: 'User', value: key.user_id },
+          { label: 'Team', value: key.team },
+          { label: 'Tenant', value: key.tenant_id },
+          { label: 'Agent', value: key.agent_id },
+          { label: 'Tools', value: key.read_only && 'Read-only tools only' },
+          { label: 'Rows a call', value: key.max_rows !== null && formatCount(key.max_rows) },
+          { label: 'Cost a day', value: key.max_usd_per_day !== null && formatUsd(key.max_usd_per_day) },
+          { label: 'Held calls', value: key.on_hold === 'reply' && 'The relay answers that approval is pending' },
+          { label: 'Seconds to wait', value: key.hold_seconds },
+          { label: 'Created', value: <Time value={key.created_at} /> },
+          { label: 'Created by', value: key.created_by },
+          { label: 'Expiry', value: <Time value={key.expires_at} fallback="Never" /> },
+          { label: 'Revoked', value: key.revoked_at && <Time value={key.revoked_at} /> },
+          {
+            label: 'Rotated from',
+            value: key.lineage_id && (
+              <Link href={links.key(key.lineage_id)} className="link font-mono text-xs">
+                {key.lineage_id}
+              </Link>
+            ),
+          },
+        ]}
+      />
+      <DetailSection title="Scopes">
+        <ScopeList scopes={key.scopes} />
+      </DetailSection>
+      <Link href={links.events({ key_id: key.id })} className="link w-fit">
+        See this key’s calls
+      </Link>
+    </>
+  );
+}

@@ -1,0 +1,37 @@
+import type { ReactNode } from 'react';
+import { Time } from '@/components/shared/time';
+import { Badge } from '@/components/ui/badge';
+import type { Column } from '@/components/ui/table';
+import type { Member } from '@/lib/contracts/members';
+import { can, roleName } from '@/lib/contracts/roles';
+
+function Person({ member: { name, email, status } }: { member: Member }): ReactNode {
+  return (
+    <div className="wrap-anywhere">
+      <div className="flex flex-wrap items-center gap-x-2 font-medium">
+        {name ?? email}
+        {status === 'invited' && <Badge tone="accent">Invited</Badge>}
+        {status === 'invitation_expired' && <Badge tone="warning">Invitation expired</Badge>}
+      </div>
+      {name && <div className="text-xs text-fg-muted">{email}</div>}
+    </div>
+  );
+}
+
+export const memberColumns: Column<Member>[] = [
+  { header: 'Person', cell: (member) => <Person member={member} /> },
+  {
+    header: 'Role',
+    cell: (member) => (
+      <span className="flex flex-wrap items-center gap-x-2">
+        {roleName(member.role)}
+        {can(member, 'approvals:decide') && <Badge tone="violet">Approver</Badge>}
+      </span>
+    ),
+  },
+  {
+    header: 'Last in the console',
+    from: 'sm',
+    cell: (member) => <Time value={member.last_active_at} fallback="Never" />,
+  },
+];

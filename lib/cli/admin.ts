@@ -1,0 +1,16 @@
+import { resetPassword } from '@/lib/server/auth/reset-password';
+import { readEnv } from '@/lib/server/env';
+import { createLogger } from '@/lib/server/logger';
+import { openRuntime } from '@/lib/server/runtime';
+
+/** The password is made here, so that none is ever typed into a shell's history. It alone goes to standard output. */
+export async function resetPasswordCommand(email: string): Promise<void> {
+  const { runtime, close } = await openRuntime(readEnv(), createLogger('silent'));
+  try {
+    const password = await resetPassword(runtime, email);
+    console.error(`${email} is signed out everywhere. Sign in with this password, then change it under Account:`);
+    console.log(password);
+  } finally {
+    await close();
+  }
+}

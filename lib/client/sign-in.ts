@@ -1,0 +1,33 @@
+import { signIn } from 'next-auth/react';
+import type { SignInFailure } from '@/lib/contracts/account';
+
+const FAILURES: Record<SignInFailure | 'CredentialsSignin' | 'rate_limited' | 'unavailable', string> = {
+  CredentialsSignin: 'The email or password is wrong.',
+  rate_limited: 'Too many wrong passwords. Try again in 15 minutes.',
+  unavailable: 'Sluice cannot reach its database. Try again shortly.',
+  unverified_email: 'Your identity provider did not give a verified email address.',
+  not_invited: 'Your email has no open invitation. Ask an Admin to invite you.',
+  not_linked: 'This email already has an account. Sign in with its password, then link single sign-on under Account.',
+};
+
+/** The code comes from the address bar, so it is never shown itself. */
+export function describeSignInFailure(code: string): string {
+  return Object.hasOwn(FAILURES, code)
+    ? FAILURES[code as keyof typeof FAILURES]
+    : 'Signing in did not finish. Try again; if it keeps failing, the server log has the cause.';
+}
+
+export async function signInWithPassword(email: string, password: string): Promise<void> {
+  const answer = await signIn('password', { email, password, redirect: false, callbackUrl: '/' });
+  if (!answer?.ok || answer.error) throw new Error(describeSignInFailure(answer?.error ?? ''));
+}
+
+export function signInWithSso(returnTo: string): void {
+  void signIn('sso', { callbackUrl: pageWithin(location.origin, returnTo) });
+}
+
+/** Where to go after signing in. An address elsewhere would let a crafted link forward people to another site. */
+export function pageWithin(origin: string, wanted: string | null): string {
+  const target = wanted && URL.canParse(wanted, origin) ? new URL(wanted, origin) : undefined;
+  return target?.origin === origin && target.href.startsWith(`${origin}/`) ? target.href : `${origin}/firewall`;
+}
