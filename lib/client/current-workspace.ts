@@ -1,6 +1,3 @@
-import { WORKSPACE_COOKIE } from '@/lib/contracts/account';
-import { setPreferenceCookie } from './cookie';
-
 const STORAGE_KEY = 'workspace';
 const LINK_PARAM = 'workspace';
 
@@ -29,7 +26,6 @@ export function settleWorkspace<Workspace extends { id: string }>(
   }
   current = chosen.id;
   for (const storage of [sessionStorage, localStorage]) storage.setItem(STORAGE_KEY, current);
-  setPreferenceCookie(WORKSPACE_COOKIE, current);
   return chosen;
 }
 

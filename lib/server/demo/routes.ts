@@ -1,4 +1,4 @@
-import * as api from '@/lib/contracts/demo';
+import { demoEndpoints } from '@/lib/contracts/demo';
 import { createApi } from '@/lib/server/http/api';
 import { type Route, workspaceRoute } from '@/lib/server/http/route';
 import { loadDemo } from './load-demo';
@@ -6,7 +6,7 @@ import { loadDemo } from './load-demo';
 /** The demo drives the API that it is part of, so it is handed the table of routes. */
 export function demoRoutes(allRoutes: () => Route[]): Route[] {
   return [
-    workspaceRoute(api.loadDemo, async ({ runtime, scope: { actor } }) => {
+    workspaceRoute(demoEndpoints.load, async ({ runtime, scope: { actor } }) => {
       const demo = await loadDemo(runtime, createApi(runtime, allRoutes()).handle, {
         id: actor.user_id,
         email: actor.email,
