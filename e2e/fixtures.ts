@@ -39,7 +39,7 @@ export const test = base.extend<Fixtures, { owner: Browser }>({
       if (message.text().includes('Content Security Policy')) faults.push(message.text());
     });
     await adoptSession(page, owner);
-    await page.addInitScript(`localStorage.sluice_workspace ??= '${ws.id}'`);
+    await page.addInitScript(`localStorage.workspace ??= '${ws.id}'`);
     await use(page);
     expect(faults, 'uncaught errors and policy violations').toEqual([]);
   },

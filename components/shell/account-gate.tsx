@@ -2,7 +2,7 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { Building, LoaderCircle } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { EmptyState } from '@/components/shared/empty-state';
 import { QueryState } from '@/components/shared/query-state';
 import { Button } from '@/components/ui/button';
@@ -11,29 +11,17 @@ import { callApi } from '@/lib/client/api';
 import { settleWorkspace } from '@/lib/client/current-workspace';
 import { accountEndpoints } from '@/lib/contracts/account';
 import { leaveConsole } from './account-menu';
-import { NewWorkspaceDialog } from './new-workspace-dialog';
 
 const REFRESH_MS = 60_000;
 
 function NoWorkspace(): ReactNode {
-  const [creating, setCreating] = useState(false);
   return (
-    <>
-      <EmptyState
-        icon={Building}
-        title="You are not in a workspace"
-        description="Ask an Admin for an invitation, or start one of your own."
-        action={
-          <>
-            <Button variant="primary" onClick={() => setCreating(true)}>
-              New workspace
-            </Button>
-            <Button onClick={() => void leaveConsole()}>Sign out</Button>
-          </>
-        }
-      />
-      {creating && <NewWorkspaceDialog onClose={() => setCreating(false)} />}
-    </>
+    <EmptyState
+      icon={Building}
+      title="You are not in a workspace"
+      description="Ask an Admin for an invitation."
+      action={<Button onClick={() => void leaveConsole()}>Sign out</Button>}
+    />
   );
 }
 

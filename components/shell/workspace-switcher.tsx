@@ -3,6 +3,7 @@
 import { ChevronsUpDown, Plus } from 'lucide-react';
 import Image from 'next/image';
 import { type ReactNode, useState } from 'react';
+import { PermissionMenuItem } from '@/components/shared/permission-button';
 import { DropdownMenu, MenuItem, MenuLabel, MenuSeparator } from '@/components/ui/dropdown-menu';
 import { useAccount } from '@/lib/client/account';
 import { openWorkspace } from '@/lib/client/current-workspace';
@@ -35,9 +36,9 @@ export function WorkspaceSwitcher(): ReactNode {
           </MenuItem>
         ))}
         <MenuSeparator />
-        <MenuItem icon={Plus} onSelect={() => setCreating(true)}>
+        <PermissionMenuItem permission="workspace:create" icon={Plus} onSelect={() => setCreating(true)}>
           New workspace
-        </MenuItem>
+        </PermissionMenuItem>
       </DropdownMenu>
       {creating && <NewWorkspaceDialog onClose={() => setCreating(false)} />}
     </>

@@ -1,5 +1,6 @@
 import { identityRoutes } from './auth/routes';
 import type { Route } from './http/route';
+import { openApiRoute } from './openapi/route';
 import { operationsRoutes } from './operations/routes';
 
 /** The whole API. */
@@ -7,4 +8,5 @@ export const routes: Route[] = [
   // One area a line.
   ...operationsRoutes,
   ...identityRoutes,
+  openApiRoute(() => routes),
 ];
