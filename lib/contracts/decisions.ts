@@ -174,3 +174,11 @@ export const decisionEndpoints = {
     rawFields: ['content'],
   }),
 };
+
+export const jwksEndpoint = endpoint({
+  method: 'GET',
+  path: '/.well-known/jwks.json',
+  summary: 'The public keys of receipts and log checkpoints, newest first',
+  access: 'public',
+  response: z.object({ keys: z.array(jsonObject) }),
+});

@@ -1,4 +1,4 @@
-import { approvalKey, joinKey, passKey } from './approval';
+import { approvalKey, type ApprovalRecord, joinKey, passKey } from './approval';
 import { type Balance, checkBudgets } from './budget-findings';
 import type { Config } from './config';
 import { describeCall } from './decision-entry';
@@ -21,7 +21,7 @@ export interface Judgement {
   /** What the call adds to the run's provenance memory. */
   echoes?: Sightings;
   /** Of the approval that holds the call, whether it raised or joined it. */
-  terms?: ApprovalTerms;
+  terms?: ApprovalTerms | ApprovalRecord;
   balances: Balance[];
   retryAt?: number;
   /** The run as it was before this call, given when a limit was hit. */
@@ -72,6 +72,11 @@ function pronounce(entry: DecisionEntry, findings: Finding[]): void {
   }
 }
 
+/** A provider runs its own tools at once and as they are, so one that would be held or changed is refused. */
+function asFinal(finding: Finding): Finding {
+  return holds(finding) || finding.rewrite ? { match: { ...finding.match, verdict: 'deny' } } : finding;
+}
+
 /** A backtest takes what people decided as given. */
 function earlierConsent({ approved, matches }: DecisionEntry): Consent | undefined {
   return (
@@ -86,7 +91,7 @@ export function decide(config: Config, state: State, facts: Facts, seq: number, 
   const { caller, call, how, plan } = facts;
   if (how.offeredBy) {
     const entry = describeCall(config, facts, seq, now, undefined, undefined);
-    pronounce(entry, facts.findings);
+    pronounce(entry, how.offeredBy === 'provider' ? facts.findings.map(asFinal) : facts.findings);
     return { entry, toRun: facts.rewritten, balances: [] };
   }
 

@@ -46,7 +46,16 @@ const TOKEN_FORMATS = [
 const SECRET_WORDS =
   'password|passwd|passphrase|secret|(?:api|access|secret|private|signing)[_-]?key|(?:access|refresh|auth|api|session|bearer|bot)[_-]?token';
 
-export const DETECTIONS: Record<Detector, Detection> = {
+const CARD_NUMBER = whole(
+  /(?<![\w.-])[2-6]\d{3}(?:\d{9,15}|(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{4,5})(?![\w-])/g,
+  passesLuhn,
+);
+const CARD_WORDS = 'card_?number|credit_card|cc_number|pan|cvv2?|cvc';
+
+/** `cards` is the part of `payment` that approvers do not need to see. */
+export type DetectionName = Detector | 'cards';
+
+export const DETECTIONS: Record<DetectionName, Detection> = {
   secrets: {
     names: new RegExp(`(?:${SECRET_WORDS}|authorization|credentials?|cookie)$|^(?:token|pwd|pin|otp|id_token)$`),
     hint: /[\w-]{16}|[=:]|-----|bearer|basic|--pass/i,
@@ -66,14 +75,15 @@ export const DETECTIONS: Record<Detector, Detection> = {
       ),
     ],
   },
+  cards: { names: new RegExp(`(?:^|_)(?:${CARD_WORDS})$`), hint: /\d{4}/, finders: [CARD_NUMBER] },
   payment: {
-    names: /(?:^|_)(?:card_?number|credit_card|cc_number|pan|cvv2?|cvc|iban|account_number|routing_number)$/,
+    names: new RegExp(`(?:^|_)(?:${CARD_WORDS}|iban|account_number|routing_number)$`),
     hint: /\d{4}/,
     finders: [
       whole(/\b[A-Z]{2}\d{2}(?:[A-Z0-9]{11,30}|(?: [A-Z0-9]{4}){2,7}(?: [A-Z0-9]{1,3})?)\b/g, (found) =>
         /(?:\d.*){8}/.test(found),
       ),
-      whole(/(?<![\w.-])[2-6]\d{3}(?:\d{9,15}|(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{4,5})(?![\w-])/g, passesLuhn),
+      CARD_NUMBER,
     ],
   },
   personal: {

@@ -4,7 +4,7 @@ import { builtIn, type Finding, withDetail } from './finding';
 import type { Facts } from './inspect';
 import { conditionsHold } from './policy-findings';
 import { describePlanted, examineCall, type Planted, type RunMemory, type Sightings } from './provenance';
-import { memoryKey, type RunState, type Sighting, stillHolds, surfaceBit } from './run';
+import { EGRESS_BIT, memoryKey, type RunState, type Sighting, stillHolds, surfaceBit } from './run';
 import { completes, type Progress, progressKey } from './sequence';
 import type { State } from './state';
 
@@ -50,7 +50,9 @@ function statefulFinding(
   const { caller, observation } = facts;
   const { run, twin, planted } = history;
   // The first surface judged this call's history, which its own record or result has changed since.
-  if (twin && (!rule.surface || twin[3] & surfaceBit(rule.surface))) return undefined;
+  const seenAs = (bit: number): boolean => ((twin?.[3] ?? 0) & bit) !== 0;
+  if (twin && (!rule.surface || seenAs(surfaceBit(rule.surface))) && (!observation.egress || seenAs(EGRESS_BIT)))
+    return undefined;
   if (sequence) {
     if (sequence.steps.at(-1)?.egress && !observation.egress) return undefined;
     return completes(sequence, state.get<Progress>(progressKey(sequence, caller)), now) ? finding : undefined;

@@ -1,9 +1,9 @@
-import { DETECTIONS, MASK } from './detectors';
+import { type DetectionName, DETECTIONS, MASK } from './detectors';
 import type { JsonObject } from './json-path';
-import { type Detector, DETECTORS } from './rule-types';
+import { DETECTORS } from './rule-types';
 
 export interface RedactOptions {
-  detectors?: readonly Detector[];
+  detectors?: readonly DetectionName[];
   /** A further change to every text. */
   rewrite?: (text: string) => string;
   /** Longer texts are cut, and once the total is spent so is the rest. */
@@ -16,9 +16,9 @@ const LOOK_PAST_CUT = 512;
 const CUT = '[…]';
 
 const MAX_REMEMBERED_NAMES = 5000;
-const detectorsByName = new Map<string, Detector[]>();
+const detectorsByName = new Map<string, DetectionName[]>();
 
-function detectorsNamedBy(name: string): Detector[] {
+function detectorsNamedBy(name: string): DetectionName[] {
   let named = detectorsByName.get(name);
   if (named) return named;
   const snake = name
@@ -26,13 +26,13 @@ function detectorsNamedBy(name: string): Detector[] {
     .replace(/([a-z])([A-Z])/g, '$1_$2')
     .replace(/[ .-]/g, '_')
     .toLowerCase();
-  named = DETECTORS.filter((detector) => DETECTIONS[detector].names.test(snake));
+  named = [...DETECTORS, 'cards' as const].filter((detector) => DETECTIONS[detector].names.test(snake));
   if (detectorsByName.size >= MAX_REMEMBERED_NAMES) detectorsByName.clear();
   if (name.length <= 64) detectorsByName.set(name, named);
   return named;
 }
 
-export function redactText(text: string, detectors: readonly Detector[] = DETECTORS): string {
+export function redactText(text: string, detectors: readonly DetectionName[] = DETECTORS): string {
   if (text.length < SHORTEST_FINDING) return text;
   let result = text;
   for (const detector of detectors) {
@@ -43,7 +43,7 @@ export function redactText(text: string, detectors: readonly Detector[] = DETECT
   return result;
 }
 
-export function redactAndCut(text: string, length: number, detectors?: readonly Detector[]): string {
+export function redactAndCut(text: string, length: number, detectors?: readonly DetectionName[]): string {
   if (text.length <= length) return redactText(text, detectors);
   return (
     redactText(text.slice(0, length + LOOK_PAST_CUT), detectors)

@@ -35,7 +35,8 @@ export interface RunState {
 const KEPT_FROM_REPLIES = 128;
 const KEPT_OTHERWISE = 16;
 const TWIN_WINDOW_MS = 15 * 60_000;
-const RESPONSE_ONLY = surfaceBit('response');
+/** Set among a sighting's surfaces when the call was known to be egress. */
+export const EGRESS_BIT = 1 << SURFACES.length;
 
 export function emptyRun(): RunState {
   return { calls: 0, turns: 0, cost_micros: 0, recent: [] };
@@ -78,11 +79,22 @@ export function findTwin(
 
 function remember({ recent }: RunState, entry: DecisionEntry): void {
   const { key_id, args_digest, seq, at, surface, call_number = 0, approved } = entry;
-  const seen: Sighting = [identityOf(key_id, args_digest), seq, at, surfaceBit(surface), call_number];
+  const seen: Sighting = [
+    identityOf(key_id, args_digest),
+    seq,
+    at,
+    surfaceBit(surface) | (entry.egress ? EGRESS_BIT : 0),
+    call_number,
+  ];
   if (approved) seen.push(approved.waivers);
   recent.push(seen);
   for (let oldest = recent[0]; oldest && recent.length > KEPT_OTHERWISE; oldest = recent[0]) {
-    if (oldest[3] === RESPONSE_ONLY && recent.length <= KEPT_FROM_REPLIES && at - oldest[2] < TWIN_WINDOW_MS) break;
+    if (
+      (oldest[3] & ~EGRESS_BIT) === surfaceBit('response') &&
+      recent.length <= KEPT_FROM_REPLIES &&
+      at - oldest[2] < TWIN_WINDOW_MS
+    )
+      break;
     recent.shift();
   }
 }

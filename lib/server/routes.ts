@@ -1,12 +1,16 @@
 import { identityRoutes } from './auth/routes';
+import { gatewayRoutes } from './gateway/routes';
 import type { Route } from './http/route';
 import { openApiRoute } from './openapi/route';
 import { operationsRoutes } from './operations/routes';
+import { signingRoutes } from './signing/routes';
 
 /** The whole API. */
 export const routes: Route[] = [
   // One area a line.
   ...operationsRoutes,
   ...identityRoutes,
+  ...gatewayRoutes,
+  ...signingRoutes,
   openApiRoute(() => routes),
 ];

@@ -33,7 +33,7 @@ export async function openRuntime(
     await migrate(pool, logger);
     const db = createDb(pool);
     const keyring = createKeyring(await loadDataKeys(db, env));
-    const ledgers = new Ledgers({ db, pool, keyring, logger });
+    const ledgers = new Ledgers({ pool, logger });
     return {
       runtime: { env, logger, db, pool, keyring, ledgers, stopping },
       async close() {

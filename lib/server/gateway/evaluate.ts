@@ -1,0 +1,21 @@
+import type { Decision, EvaluateRequest } from '@/lib/contracts/decisions';
+import { signReceipt } from '../signing/receipts';
+import type { Agent } from './agent';
+import { judge, type JudgeOptions } from './judge';
+import { type ReadCall, readCallOrFlaw } from './read-call';
+
+type EvaluateOptions = Pick<JudgeOptions, 'surface' | 'redeem' | 'idempotency' | 'chars'>;
+
+export async function evaluateRead(
+  agent: Agent,
+  { call, flaw }: ReadCall,
+  options: EvaluateOptions,
+): Promise<Decision> {
+  const judged = await judge(agent, call, flaw ? { ...options, flaw } : options);
+  return call.receipt ? { ...judged.decision, receipt: await signReceipt(agent, judged) } : judged.decision;
+}
+
+/** Judges a tool call and resolves once the decision is durable. A malformed call is denied, never thrown. */
+export function evaluate(agent: Agent, call: EvaluateRequest, options: EvaluateOptions): Promise<Decision> {
+  return evaluateRead(agent, readCallOrFlaw(call), options);
+}

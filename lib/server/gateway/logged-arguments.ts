@@ -1,0 +1,56 @@
+import type { LoggingMode } from '@/lib/engine/config-types';
+import type { Facts, Hashed, Hashing } from '@/lib/engine/inspect';
+import type { JsonObject } from '@/lib/engine/json-path';
+import { redactJson, redactText } from '@/lib/engine/redact';
+import { DAY_MS, retentionDays } from '@/lib/engine/units';
+import { makePayload, type Payload } from '../ledger/payloads';
+import type { Agent } from './agent';
+
+export interface LoggedArguments {
+  of: Hashed;
+  payloads: Payload[];
+  /** The `arguments` payload is exactly what was judged. */
+  isWhole: boolean;
+}
+
+const LOGGED_LENGTH = { text: 4096, total: 32_768 };
+const MAX_HASHED_FIELDS = 100;
+const SAMPLE_ONE_IN = 10;
+
+function hashFields(hashing: Hashing, args: JsonObject): JsonObject {
+  const fields = Object.entries(args).slice(0, MAX_HASHED_FIELDS);
+  return Object.fromEntries(
+    fields.map(([name, value]) => [
+      redactText(name.slice(0, 100).toWellFormed()),
+      `hash:${hashing.keyed(hashing.json(value))}`,
+    ]),
+  );
+}
+
+function isEmpty(args: JsonObject): boolean {
+  for (const _ in args) return false;
+  return true;
+}
+
+/** What the log keeps of the arguments, by the tool's logging mode. What a rule removed is never kept. */
+export function logArguments(
+  { runtime, workspaceId, hashing }: Agent,
+  { plan, judged, how }: Facts,
+  of: Hashed,
+): LoggedArguments {
+  const mode: LoggingMode = plan.tool?.logging_mode ?? 'redacted';
+  if (isEmpty(of.arguments)) return { of, payloads: [], isWhole: true };
+  if (mode === 'none') return { of, payloads: [], isWhole: false };
+  const days = retentionDays(plan.tool?.retention_policy);
+  const expiry = days && how.now + days * DAY_MS;
+  const logged =
+    mode === 'hashed' ? hashFields(hashing, of.arguments) : redactJson(of.arguments, { limits: LOGGED_LENGTH });
+  const payloads = [makePayload(runtime.keyring, workspaceId, 'arguments', logged, expiry)];
+  if (mode === 'full') payloads.push(makePayload(runtime.keyring, workspaceId, 'full', of.arguments, expiry));
+  return { of, payloads, isWhole: logged === judged.arguments };
+}
+
+/** Sampling thins out only the calls that nothing matched. */
+export function isSampledOut({ plan }: Facts, matched: boolean): boolean {
+  return plan.tool?.logging_mode === 'sampled' && !matched && Math.random() * SAMPLE_ONE_IN >= 1;
+}

@@ -1,0 +1,21 @@
+import type { CallContext, Decision } from '@/lib/contracts/decisions';
+import type { Agent } from './agent';
+import { judge } from './judge';
+import { readCallOrFlaw } from './read-call';
+
+export interface ModelCall extends CallContext {
+  model: string;
+  /** Such as `model:chat`. */
+  scope: string;
+  /** What to reserve; absent when the model has no price. */
+  cost_usd?: number;
+  /** False for a call that is no step of the agent's loop, such as an embedding. */
+  turn?: boolean;
+  approval_id?: string;
+}
+
+/** Scopes, freezes, cost and loop depth, before the provider is called. A resend redeems its own approval. */
+export async function admitModelCall(agent: Agent, { scope, turn = true, ...sent }: ModelCall): Promise<Decision> {
+  const { call, flaw } = readCallOrFlaw({ ...sent, tool_name: `model:${sent.model}` });
+  return (await judge(agent, call, { surface: 'inbound', model: { scope, turn }, flaw, redeem: true })).decision;
+}

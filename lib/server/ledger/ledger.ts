@@ -1,0 +1,247 @@
+import type pg from 'pg';
+import { ApiError } from '@/lib/contracts/errors';
+import { LIMITS } from '@/lib/contracts/limits';
+import type { Config } from '@/lib/engine/config';
+import type { Entry } from '@/lib/engine/entries';
+import { isDatabaseUnavailable } from '../db/errors';
+import { inTransaction } from '../db/transaction';
+import { databaseAway } from '../http/to-api-error';
+import type { Logger } from '../logger';
+import type { Batch } from './batch';
+import { Fold } from './fold';
+import { readHead } from './head';
+import { RecentEntries } from './recent-entries';
+import { runBatch } from './run-batch';
+import type { Queryable } from './sql';
+import type { Task, Waiting } from './task';
+
+/** What a ledger shares with the others of its process. */
+export interface Surroundings {
+  pool: pg.Pool;
+  logger: Logger;
+  queued: { tasks: number; chars: number };
+  now(workspaceId: string): number;
+  committed(workspaceId: string, entries: readonly Entry[]): void;
+}
+
+const MAX_BATCH = { tasks: 1000, chars: 8_000_000 };
+/** A restart replays at most about this much. */
+const CHECKPOINT_AFTER = { entries: 50_000, chars: 32_000_000, cells: 5000 };
+/** After losing a race to another replica, lock the head first for this long. */
+const CONTENDED_MS = 10_000;
+
+/** One workspace's ordered stream: tasks that arrive together are run in order and committed together. */
+export class Ledger {
+  readonly recent = new RecentEntries();
+  lastUsed = Date.now();
+  private fold: Fold | undefined;
+  private queue: Waiting[] = [];
+  private queuedChars = 0;
+  private readonly exclusives: (() => Promise<void>)[] = [];
+  private running: Promise<void> | undefined;
+  private saving: Promise<void> | undefined;
+  private wantsCheckpoint = false;
+  /** The log is known to be ahead of the fold. */
+  private behind = false;
+  private contendedUntil = 0;
+  private cache: { config: Config | undefined; values: Map<string, Promise<unknown>> } = {
+    config: undefined,
+    values: new Map(),
+  };
+
+  constructor(
+    readonly workspaceId: string,
+    private readonly shared: Surroundings,
+  ) {}
+
+  /** As last seen. Another replica may have changed it since, which the next commit finds out. */
+  get config(): Config | undefined {
+    return this.behind ? undefined : this.fold?.config;
+  }
+
+  get weight(): number {
+    return this.fold?.cells.weight ?? 0;
+  }
+
+  submit<Result>(task: Task<Result>): Promise<Result> {
+    const { queued } = this.shared;
+    const chars = task.chars ?? 0;
+    if (this.queue.length >= LIMITS.workspaceQueue || this.queuedChars + chars > LIMITS.workspaceQueueChars)
+      return Promise.reject(
+        new ApiError(
+          'rate_limited',
+          'Too many calls of this workspace are waiting. Nothing was decided; try again shortly.',
+        ),
+      );
+    // A workspace with little waiting is let in even then, so that noisy ones cannot shut it out.
+    if (
+      this.queue.length >= LIMITS.batchCalls &&
+      (queued.tasks >= LIMITS.serverQueue || queued.chars + chars > LIMITS.serverQueueChars)
+    )
+      return Promise.reject(
+        new ApiError('unavailable', 'Sluice is overloaded. Nothing was decided; try again shortly.'),
+      );
+    queued.tasks += 1;
+    queued.chars += chars;
+    this.queuedChars += chars;
+    return new Promise((resolve, reject) => {
+      this.queue.push({ task, resolve, reject, result: undefined, error: undefined });
+      this.wake();
+    });
+  }
+
+  /** The configuration as of now, on every replica. */
+  refresh(): Promise<Config> {
+    return this.submit({ run: ({ config }) => config });
+  }
+
+  /** For work that appends to the log by itself: it runs between two batches. */
+  exclusive<Result>(work: () => Promise<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      this.exclusives.push(() =>
+        work()
+          .finally(() => (this.behind = true))
+          .then(resolve, reject),
+      );
+      this.wake();
+    });
+  }
+
+  /** Remembers something derived from the workspace's configuration, until that changes. */
+  cached<Value>(name: string, load: () => Promise<Value>): Promise<Value> {
+    const { config } = this;
+    if (!config) return load();
+    if (this.cache.config !== config) this.cache = { config, values: new Map() };
+    const { values } = this.cache;
+    let value = values.get(name) as Promise<Value> | undefined;
+    if (!value) {
+      values.set(name, (value = load()));
+      value.catch(() => values.delete(name));
+    }
+    return value;
+  }
+
+  /** Saves the state soon, if any of it is unsaved. */
+  async checkpoint(): Promise<void> {
+    this.recent.add([], 0);
+    if (!this.fold?.unsaved.entries && !this.running) return this.saving;
+    this.wantsCheckpoint = true;
+    this.wake();
+    await this.running;
+    return this.saving;
+  }
+
+  trim(): void {
+    this.fold?.cells.trim();
+  }
+
+  /** Frees the memory of an idle workspace. */
+  unload(): void {
+    if (this.running || this.saving || this.fold?.unsaved.entries) return;
+    this.fold = undefined;
+    this.cache = { config: undefined, values: new Map() };
+  }
+
+  private wake(): void {
+    // Waiting for the end of this turn of the event loop lets every request that has already arrived join in.
+    this.running ??= new Promise(setImmediate).then(() => this.work());
+  }
+
+  private async work(): Promise<void> {
+    let answered: Waiting[] = [];
+    do {
+      const exclusive = this.exclusives.shift();
+      if (exclusive) {
+        settle(answered.splice(0));
+        await exclusive();
+      }
+      if (this.isCheckpointDue()) await this.startCheckpoint();
+      const tasks = this.take();
+      const committing = tasks.length > 0 ? this.commit(tasks) : undefined;
+      // The next commit goes out first, so that the database works while these answers are written.
+      if (answered.length > 0) setImmediate(settle, answered);
+      await committing;
+      answered = tasks;
+    } while (this.queue.length > 0 || this.exclusives.length > 0 || this.isCheckpointDue());
+    this.running = undefined;
+    settle(answered);
+  }
+
+  private take(): Waiting[] {
+    let [count, chars] = [0, 0];
+    while (count < Math.min(this.queue.length, MAX_BATCH.tasks) && chars < MAX_BATCH.chars)
+      chars += this.queue[count++]?.task.chars ?? 0;
+    this.shared.queued.tasks -= count;
+    this.shared.queued.chars -= chars;
+    this.queuedChars -= chars;
+    return this.queue.splice(0, count);
+  }
+
+  private isCheckpointDue(): boolean {
+    if (!this.fold?.unsaved.entries) return (this.wantsCheckpoint = false);
+    const { unsaved, cells } = this.fold;
+    const { entries, chars, cells: dirty } = CHECKPOINT_AFTER;
+    const fullness = Math.max(unsaved.entries / entries, unsaved.chars / chars, cells.dirtyCount / dirty);
+    return this.saving ? fullness >= 4 : this.wantsCheckpoint || fullness >= 1;
+  }
+
+  /** Decisions go on while it is written, unless the one before is still under way and memory is filling up. */
+  private async startCheckpoint(): Promise<void> {
+    if (this.saving) await this.saving;
+    this.wantsCheckpoint = false;
+    this.saving = this.fold
+      ?.checkpoint(this.shared.pool)
+      .catch((err: unknown) => this.shared.logger.warn({ err }, 'could not save a checkpoint'))
+      .finally(() => (this.saving = undefined));
+  }
+
+  /** Never rejects: each task is left with its result or its error. */
+  private async commit(tasks: Waiting[]): Promise<void> {
+    const { pool, logger } = this.shared;
+    this.lastUsed = Date.now();
+    try {
+      let batch = this.lastUsed < this.contendedUntil ? undefined : await this.attempt(pool, tasks, false);
+      if (!batch && this.lastUsed >= this.contendedUntil) this.contendedUntil = this.lastUsed + CONTENDED_MS;
+      batch ??= await inTransaction(pool, (client) => this.attempt(client, tasks, true));
+      if (!batch) throw new Error('The log moved while its head was locked.');
+      if (batch.entries.length === 0) return;
+      this.recent.add(batch.entries, batch.chars);
+      this.shared.committed(this.workspaceId, batch.entries);
+    } catch (err) {
+      // Whether it was written is unknown, so the state is read again before anything else is decided.
+      this.fold = undefined;
+      if (!(err instanceof ApiError)) logger[isDatabaseUnavailable(err) ? 'warn' : 'error']({ err }, 'a commit failed');
+      const failure = err instanceof ApiError ? err : databaseAway();
+      for (const waiting of tasks) waiting.error = failure;
+    }
+  }
+
+  /** Undefined when another writer moved the head first. */
+  private async attempt(db: Queryable, tasks: Waiting[], lock: boolean): Promise<Batch | undefined> {
+    const { workspaceId } = this;
+    if (lock || this.behind || !this.fold) {
+      const [known, head] = [this.fold, await readHead(db, workspaceId, lock)];
+      if (lock && known && head.seq !== known.head.seq && !this.behind)
+        this.contendedUntil = this.lastUsed + CONTENDED_MS;
+      this.fold = await (known ? known.advance(db, head) : Fold.load(db, workspaceId, head));
+      this.behind = false;
+    }
+    const { fold } = this;
+    const batch = await runBatch(db, workspaceId, fold, tasks, this.shared.now(workspaceId));
+    if (!(await batch.commit(db))) {
+      if (batch.entries.length > 0) this.fold = undefined;
+      return undefined;
+    }
+    if (batch.entries.length > 0) fold.head = batch.head;
+    fold.unsaved.entries += batch.entries.length;
+    fold.unsaved.chars += batch.chars;
+    return batch;
+  }
+}
+
+function settle(tasks: Waiting[]): void {
+  for (const { result, error, resolve, reject } of tasks) {
+    if (error === undefined) resolve(result);
+    else reject(error);
+  }
+}

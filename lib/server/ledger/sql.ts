@@ -1,0 +1,16 @@
+import type pg from 'pg';
+import type { Db, Tx } from '../db/client';
+
+/** The log is read both inside Prisma's transactions and on the bare driver, which the decision path uses. */
+export type Queryable = Db | Tx | pg.Pool | pg.PoolClient;
+
+/** A `bigint` arrives as text from one and as a BigInt from the other, so read it with `Number`. */
+export async function query<Row>(on: Queryable, text: string, values: unknown[] = []): Promise<Row[]> {
+  if ('$queryRawUnsafe' in on) return on.$queryRawUnsafe<Row[]>(text, ...values);
+  return (await on.query(text, values)).rows as Row[];
+}
+
+/** Joins texts that hold no line break, such as JSON, for `string_to_array($n, E'\n')`. Arrays would escape them all. */
+export function lines(texts: readonly (string | number)[]): string {
+  return texts.join('\n');
+}
