@@ -1,3 +1,6 @@
+const STORAGE_KEY = 'workspace';
+const LINK_PARAM = 'workspace';
+
 let current: string | undefined;
 
 /** Fixed for the life of a page, so that a switch in another tab cannot redirect this tab's edits. */
