@@ -1,6 +1,8 @@
+import { anomalyRoutes } from './anomalies/routes';
 import { identityRoutes } from './auth/routes';
 import { gatewayRoutes } from './gateway/routes';
 import type { Route } from './http/route';
+import { importRoutes } from './imports/routes';
 import { openApiRoute } from './openapi/route';
 import { operationsRoutes } from './operations/routes';
 import { signingRoutes } from './signing/routes';
@@ -12,5 +14,7 @@ export const routes: Route[] = [
   ...identityRoutes,
   ...gatewayRoutes,
   ...signingRoutes,
+  ...anomalyRoutes,
+  ...importRoutes,
   openApiRoute(() => routes),
 ];

@@ -1,5 +1,6 @@
 import { HIGH_RISK_TIERS, type RiskTier } from '../config-types';
 import type { Caller, DecisionEntry, Entry, ResultEntry } from '../entries';
+import { isAllowed } from '../verdict';
 import type { Tally } from './tally';
 
 export function isRisky(call: { egress?: boolean; risk_tier?: RiskTier }): boolean {
@@ -26,7 +27,7 @@ function tallyDecision(tally: Tally, entry: DecisionEntry): void {
     registered: !isModel && !entry.unknown_tool,
   };
   // A model call reserves its worst case, which would look like a spike until it settles.
-  tally.addCall(call, isModel ? 0 : (entry.cost_micros ?? 0));
+  tally.addCall(call, isModel || !isAllowed(entry.verdict) ? 0 : (entry.cost_micros ?? 0));
 }
 
 function tallySettlement(tally: Tally, { settlement }: ResultEntry): void {

@@ -1,7 +1,7 @@
 import type { ObservedCall } from './call';
-import { findRepeat, type LoopMemory } from './retry-loops';
+import { findRepeat } from './retry-loops';
 import type { Metric } from './series';
-import type { ToolNames } from './tool-names';
+import type { Stream } from './stream';
 import type { WallClock } from './wall-clock';
 
 export interface SeriesId {
@@ -29,13 +29,6 @@ export interface LoopTally {
   first_seen: number;
   added: number;
   last: ObservedCall;
-}
-
-/** What one ordered stream of calls (a workspace's log, or an import) remembers between stretches. */
-export interface Stream {
-  id: string;
-  loops: LoopMemory;
-  toolNames: ToolNames;
 }
 
 type Spender = Pick<ObservedCall, 'at' | 'key_id' | 'tool_name' | 'risky' | 'run_id'>;

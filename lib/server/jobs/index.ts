@@ -1,5 +1,13 @@
+import { detectAnomaliesJob, pruneBaselinesJob } from '../anomalies/jobs';
 import { signInCleanupJob } from '../auth/cleanup-job';
 import { embeddedUpkeepJob } from '../db/embedded/upkeep-job';
+import { importUpkeepJob } from '../imports/job';
 import type { Job } from './job';
 
-export const jobs: Job[] = [embeddedUpkeepJob, signInCleanupJob];
+export const jobs: Job[] = [
+  embeddedUpkeepJob,
+  signInCleanupJob,
+  detectAnomaliesJob,
+  pruneBaselinesJob,
+  importUpkeepJob,
+];

@@ -1,5 +1,6 @@
 import type { Scene } from '../stage';
 import { access } from './access';
+import { anomalies } from './anomalies';
 import { budgetsHit } from './budgets-hit';
 import { bulkReadChain } from './bulk-read-chain';
 import { everydayTraffic } from './everyday-traffic';
@@ -15,4 +16,5 @@ export const scenes: Scene[] = [
   bulkReadChain,
   heldCalls,
   access,
+  anomalies,
 ];

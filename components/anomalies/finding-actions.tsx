@@ -1,0 +1,100 @@
+'use client';
+
+import { CalendarCheck, Check, ListTree, RotateCcw, ShieldPlus } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { PermissionButton } from '@/components/shared/permission-button';
+import { Button } from '@/components/ui/button';
+import { useConfirm } from '@/components/ui/confirm-dialog';
+import { useApiMutation } from '@/lib/client/hooks';
+import { links } from '@/lib/client/links';
+import { type Anomaly, anomalyEndpoints } from '@/lib/contracts/anomalies';
+import { MANY } from '@/lib/engine/anomalies/call';
+import { FixDialog } from './fix-dialog';
+import { isSpike } from './looks';
+import { SnoozeMenu, SnoozeNotice } from './snooze-menu';
+
+function TraceLinks({ finding }: { finding: Anomaly }): ReactNode {
+  const { run_id, tool_name, first_seen, last_seen } = finding;
+  const calls = {
+    tool_name: tool_name === MANY ? undefined : tool_name,
+    from: first_seen,
+    to: new Date(Date.parse(last_seen) + 1).toISOString(),
+  };
+  return (
+    <>
+      {run_id && (
+        <PermissionButton permission="events:read" icon={ListTree} href={links.run(run_id)}>
+          Open trace
+        </PermissionButton>
+      )}
+      {(!run_id || isSpike(finding)) && (
+        <PermissionButton permission="events:read" href={links.events(calls)}>
+          See the calls
+        </PermissionButton>
+      )}
+    </>
+  );
+}
+
+export function FindingActions({ finding }: { finding: Anomaly }): ReactNode {
+  const { status } = finding;
+  const params = { id: finding.id };
+  const [fixing, setFixing] = useState(false);
+  const confirm = useConfirm();
+  const acknowledge = useApiMutation(anomalyEndpoints.acknowledge);
+  const reopen = useApiMutation(anomalyEndpoints.reopen);
+  const expect = useApiMutation(anomalyEndpoints.expect, { success: 'The baseline now expects this' });
+  const snooze = useApiMutation(anomalyEndpoints.snooze);
+  const onSnooze = (until: string | null): void => snooze.mutate({ params, body: { until } });
+  const unsettled = status === 'open' || status === 'acknowledged';
+
+  async function markExpected(): Promise<void> {
+    const sure = await confirm({
+      title: 'Mark this spike as expected?',
+      description: 'As much again, from this key and tool at this time of the week, will count as normal.',
+      confirmLabel: 'Mark as expected',
+    });
+    if (sure) expect.mutate({ params });
+  }
+
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-2">
+        {finding.tool_name !== MANY && (
+          <PermissionButton
+            permission="anomalies:write"
+            variant={finding.rule_id ? 'secondary' : 'primary'}
+            icon={ShieldPlus}
+            onClick={() => setFixing(true)}
+          >
+            Preview fix
+          </PermissionButton>
+        )}
+        {!finding.imported && <TraceLinks finding={finding} />}
+        {status === 'open' && (
+          <Button icon={Check} loading={acknowledge.isPending} onClick={() => acknowledge.mutate({ params })}>
+            Acknowledge
+          </Button>
+        )}
+        {(status === 'acknowledged' || status === 'expected') && (
+          <PermissionButton
+            permission={status === 'expected' ? 'anomalies:write' : 'anomalies:triage'}
+            icon={RotateCcw}
+            loading={reopen.isPending}
+            onClick={() => reopen.mutate({ params })}
+          >
+            Reopen
+          </PermissionButton>
+        )}
+        {unsettled && <SnoozeMenu label="Snooze" onSnooze={onSnooze} />}
+        {unsettled && isSpike(finding) && (
+          <PermissionButton permission="anomalies:write" icon={CalendarCheck} onClick={() => void markExpected()}>
+            Expected
+          </PermissionButton>
+        )}
+      </div>
+      <SnoozeNotice what="this finding" snooze={finding} onSnooze={onSnooze} />
+      {fixing && <FixDialog finding={finding} onClose={() => setFixing(false)} />}
+    </>
+  );
+}

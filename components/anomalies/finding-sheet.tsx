@@ -1,0 +1,81 @@
+'use client';
+
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { DetailList } from '@/components/shared/detail-list';
+import { QueryState } from '@/components/shared/query-state';
+import { Time } from '@/components/shared/time';
+import { Callout } from '@/components/ui/callout';
+import { Sheet } from '@/components/ui/sheet';
+import { formatCount, humanize } from '@/lib/client/format';
+import { useApi } from '@/lib/client/hooks';
+import { links } from '@/lib/client/links';
+import { type Anomaly, anomalyEndpoints } from '@/lib/contracts/anomalies';
+import { FindingActions } from './finding-actions';
+import { FindingActivity } from './finding-activity';
+import { FindingCharts } from './finding-charts';
+import { isSpike, SeverityBadge, StateBadges, titleOf } from './looks';
+
+const FINDING_REFRESH_MS = 5000;
+
+function mono(text: string | null): ReactNode {
+  return text && <span className="font-mono text-xs">{text}</span>;
+}
+
+function FindingDetails({ finding }: { finding: Anomaly }): ReactNode {
+  return (
+    <>
+      <FindingActions finding={finding} />
+      {finding.status === 'withdrawn' && (
+        <Callout title="No longer a finding">Imported history or a settled cost showed this to be normal.</Callout>
+      )}
+      <DetailList
+        details={[
+          {
+            label: 'Severity',
+            value: (
+              <span className="flex flex-wrap items-center gap-2">
+                <SeverityBadge severity={finding.severity} />
+                <StateBadges finding={finding} />
+                {finding.risky && <span className="text-fg-muted">Involves egress or a high-risk tool</span>}
+              </span>
+            ),
+          },
+          { label: 'Key', value: finding.key },
+          { label: 'Calls', value: formatCount(finding.count) },
+          { label: 'z-score', value: isSpike(finding) && finding.z_score.toFixed(1) },
+          { label: 'First seen', value: <Time value={finding.first_seen} format="datetime" /> },
+          { label: 'Last seen', value: <Time value={finding.last_seen} format="datetime" /> },
+          { label: 'Run', value: mono(finding.run_id) },
+          { label: 'Conversation', value: mono(finding.conversation_id) },
+          {
+            label: 'Fix',
+            value: finding.rule_id && (
+              <Link className="link" href={links.rule(finding.rule_id)}>
+                Open the rule
+              </Link>
+            ),
+          },
+        ]}
+      />
+      <FindingCharts finding={finding} />
+      <FindingActivity id={finding.id} />
+    </>
+  );
+}
+
+export function FindingSheet({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
+  const finding = useApi(anomalyEndpoints.get, { params: { id } }, { refreshMs: FINDING_REFRESH_MS });
+  const { data } = finding;
+  return (
+    <Sheet
+      open
+      size="lg"
+      onOpenChange={onClose}
+      title={data ? `${humanize(data.kind)}: ${titleOf(data)}` : 'Finding'}
+      description={data?.summary}
+    >
+      <QueryState query={finding}>{(loaded) => <FindingDetails finding={loaded} />}</QueryState>
+    </Sheet>
+  );
+}

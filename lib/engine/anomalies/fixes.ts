@@ -1,0 +1,79 @@
+import type { Per, RuleSpec } from '../rule-types';
+import { LOOP_CALLS } from './retry-loops';
+import { FLOORS } from './series';
+import type { AnomalyKind, Fix } from './severity';
+import { toUsd } from '../units';
+
+export interface FixSubject {
+  kind: AnomalyKind;
+  tool_name: string;
+  run_id: string | null;
+  conversation_id: string | null;
+  /** Absent for imported calls whose key the workspace does not have. */
+  key?: { id: string; name: string };
+  /** The busiest usual hour of this tool and key: dollars for a burn spike, otherwise calls. */
+  usual_peak: number;
+}
+
+export interface DraftedFix {
+  title: string;
+  description: string;
+  limit: number | null;
+  rule: Pick<RuleSpec, 'label' | 'verdict'> & Partial<RuleSpec>;
+}
+
+/** A limit holds all week, so it has to leave room for the busiest usual hour. */
+const HEADROOM = 1.5;
+const LABEL_NAME_LENGTH = 120;
+
+export function draftFix(subject: FixSubject, fix: Fix, limit?: number): DraftedFix {
+  const { tool_name, key } = subject;
+  const tool = tool_name.slice(0, LABEL_NAME_LENGTH).toWellFormed();
+  const who = key ? `the key ${key.name}` : 'any key';
+  const { title, description, amount = null, ...block } = terms(subject, fix, { tool, who }, limit);
+  // An agent chooses its tools' names: one named * must not become a rule on every tool.
+  const tool_name_glob = tool_name.replace(/\*|^\s|\s$/g, '?');
+  return {
+    title,
+    description,
+    limit: amount,
+    rule: { label: title, tool_name_glob, only: key && { keys: [key.id] }, ...block },
+  };
+}
+
+type Terms = { title: string; description: string; amount?: number } & Pick<
+  RuleSpec,
+  'verdict' | 'rate_limit' | 'cap_cost'
+>;
+
+function terms(subject: FixSubject, fix: Fix, { tool, who }: { tool: string; who: string }, limit?: number): Terms {
+  if (fix === 'block_tool') {
+    return { title: `Block ${tool}`, description: `Denies every call of ${tool} by ${who}.`, verdict: 'deny' };
+  }
+  if (fix === 'review') {
+    const description = `Holds every call of ${tool} by ${who} until a person approves it.`;
+    return { title: `Review ${tool}`, description, verdict: 'pending_approval' };
+  }
+  const usual = subject.usual_peak * HEADROOM;
+  if (subject.kind === 'burn_spike') {
+    const max_usd = limit ?? Math.ceil(Math.max(toUsd(FLOORS.cost.warm), usual));
+    return {
+      title: `Cap the cost of ${tool}`,
+      description: `Denies ${tool} once ${who} has spent $${max_usd} on it within an hour.`,
+      verdict: 'deny',
+      amount: max_usd,
+      cap_cost: { max_usd, window_seconds: 3600, per: 'key' },
+    };
+  }
+  const isLoop = subject.kind === 'retry_loop';
+  const max_calls = Math.ceil(limit ?? (isLoop ? LOOP_CALLS - 1 : Math.max(FLOORS.calls.warm, usual)));
+  const per: Per = !isLoop ? 'key' : subject.conversation_id ? 'conversation' : subject.run_id ? 'run' : 'key';
+  const within = `${isLoop ? 'a minute' : 'an hour'}${per === 'key' ? '' : ` in one ${per}`}`;
+  return {
+    title: `Rate limit ${tool}`,
+    description: `Denies ${tool} once ${who} has called it ${max_calls} times within ${within}.`,
+    verdict: 'deny',
+    amount: max_calls,
+    rate_limit: { max_calls, window_seconds: isLoop ? 60 : 3600, per },
+  };
+}

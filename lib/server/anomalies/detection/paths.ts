@@ -1,0 +1,79 @@
+import type { ObservedCall } from '@/lib/engine/anomalies/call';
+import { NOVELTY_MS, novelSteps } from '@/lib/engine/anomalies/paths';
+import type { Stream } from '@/lib/engine/anomalies/stream';
+import { type Finding, findingsAbout, saveFindings, type StoredFinding, withdrawFindings } from './findings';
+import { firstCallAt } from './hours';
+import { grow, newFinding, withinQuota } from './quota';
+import type { Session } from './session';
+
+type Paths = [path: string, calls: ObservedCall[]][];
+
+/** Stores the paths, and returns when each was first taken. */
+async function learnPaths({ tx, workspaceId }: Session, paths: Paths): Promise<Map<string, number>> {
+  const taken = JSON.stringify(paths.map(([path, calls]) => ({ path, first_seen: calls[0]?.at })));
+  const rows = await tx.$queryRaw<{ path: string; first_seen: number }[]>`
+    WITH taken AS (SELECT path, first_seen FROM json_populate_recordset(NULL::anomaly_paths, ${taken}::json)),
+    learned AS (
+      INSERT INTO anomaly_paths AS p SELECT ${workspaceId}, path, first_seen FROM taken
+      ON CONFLICT (workspace_id, path) DO UPDATE SET first_seen = EXCLUDED.first_seen
+      WHERE EXCLUDED.first_seen < p.first_seen)
+    SELECT path, least(first_seen,
+      (SELECT p.first_seen FROM anomaly_paths p WHERE p.workspace_id = ${workspaceId} AND p.path = taken.path)) AS first_seen
+    FROM taken`;
+  return new Map(rows.map(({ path, first_seen }) => [path, first_seen]));
+}
+
+export async function recordPaths(
+  session: Session,
+  { id, quietPaths }: Stream,
+  taken: Map<string, ObservedCall[]>,
+  imported: boolean,
+): Promise<void> {
+  const paths = [...taken].filter(([path, calls]) => {
+    const quiet = quietPaths.get(`${id} ${path}`);
+    return quiet === undefined || (quiet === 'unless risky' && calls.some(({ risky }) => risky));
+  });
+  if (paths.length === 0) return;
+  const firstSeen = await learnPaths(session, paths);
+  const workspaceSince = (await firstCallAt(session)) ?? 0;
+  const stored = await findingsAbout(
+    session,
+    paths.map(([subject]) => ({ subject, since: 0 })),
+  );
+
+  const grown: Finding[] = [];
+  const fresh: Finding[] = [];
+  const disproved: StoredFinding[] = [];
+  for (const [path, calls] of paths) {
+    const first_seen = firstSeen.get(path) ?? 0;
+    const findings = stored.get(path) ?? [];
+    const known = findings.find((finding) => finding.first_seen < first_seen + NOVELTY_MS);
+    disproved.push(...findings.filter((finding) => finding !== known));
+    const steps = novelSteps(calls, { first_seen, reported: known !== undefined }, workspaceSince);
+    const [first] = steps;
+    if (!first) {
+      quietPaths.set(
+        `${id} ${path}`,
+        calls.some(({ at }) => at >= first_seen + NOVELTY_MS) ? 'always' : 'unless risky',
+      );
+      continue;
+    }
+    const shown = steps.find(({ risky }) => risky) ?? first;
+    const growth = {
+      first_seen: first.at,
+      count: steps.length,
+      last: { ...shown, at: (steps.at(-1) ?? first).at },
+      imported,
+    };
+    if (known) grown.push(grow(known, growth));
+    else fresh.push(newFinding('novel_path', path, shown, growth));
+  }
+  const freshPaths = fresh.map(({ subject, risky }) => ({ subject, risky }));
+  const admitted = await withinQuota(session, fresh);
+  const own = new Set(admitted.map(({ subject }) => subject));
+  for (const { subject, risky } of freshPaths) {
+    if (!own.has(subject)) quietPaths.set(`${id} ${subject}`, risky ? 'always' : 'unless risky');
+  }
+  await withdrawFindings(session, disproved);
+  await saveFindings(session, [...grown, ...admitted]);
+}

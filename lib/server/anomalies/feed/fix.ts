@@ -1,0 +1,62 @@
+import type { AnomalyInput, FixChoice } from '@/lib/contracts/anomalies';
+import { ApiError } from '@/lib/contracts/errors';
+import type { NewRuleInput } from '@/lib/contracts/rules';
+import { MANY } from '@/lib/engine/anomalies/call';
+import { type DraftedFix, draftFix } from '@/lib/engine/anomalies/fixes';
+import { type Fix, suggestFix } from '@/lib/engine/anomalies/severity';
+import type { Scope } from '@/lib/server/http/scope';
+import { editConfig } from '@/lib/server/policies/edit';
+import { createRule } from '@/lib/server/policies/rules';
+import { readSession } from '../detection/session';
+import { seriesOf, usualWeek } from './charts';
+import { describeKeys, summarize } from './describe';
+import { getAnomaly, requireFinding } from './read';
+import { recordStep } from './triage';
+
+type Preview = Omit<DraftedFix, 'rule'> & { fix: Fix; rule: NewRuleInput };
+
+export async function previewFix(
+  { runtime: { db }, workspaceId }: Scope,
+  id: string,
+  choice: FixChoice,
+): Promise<Preview> {
+  const finding = await requireFinding(db, workspaceId, id);
+  if (finding.tool_name === MANY) {
+    throw new ApiError('unprocessable', 'This finding covers many tools, so no one rule answers it. Look at its key.');
+  }
+  const session = await readSession(db, workspaceId);
+  const week = await usualWeek(session, seriesOf(finding), session.clock.hourStart(finding.first_seen));
+  // A finding names the first key of a rotation, and its latest successor has the policy that now applies.
+  const key = await db.agentKey.findFirst({
+    where: {
+      workspace_id: workspaceId,
+      OR: [{ id: finding.key_id }, { options: { path: ['lineage_id'], equals: finding.key_id } }],
+    },
+    orderBy: { id: 'desc' },
+  });
+  const fix = choice.fix ?? suggestFix(finding);
+  const subject = { ...finding, key: key ? { id: finding.key_id, name: key.name } : undefined };
+  const { rule, ...draft } = draftFix({ ...subject, usual_peak: Math.max(...week.usual) }, fix, choice.limit);
+  const keyOf = await describeKeys(db, workspaceId, [finding]);
+  const notes = `From the anomaly feed: ${summarize(finding, keyOf(finding))}`;
+  return { ...draft, fix, rule: { ...rule, notes, policy_id: key?.policy_id ?? undefined } };
+}
+
+export async function applyFix(scope: Scope, id: string, choice: FixChoice): Promise<AnomalyInput> {
+  const { title, rule } = await previewFix(scope, id, choice);
+  await editConfig(scope, async (edit) => {
+    const { tx, workspaceId } = edit;
+    const { rule_id: earlier, status } = await requireFinding(tx, workspaceId, id);
+    if (earlier && (await tx.rule.count({ where: { workspace_id: workspaceId, id: earlier } }))) {
+      throw new ApiError('conflict', 'A rule was already saved for this finding. Edit or delete that rule.');
+    }
+    const created = await createRule(edit, rule);
+    const data = {
+      rule_id: created.result.id,
+      status: status === 'open' || status === 'snoozed' ? 'acknowledged' : status,
+    };
+    await recordStep(tx, scope, id, { action: 'fix', text: title, data });
+    return created;
+  });
+  return getAnomaly(scope, id);
+}
