@@ -51,6 +51,6 @@ export async function watchServer(outdir, onBuilt) {
  * @returns {Promise<void>}
  */
 export async function bundleSdk(outdir) {
-  await build({ ...COMMON, entryPoints: ['lib/sdk/index.ts'], outdir });
+  await build({ ...COMMON, entryPoints: ['lib/sdk/index.ts', 'lib/sdk/adapters/langchain.ts'], outdir });
   await run(tool('typescript/bin/tsc', '--project', 'tsconfig.sdk.json', '--outDir', outdir));
 }

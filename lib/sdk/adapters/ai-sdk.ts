@@ -1,0 +1,37 @@
+import { runGuarded } from '../guard.js';
+import { type AdapterOptions, forCall, messageFeed } from './shared.js';
+
+interface ExecutionOptions {
+  toolCallId: string;
+  messages: { role: string; content: unknown }[];
+  abortSignal?: AbortSignal;
+}
+
+type Execute = (input: unknown, options: ExecutionOptions) => unknown;
+
+/** A tool may yield its progress; the last value is its result. */
+async function resultOf(output: unknown): Promise<unknown> {
+  if (!(Symbol.asyncIterator in Object(output))) return output;
+  let last: unknown;
+  for await (last of output as AsyncIterable<unknown>);
+  return last;
+}
+
+/** Guards the tools of the Vercel AI SDK. A refusal reaches the model as the tool's error. */
+export function guardAiTools<Tools extends Record<string, object>>(tools: Tools, options: AdapterOptions = {}): Tools {
+  const tell = messageFeed(options);
+  const guarded = Object.entries(tools).map(([name, tool]) => {
+    const inner = (tool as { execute?: Execute }).execute?.bind(tool);
+    if (!inner) return [name, tool];
+    const execute: Execute = async (input, call) => {
+      await tell(call.messages.filter(({ role }) => role === 'user').map(({ content }) => content));
+      return runGuarded(
+        (args, { signal }) => resultOf(inner(args, { ...call, abortSignal: signal })),
+        input,
+        forCall(options, name, call.toolCallId, call.abortSignal),
+      );
+    };
+    return [name, { ...tool, execute }];
+  });
+  return Object.fromEntries(guarded) as Tools;
+}
