@@ -18,10 +18,15 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'unit', include: ['**/*.test.{ts,tsx}'], exclude: [...exclude, '**/*.{int,system}.test.ts'] },
+        test: {
+          name: 'unit',
+          include: ['**/*.test.{ts,tsx}'],
+          exclude: [...exclude, '**/*.{int,system,package}.test.ts'],
+        },
       },
       integration('postgres'),
       integration('embedded'),
+      { extends: true, test: { name: 'package', include: ['**/*.package.test.ts'], exclude } },
       {
         extends: true,
         test: { name: 'system', include: ['**/*.system.test.ts'], exclude, globalSetup: 'test/global-setup.ts' },

@@ -43,7 +43,7 @@ test('the package holds the built product and nothing local', async () => {
 test('it serves the console, and judges a call made through sluice/sdk', async () => {
   const cli = path.join(folder, 'node_modules', '.bin', 'sluice');
   const env = { SLUICE_DATA_DIR: path.join(folder, 'data') };
-  const server = await spawnServer(cli, env, path.join(folder, 'server.log'), ['start']);
+  const server = await spawnServer(cli, env, path.join(folder, 'server.log'), []);
   onTestFinished(async () => void (await server.stop()));
 
   const page = await fetch(`${server.url}/sign-in`);
@@ -57,7 +57,7 @@ test('it serves the console, and judges a call made through sluice/sdk', async (
   fs.writeFileSync(
     path.join(folder, 'agent.ts'),
     `import { Sluice } from 'sluice/sdk';
-     const sluice = new Sluice({ baseUrl: '${server.url}', apiKey: '${key}' });
+     const sluice = new Sluice({ url: '${server.url}', apiKey: '${key}' });
      const decision = await sluice.evaluate({ tool_name: 'crm.read' });
      // @ts-expect-error the types are real, and not any
      void decision.no_such_field;

@@ -5,6 +5,7 @@ import { OperatorError } from '../operator-error';
 import { openEmbeddedHost } from './embedded/host';
 import { applyMigrations, listMigrations } from './migrations';
 import { allowLongTransaction, inTransaction } from './transaction';
+import { Watchdog } from './watchdog';
 
 export interface Database {
   pool: pg.Pool;
@@ -43,10 +44,12 @@ async function openServer(env: DatabaseEnv, logger: Logger): Promise<Database> {
       idleTimeoutMillis: 60_000,
       keepAlive: true,
       keepAliveInitialDelayMillis: 5000,
-      onConnect: (client) => client.query(SESSION_SETTINGS),
+      onConnect: (client) => watchdog.watch(client).then(() => client.query(SESSION_SETTINGS)),
     },
     logger,
   );
+  const watchdog: Watchdog = new Watchdog(pool);
+  const close = (): Promise<void> => pool.end().finally(() => watchdog.stop());
   try {
     const { rows } = await pool.query<{ major: number; encoding: string }>(
       `SELECT current_setting('server_version_num')::int / 10000 AS major, current_setting('server_encoding') AS encoding`,
@@ -55,13 +58,13 @@ async function openServer(env: DatabaseEnv, logger: Logger): Promise<Database> {
     if (major < OLDEST_SERVER) throw new Error(`it is PostgreSQL ${major}, and Sluice needs ${OLDEST_SERVER} or later`);
     if (encoding !== 'UTF8') throw new Error(`its encoding is ${encoding}, and Sluice needs UTF8`);
   } catch (error) {
-    await pool.end();
+    await close();
     const cause: unknown = error instanceof AggregateError ? error.errors[0] : error;
     throw new OperatorError(
       `Cannot use the PostgreSQL database: ${cause instanceof Error ? cause.message : String(cause)}`,
     );
   }
-  return { pool, close: () => pool.end() };
+  return { pool, close };
 }
 
 async function openEmbedded(env: DatabaseEnv, logger: Logger): Promise<Database> {
