@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import Provider from 'oidc-provider';
 import { cookieClient } from './people';
 
-/** A certified OpenID provider on loopback. Whoever logs in is taken at their word; `unverified` in the name marks the email so. */
+/** A certified OpenID provider on loopback. Any email logs in, as verified unless it contains `unverified` or `unmarked`. */
 export async function startIdentityProvider(sluiceUrl: string) {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
@@ -13,10 +13,16 @@ export async function startIdentityProvider(sluiceUrl: string) {
   const provider = new Provider(issuer, {
     clients: [{ ...client, redirect_uris: [`${sluiceUrl}/api/auth/callback/sso`] }],
     claims: { email: ['email', 'email_verified'], profile: ['name'] },
+    ttl: { Interaction: 600, Session: 600, Grant: 600, AccessToken: 600, IdToken: 600 },
     cookies: { keys: ['a cookie key for this test'] },
     findAccount: (_context: unknown, email: string) => ({
       accountId: email,
-      claims: () => ({ sub: email, email, email_verified: !email.includes('unverified'), name: 'From the provider' }),
+      claims: () => ({
+        sub: email,
+        email,
+        email_verified: email.includes('unmarked') ? undefined : !email.includes('unverified'),
+        name: 'From the provider',
+      }),
     }),
   });
   server.on('request', provider.callback());

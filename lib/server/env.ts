@@ -50,6 +50,7 @@ const variablesSchema = z.object({
   SLUICE_OIDC_CLIENT_ID: z.string().optional(),
   SLUICE_OIDC_CLIENT_SECRET: z.string().optional(),
   SLUICE_OIDC_NAME: z.string().default('single sign-on'),
+  SLUICE_OIDC_TRUST_EMAILS: z.stringbool('must be true or false').default(false),
   SLUICE_ALLOW_HOSTS: commaList.refine(
     (items) => items.every(isBareHost),
     'must list host names or IP addresses without a scheme or port, separated by commas',
@@ -65,6 +66,8 @@ export interface OidcEnv {
   issuer: string;
   clientId: string;
   clientSecret: string;
+  /** For a provider that controls its users' emails but sends no `email_verified`. */
+  trustEmails: boolean;
   name: string;
 }
 
@@ -107,7 +110,13 @@ function oidcOf(variables: z.output<typeof variablesSchema>): OidcEnv | undefine
     throw new OperatorError(
       'SLUICE_OIDC_ISSUER, SLUICE_OIDC_CLIENT_ID and SLUICE_OIDC_CLIENT_SECRET: set all three, or none',
     );
-  return { issuer: issuer.replace(/\/+$/, ''), clientId, clientSecret, name: variables.SLUICE_OIDC_NAME };
+  return {
+    issuer: issuer.replace(/\/+$/, ''),
+    clientId,
+    clientSecret,
+    name: variables.SLUICE_OIDC_NAME,
+    trustEmails: variables.SLUICE_OIDC_TRUST_EMAILS,
+  };
 }
 
 /** Errors name the variable but never its value, which may be a secret. */

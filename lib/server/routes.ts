@@ -1,4 +1,6 @@
+import { accessReviewRoutes } from './access-review/routes';
 import { anomalyRoutes } from './anomalies/routes';
+import { auditRoutes } from './audit/routes';
 import { identityRoutes } from './auth/routes';
 import { gatewayRoutes } from './gateway/routes';
 import type { Route } from './http/route';
@@ -12,6 +14,8 @@ export const routes: Route[] = [
   // One area a line.
   ...operationsRoutes,
   ...identityRoutes,
+  ...auditRoutes,
+  ...accessReviewRoutes,
   ...gatewayRoutes,
   ...signingRoutes,
   ...anomalyRoutes,

@@ -4,11 +4,11 @@ import { newWorkspace, OWNER, startServer } from '@/test/harness';
 import { startIdentityProvider } from '@/test/identity-provider';
 import { cookieClient, signIn } from '@/test/people';
 
-async function startWithSso() {
+async function startWithSso(env = {}) {
   const PORT = String(await freePort());
   const provider = await startIdentityProvider(`http://127.0.0.1:${PORT}`);
   onTestFinished(provider.close);
-  const server = await startServer({ database: 'postgres', env: { PORT, ...provider.env } });
+  const server = await startServer({ database: 'postgres', env: { PORT, ...provider.env, ...env } });
 
   const callbackFor = async (browser, email) =>
     provider.logIn((await browser.submit('signin/sso', { callbackUrl: '/keys' })).body.url, email);
@@ -26,8 +26,10 @@ test('single sign-on admits invited people whose email is verified', async () =>
   const { ws, signOn } = await startWithSso();
   const turnedAway = (error) => ({ landed: `/sign-in?error=${error}`, account: { error: { code: 'unauthorized' } } });
   expect(await signOn('new@example.com')).toMatchObject(turnedAway('not_invited'));
-  await ws.ok.post('/members', { email: 'unverified@example.com' });
-  expect(await signOn('unverified@example.com')).toMatchObject(turnedAway('unverified_email'));
+  for (const email of ['unverified@example.com', 'unmarked@example.com']) {
+    await ws.ok.post('/members', { email });
+    expect(await signOn(email)).toMatchObject(turnedAway('unverified_email'));
+  }
 
   const invited = await ws.ok.post('/members', { email: 'new@example.com', role: 'developer' });
   const first = await signOn('new@example.com');
@@ -40,6 +42,13 @@ test('single sign-on admits invited people whose email is verified', async () =>
   });
   await ws.ok.delete(`/members/${invited.id}`);
   expect((await signOn('new@example.com')).account).toEqual({ user: first.account.user, workspaces: [] });
+});
+
+test('a provider can be trusted for emails that it does not mark, but never for those it marks unverified', async () => {
+  const { ws, signOn } = await startWithSso({ SLUICE_OIDC_TRUST_EMAILS: 'true' });
+  for (const email of ['unverified@example.com', 'unmarked@example.com']) await ws.ok.post('/members', { email });
+  expect((await signOn('unmarked@example.com')).landed).toBe('/keys');
+  expect((await signOn('unverified@example.com')).landed).toBe('/sign-in?error=unverified_email');
 });
 
 test('an account with a password is linked only while it is signed in', async () => {

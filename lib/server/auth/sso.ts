@@ -9,9 +9,9 @@ import { claimInvitation, openInvitations } from '@/lib/server/members/accept-in
 import type { Runtime } from '@/lib/server/runtime';
 import { findSignedInUser } from './sessions';
 
-const verifiedClaims = z.object({
+const profileClaims = z.object({
   email,
-  email_verified: z.union([z.literal(true), z.literal('true')]),
+  email_verified: z.union([z.boolean(), z.stringbool()]).optional(),
   name: displayName.optional().catch(undefined),
 });
 
@@ -47,8 +47,8 @@ export async function admitSsoUser(
   const { db } = runtime;
   const known = await db.user.findUnique({ where: { sso_subject } });
   if (known) return known;
-  const claims = verifiedClaims.safeParse(profile).data;
-  if (!claims) return 'unverified_email';
+  const claims = profileClaims.safeParse(profile).data;
+  if (!claims || !(claims.email_verified ?? runtime.env.oidc?.trustEmails)) return 'unverified_email';
   const { email, name = email } = claims;
   const existing = await db.user.findUnique({ where: { email } });
   if (existing) {

@@ -10,11 +10,14 @@ export async function readSettings(db: Tx, workspaceId: string): Promise<Setting
   return { ...DEFAULT_SETTINGS, ...(settings as Partial<Settings>) };
 }
 
-export function updateSettings(scope: Scope, changed: Partial<Settings>): Promise<Settings> {
+export function updateSettings(
+  scope: Scope,
+  changed: Partial<Settings> | ((current: Settings) => Partial<Settings>),
+): Promise<Settings> {
   const { workspaceId } = scope;
   return changeConfig(scope, async (tx) => {
     const before = await readSettings(tx, workspaceId);
-    const after = { ...before, ...changed };
+    const after = { ...before, ...(typeof changed === 'function' ? changed(before) : changed) };
     if (isDeepStrictEqual(before, after)) return { result: after, changes: [] };
     await tx.workspace.update({ where: { id: workspaceId }, data: { settings: after } });
     const change = { action: 'update', resource: 'settings', resource_id: workspaceId, name: 'Firewall settings' };
