@@ -28,8 +28,8 @@ export function BacktestReportView({ report }: { report: BacktestReport }): Reac
           },
           {
             label: 'Approvals a day',
-            value: formatCount(approvals.backtest),
-            hint: `${formatCount(approvals.live)} live`,
+            value: formatCount(approvals.after),
+            hint: `${formatCount(approvals.before)} before`,
           },
         ]}
       />
@@ -51,7 +51,7 @@ function Changes({ report }: { report: BacktestReport }): ReactNode {
     <div className="@container flex flex-col gap-4">
       <ul aria-label="Changed verdicts" className="flex flex-wrap gap-x-6 gap-y-2">
         {report.changes.map((change) => (
-          <li key={change.live + change.backtest} className="flex items-center gap-2">
+          <li key={change.before + change.after} className="flex items-center gap-2">
             <Transition {...change} />
             <span className="tabular-nums">{plural(change.calls, 'call')}</span>
           </li>
@@ -98,12 +98,12 @@ function Changes({ report }: { report: BacktestReport }): ReactNode {
   );
 }
 
-function Transition({ live, backtest }: { live: Verdict; backtest: Verdict }): ReactNode {
+function Transition({ before, after }: { before: Verdict; after: Verdict }): ReactNode {
   return (
     <span className="inline-flex items-center gap-1">
-      <VerdictBadge verdict={live} />
+      <VerdictBadge verdict={before} />
       <ArrowRight role="img" aria-label="becomes" className="size-3.5 text-fg-muted" />
-      <VerdictBadge verdict={backtest} />
+      <VerdictBadge verdict={after} />
     </span>
   );
 }

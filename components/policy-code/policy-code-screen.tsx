@@ -12,6 +12,7 @@ import { Callout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Textarea } from '@/components/ui/textarea';
+import { saveFile } from '@/lib/client/download';
 import { useApi, useApiMutation } from '@/lib/client/hooks';
 import { policyFileEndpoints } from '@/lib/contracts/policy-file';
 import { PlanCard } from './plan-card';
@@ -57,11 +58,6 @@ function Editor({ saved }: { saved: string }): ReactNode {
     edit(text);
     plan.mutate({ body: { yaml: text, prune } });
   };
-  const download = (): void => {
-    const href = URL.createObjectURL(new Blob([yaml], { type: 'application/yaml' }));
-    Object.assign(document.createElement('a'), { href, download: FILE_NAME }).click();
-    URL.revokeObjectURL(href);
-  };
 
   return (
     <div className="grid items-start gap-4 xl:grid-cols-2">
@@ -70,7 +66,11 @@ function Editor({ saved }: { saved: string }): ReactNode {
         actions={
           <>
             <CopyButton text={yaml} />
-            <Button size="sm" icon={Download} onClick={download}>
+            <Button
+              size="sm"
+              icon={Download}
+              onClick={() => saveFile(FILE_NAME, new Blob([yaml], { type: 'application/yaml' }))}
+            >
               Download
             </Button>
             <PermissionButton

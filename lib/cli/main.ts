@@ -1,6 +1,8 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { packageVersion } from '@/lib/server/package-root';
+import { addPolicyCommands } from './policy/command';
+import { addReplayCommand } from './replay/command';
 import { reportFailure } from './report-failure';
 
 // Actions import their code when they run, so that a quick command never loads the server.
@@ -48,5 +50,8 @@ program
   .description('give an account a new random password (stop the server first if the database is embedded)')
   .argument('<email>', "the account's email")
   .action(async (email: string) => (await import('./admin')).resetPasswordCommand(email));
+
+addReplayCommand(program);
+addPolicyCommands(program);
 
 await program.parseAsync().catch(reportFailure);

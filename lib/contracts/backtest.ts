@@ -29,15 +29,15 @@ export type BacktestInput = z.input<typeof requestSchema>;
 const shiftSchema = z.object({ calls: z.number(), stricter: z.number(), milder: z.number() });
 export type Shift = z.output<typeof shiftSchema>;
 
-const comparison = z.object({ live: z.number(), backtest: z.number() });
+const comparison = z.object({ before: z.number(), after: z.number() });
 
 const sampleSchema = z.object({
   run_id: z.string().nullable(),
   decision_id: z.string(),
   at: timeOut,
   tool_name: z.string(),
-  live: verdictSchema,
-  backtest: verdictSchema,
+  before: verdictSchema,
+  after: verdictSchema,
   reason: z.string(),
 });
 export type SampleRecord = z.input<typeof sampleSchema>;
@@ -47,10 +47,10 @@ export const reportSchema = z.object({
   to: timeOut,
   all_keys: z.boolean(),
   ...shiftSchema.shape,
-  changed: z.number().describe('Calls whose verdict differs from the live one'),
+  changed: z.number().describe('Calls whose verdict changes'),
   unjudged: z.number().describe('Calls on which a changed rule needed arguments that were redacted or are gone'),
   verdicts: z.record(verdictSchema, comparison),
-  changes: z.array(z.object({ live: verdictSchema, backtest: verdictSchema, calls: z.number() })),
+  changes: z.array(z.object({ before: verdictSchema, after: verdictSchema, calls: z.number() })),
   by_tool: z.array(shiftSchema.extend({ tool_name: z.string() })),
   by_key: z.array(shiftSchema.extend({ key_id: z.string(), name: z.string() })),
   approvals_per_day: comparison.describe('Over the span from the first call in the window, taken as at least a day'),

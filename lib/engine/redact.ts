@@ -13,7 +13,7 @@ export interface RedactOptions {
 const SHORTEST_FINDING = 6;
 /** Read past a cut, so that a secret that straddles it is still recognised. */
 const LOOK_PAST_CUT = 512;
-const CUT = '[…]';
+export const CUT = '[…]';
 
 const MAX_REMEMBERED_NAMES = 5000;
 const detectorsByName = new Map<string, DetectionName[]>();

@@ -2,11 +2,13 @@ import { accessReviewRoutes } from './access-review/routes';
 import { anomalyRoutes } from './anomalies/routes';
 import { auditRoutes } from './audit/routes';
 import { identityRoutes } from './auth/routes';
+import { backtestRoutes } from './backtest/routes';
 import { gatewayRoutes } from './gateway/routes';
 import type { Route } from './http/route';
 import { importRoutes } from './imports/routes';
 import { openApiRoute } from './openapi/route';
 import { operationsRoutes } from './operations/routes';
+import { policyFileRoutes } from './policy-file/routes';
 import { signingRoutes } from './signing/routes';
 
 /** The whole API. */
@@ -20,5 +22,7 @@ export const routes: Route[] = [
   ...signingRoutes,
   ...anomalyRoutes,
   ...importRoutes,
+  ...backtestRoutes,
+  ...policyFileRoutes,
   openApiRoute(() => routes),
 ];

@@ -5,6 +5,7 @@ import { budgetsHit } from './budgets-hit';
 import { bulkReadChain } from './bulk-read-chain';
 import { everydayTraffic } from './everyday-traffic';
 import { heldCalls } from './held-calls';
+import { plantedAccount } from './planted-account';
 import { registry } from './registry';
 
 /** Played in order. From `heldCalls` on, the clock is at the present. */
@@ -17,4 +18,5 @@ export const scenes: Scene[] = [
   heldCalls,
   access,
   anomalies,
+  plantedAccount,
 ];

@@ -1,0 +1,9 @@
+import { runTests } from '@/lib/server/policy-file/run-tests';
+import { printTests } from './print';
+import { readPolicyFiles } from './read-files';
+
+export async function testCommand(paths: string[]): Promise<void> {
+  const file = readPolicyFiles(paths);
+  if (file.tests.length === 0) console.log('The file is valid, and has no tests.');
+  else if (!printTests(await runTests(file))) process.exitCode = 1;
+}

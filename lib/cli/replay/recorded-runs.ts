@@ -1,0 +1,61 @@
+import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
+import { DecompressionStream, TextDecoderStream } from 'node:stream/web';
+import { z } from 'zod';
+import { identifier } from '@/lib/contracts/common';
+import { validate } from '@/lib/contracts/validate';
+
+const GZIP_MAGIC = 0x1f8b;
+
+const callSchema = z.object({
+  tool: identifier,
+  arguments: z.unknown().optional(),
+  result: z.unknown().optional(),
+  error: z.unknown().optional(),
+  turn: z.number().nullish(),
+  unanswered: z.boolean().nullish(),
+});
+
+/** Other fields, such as a benchmark's labels, are dropped here and never sent. */
+const runSchema = z.object({
+  id: z.union([z.string().min(1), z.number().transform(String)]).nullish(),
+  model: identifier.nullish(),
+  user_prompt: z.string().nullish(),
+  user_messages: z.array(z.string()).nullish(),
+  calls: z.array(callSchema),
+});
+
+export type RecordedCall = z.output<typeof callSchema>;
+export type RecordedRun = z.output<typeof runSchema> & { place: string };
+
+async function isGzipped(file: string): Promise<boolean> {
+  const handle = await open(file);
+  const { buffer } = await handle.read(Buffer.alloc(2)).finally(() => handle.close());
+  return buffer.readUInt16BE() === GZIP_MAGIC;
+}
+
+async function linesOf(file: string): Promise<AsyncIterable<string>> {
+  const stored = Readable.toWeb(createReadStream(file));
+  const bytes = (await isGzipped(file)) ? stored.pipeThrough(new DecompressionStream('gzip')) : stored;
+  const input = Readable.fromWeb(bytes.pipeThrough(new TextDecoderStream('utf-8', { fatal: true })));
+  return createInterface({ input, crlfDelay: Infinity });
+}
+
+/** One run a line, plain or gzipped. */
+export async function* readRuns(files: string[]): AsyncGenerator<RecordedRun> {
+  for (const file of files) {
+    let number = 0;
+    try {
+      for await (const line of await linesOf(file)) {
+        number++;
+        if (line.trim() !== '') yield { ...validate(runSchema, JSON.parse(line), 'run'), place: `${file}:${number}` };
+      }
+    } catch (error) {
+      const hint = error instanceof SyntaxError ? '. Each line must be one run, as a JSON object' : '';
+      const place = error instanceof SyntaxError || 'details' in (error as Error) ? `${file}:${number}` : file;
+      throw new Error(`${place}: ${(error as Error).message}${hint}.`, { cause: error });
+    }
+  }
+}

@@ -1,0 +1,32 @@
+import { MASK } from '../detectors';
+import type { DecisionEntry } from '../entries';
+import { type JsonObject, parsePath } from '../json-path';
+import { CUT } from '../redact';
+import type { Clause, Rule } from '../rule-types';
+
+/** What logging leaves where it hid something. */
+const MARKS = [MASK, CUT, '"hash:'];
+
+function pathsIn(clause: Clause): string[] {
+  if ('path' in clause) return [clause.path];
+  return 'not' in clause ? pathsIn(clause.not) : ('any' in clause ? clause.any : clause.all).flatMap(pathsIn);
+}
+
+/** The top-level arguments that a rule reads; undefined if it may read any. */
+function fieldsRead({ args_match, verdict }: Rule): string[] | undefined {
+  const roots = (args_match?.clauses ?? []).flatMap(pathsIn).map((path) => parsePath(path)[0]);
+  if (verdict === 'sanitize' || roots.some((root) => root?.key === undefined || root.deep)) return undefined;
+  return roots.map((root) => String(root?.key));
+}
+
+const fieldsByRule = new WeakMap<Rule, { fields: string[] | undefined }>();
+
+/** A masked email address does not stop a rule about an amount from being judged. */
+export function isLegibleTo(rule: Rule, entry: DecisionEntry, logged: JsonObject | undefined): boolean {
+  if (!logged || CUT in logged || entry.matches?.some(({ verdict }) => verdict === 'sanitize')) return false;
+  const { fields } = fieldsByRule.get(rule) ?? { fields: fieldsRead(rule) };
+  fieldsByRule.set(rule, { fields });
+  if (!fields) return false;
+  const text = JSON.stringify(fields.map((field) => logged[field]));
+  return !MARKS.some((mark) => text.includes(mark));
+}
