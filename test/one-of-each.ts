@@ -1,0 +1,57 @@
+import { findingWith, importCalls } from './anomalies';
+import type { TestWorkspace } from './workspace';
+
+/**
+ * Fills a workspace with one of everything that a route can name, keyed by the path segment before the parameter.
+ * Nothing is sent anywhere but to `outsideUrl`.
+ */
+export async function createOneOfEach(ws: TestWorkspace, outsideUrl: string) {
+  const create = async (path: string, body: object) => (await ws.ok.post(path, body)).id as string;
+  const firstOf = async (path: string) => (await ws.ok.get(path)).items[0].id as string;
+
+  const agent = await ws.newAgent();
+  const tools = await create('/firewall/tools', { tool_id: 'email.send', approval_policy: 'always' });
+  const held = await agent.evaluate('email.send', {}, { run_id: 'a-run' });
+  const policies = await create('/firewall/policies', { name: 'Second' });
+  const channels = await create('/notifications/channels', {
+    name: 'Hook',
+    type: 'webhook',
+    url: outsideUrl,
+    events: [],
+  });
+  const loop = Array.from({ length: 100 }, (_, second) => ({
+    at: new Date(Date.now() - 600_000 + second * 1000).toISOString(),
+    tool_name: 'crm.read',
+    arguments: { id: 1 },
+    run_id: 'a-loop',
+    key_name: 'importer',
+  }));
+
+  const ids: Record<string, string> = {
+    members: await create('/members', { email: 'invited@example.com' }),
+    tokens: await create('/tokens', { name: 'Spare' }),
+    keys: (await ws.newAgent()).id,
+    audit: await firstOf('/firewall/audit'),
+    tools,
+    policies,
+    versions: '1',
+    presets: await firstOf(`/firewall/policies/${policies}/presets`),
+    rules: await create('/firewall/rules', { label: 'Rule', verdict: 'audit' }),
+    events: held.decision_id,
+    runs: 'a-run',
+    approvals: held.approval.id,
+    providers: await create('/providers', {
+      name: 'Mock',
+      protocol: 'openai',
+      base_url: `${outsideUrl}/v1`,
+      api_key: 'mock',
+    }),
+    mcp_servers: await create('/firewall/mcp_servers', { name: 'files', owner_team: 'IT', url: `${outsideUrl}/mcp` }),
+    mcp: 'files',
+    channels,
+    deliveries: await create(`/notifications/channels/${channels}/test`, {}),
+    imports: (await importCalls(ws, loop)).id,
+    anomalies: (await findingWith(ws, { kind: 'retry_loop' })).id,
+  };
+  return { agent, ids };
+}
