@@ -31,7 +31,7 @@ function OperationDetails({ operation, api }: { operation: ListedOperation; api:
   const [status, success] = Object.entries(responses)[0] ?? [];
   const answer = success?.content?.['application/json']?.schema;
   return (
-    <div className="flex flex-col gap-4 px-4 pb-4">
+    <div className="flex flex-col gap-4 px-4 pt-2 pb-4">
       <p className="text-fg-muted">{description}</p>
       <CodeBlock label="curl command" code={curlOf(operation, api.servers[0]?.url ?? '')} />
       <div className="grid items-start gap-x-8 gap-y-4 lg:grid-cols-2">

@@ -19,6 +19,7 @@ const RESOURCES = [
   'settings',
   'provider',
   'mcp_server',
+  'notification_channel',
   'workspace',
 ];
 

@@ -7,11 +7,12 @@ import { Time } from '@/components/shared/time';
 import { formatCount, formatUsd, humanize } from '@/lib/client/format';
 import { useApi } from '@/lib/client/hooks';
 import { links } from '@/lib/client/links';
-import type { AgentKey } from '@/lib/contracts/keys';
+import type { ResponseOf } from '@/lib/contracts/endpoint';
+import type { keyEndpoints } from '@/lib/contracts/keys';
 import { policyEndpoints } from '@/lib/contracts/policies';
 import { KeyStatusBadge, ScopeList } from './key-badges';
 
-export function KeyDetails({ agentKey: key }: { agentKey: AgentKey }): ReactNode {
+export function KeyDetails({ agentKey: key }: { agentKey: ResponseOf<typeof keyEndpoints.get> }): ReactNode {
   const policy = useApi(policyEndpoints.get, key.policy_id ? { params: { id: key.policy_id } } : null).data;
   return (
     <>
@@ -32,6 +33,7 @@ export function KeyDetails({ agentKey: key }: { agentKey: AgentKey }): ReactNode
           { label: 'Cost a day', value: key.max_usd_per_day !== null && formatUsd(key.max_usd_per_day) },
           { label: 'Held calls', value: key.on_hold === 'reply' && 'The relay answers that approval is pending' },
           { label: 'Seconds to wait', value: key.hold_seconds },
+          { label: 'Last used', value: <Time value={key.last_used_at} fallback="Never" /> },
           { label: 'Created', value: <Time value={key.created_at} /> },
           { label: 'Created by', value: key.created_by },
           { label: 'Expiry', value: <Time value={key.expires_at} fallback="Never" /> },

@@ -29,7 +29,7 @@ function MemberMenu({ member, onInvited }: { member: Member; onInvited: (invited
 
   async function askToRemove(): Promise<void> {
     const description = joined
-      ? 'They lose access at once, and their tokens are deleted. Agent keys that they created keep working.'
+      ? 'They lose access at once, and their tokens and invitation links stop working. Agent keys that they created keep working.'
       : 'Their invitation link stops working.';
     if (await confirm({ title: `Remove ${member.email}?`, description, confirmLabel: 'Remove', destructive: true }))
       remove.mutate({ params });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { timeOut, windowSeconds } from './common';
+import { windowSeconds } from './common';
 import { endpoint } from './endpoint';
-import { agentKey } from './keys';
+import { keyWithLastUse } from './keys';
 import { member } from './members';
 import { accessToken } from './tokens';
 
@@ -11,8 +11,7 @@ const accessReview = z.object({
   members: z.array(member),
   tokens: z.array(accessToken.extend({ owner: z.string() })),
   keys: z.array(
-    agentKey.extend({
-      last_used_at: timeOut.nullable(),
+    keyWithLastUse.extend({
       calls: z.number().describe('In the window, with those of the keys it was rotated from.'),
       unused_scopes: z
         .array(z.string())

@@ -52,6 +52,8 @@ export const agentKey = z.object({
 });
 export type AgentKey = z.output<typeof agentKey>;
 
+export const keyWithLastUse = agentKey.extend({ last_used_at: timeOut.nullable() });
+
 const issuedKey = agentKey.extend({ key: z.string().describe('Given once.') });
 
 const keyFields = z
@@ -89,9 +91,9 @@ export const keyEndpoints = {
   get: endpoint({
     method: 'GET',
     path: '/api/workspace/keys/{id}',
-    summary: 'Read an agent key',
+    summary: 'Read an agent key and its last use',
     access: 'keys:read',
-    response: agentKey,
+    response: keyWithLastUse,
   }),
   update: endpoint({
     method: 'PATCH',

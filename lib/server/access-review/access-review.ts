@@ -4,6 +4,7 @@ import type { ToolSpec } from '@/lib/engine/config-types';
 import { compileScopes, requiredScopes } from '@/lib/engine/scopes';
 import type { Scope } from '@/lib/server/http/scope';
 import { keyView } from '@/lib/server/keys/key-record';
+import { readLastUses } from '@/lib/server/keys/last-use';
 import { memberView, WITH_NAME } from '@/lib/server/members/member-record';
 import { catchUp } from '@/lib/server/projections/catch-up';
 
@@ -55,17 +56,12 @@ export async function reviewAccess(scope: Scope, windowSeconds: number): Promise
   const { runtime, workspaceId: workspace_id } = scope;
   const { db } = runtime;
   await catchUp(runtime, workspace_id);
+  const lastUse = await readLastUses(scope);
   const inOrder = { where: { workspace_id }, orderBy: { id: 'asc' } } as const;
   const members = await db.membership.findMany({ ...inOrder, include: WITH_NAME });
   const tokens = await db.accessToken.findMany({ ...inOrder, include: { membership: true } });
   const keys = (await db.agentKey.findMany(inOrder)).map(keyView);
   const uses = await readUse(scope, keys, Date.now() - windowSeconds * 1000);
-  const lastUses = await db.rollup.groupBy({
-    by: 'value',
-    where: { workspace_id, dimension: 'key' },
-    _max: { last_at: true },
-  });
-  const lastUse = new Map(lastUses.map(({ value, _max }) => [value, Number(_max.last_at)]));
   return accessReviewEndpoints.get.response.parse({
     members: members.map(memberView),
     tokens: tokens

@@ -20,7 +20,7 @@ test('a key is shown once, and with no scopes can do nothing', async () => {
   const { key, ...stored } = await ws.ok.post('/keys', { name: 'Bare' });
   expect(key).toMatch(/^sk-sluice-[0-9a-f]{48}$/);
   expect(stored).toMatchObject({ scopes: [], mode: 'enforce', status: 'active', hint: `sk-sluice-…${key.slice(-4)}` });
-  expect(await ws.ok.get(`/keys/${stored.id}`)).toEqual(stored);
+  expect(await ws.ok.get(`/keys/${stored.id}`)).toEqual({ ...stored, last_used_at: null });
   expect(JSON.stringify([await ws.ok.get('/keys'), await ws.ok.get('/firewall/audit')])).not.toContain(key.slice(10));
   expect(await agentClient(ws.url, key).evaluate('crm.read')).toMatchObject({
     verdict: 'deny',
@@ -116,6 +116,7 @@ test('during an overlap both keys work and share one budget', async () => {
   expect(await verdictOf(second, 'crm.read')).toBe('deny');
   expect((await ws.post(`/keys/${first.id}/rotate`)).status).toBe(409);
   const hoursLeft = (Date.parse((await ws.ok.get(`/keys/${first.id}`)).expires_at) - Date.now()) / 3_600_000;
+  expect((await ws.ok.get(`/keys/${first.id}`)).last_used_at).toEqual(expect.any(String));
   expect(hoursLeft).toBeCloseTo(24, 1);
 });
 

@@ -14,14 +14,18 @@ const INVITATION_MS = 7 * 86_400_000;
 
 type Invited = MemberView & { invitation_url: string };
 
-function newLink({ runtime }: Scope): {
+function newLink({ runtime, actor }: Scope): {
   url: string;
-  columns: Pick<Membership, 'invitation_hash' | 'invitation_expires_at'>;
+  columns: Pick<Membership, 'invitation_hash' | 'invited_by' | 'invitation_expires_at'>;
 } {
   const { text, hash } = newSecret();
   return {
     url: `${runtime.env.publicUrl}/invitation#${text}`,
-    columns: { invitation_hash: hash, invitation_expires_at: new Date(Date.now() + INVITATION_MS) },
+    columns: {
+      invitation_hash: hash,
+      invited_by: actor.user_id,
+      invitation_expires_at: new Date(Date.now() + INVITATION_MS),
+    },
   };
 }
 

@@ -62,6 +62,19 @@ test('a lower role and a removal hold from the next request, for browser and tok
   expect(await both('/members')).toEqual([404, 401]);
 });
 
+test.each([
+  ['removed', (ws, id) => ws.ok.delete(`/members/${id}`)],
+  ['demoted', (ws, id) => ws.ok.patch(`/members/${id}`, { role: 'developer' })],
+])('the links of an Admin who is %s stop working', async (_name, change) => {
+  const ws = await newWorkspace();
+  const admin = await ws.newMember('admin');
+  const invite = (by) => by.ok.post('/members', { email: `${randomUUID()}@example.com`, role: 'admin' });
+  const [theirs, owners] = [await invite(admin), await invite(ws)];
+  await change(ws, admin.id);
+  expect([(await accept(ws, theirs)).status, (await accept(ws, owners)).status]).toEqual([404, 201]);
+  expect((await ws.ok.get(`/members/${theirs.id}`)).status).toBe('invitation_expired');
+});
+
 test('an Admin cannot make, change or remove an Owner', async () => {
   const ws = await newWorkspace();
   const admin = await ws.newMember('admin');

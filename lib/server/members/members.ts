@@ -37,6 +37,15 @@ async function requireAnotherOwner(tx: Tx, { workspace_id, id, role }: Membershi
     throw new ApiError('conflict', 'This is the only Owner of the workspace. Make someone else an Owner first.');
 }
 
+/** Someone who loses access must not be able to come back through a link that they made for another. */
+async function expireLinksMadeBy(tx: Tx, { workspace_id, user_id }: Membership): Promise<void> {
+  if (user_id === null) return;
+  await tx.membership.updateMany({
+    where: { workspace_id, invited_by: user_id, user_id: null },
+    data: { invitation_hash: null, invitation_expires_at: new Date() },
+  });
+}
+
 export function updateMember(
   scope: Scope,
   id: string,
@@ -51,6 +60,7 @@ export function updateMember(
       return { result: memberView(before), changes: [] };
     if (after.role !== before.role) await requireAnotherOwner(tx, before);
     await tx.membership.updateMany({ where: { workspace_id: scope.workspaceId, id }, data });
+    if (!roleAtLeast(after.role as Role, before.role as Role)) await expireLinksMadeBy(tx, before);
     const gainsPower = !roleAtLeast(before.role as Role, after.role as Role) || after.can_approve > before.can_approve;
     return { result: memberView(after), changes: [memberChange('update', { before, after }, gainsPower)] };
   });
@@ -61,6 +71,7 @@ export function removeMember(scope: Scope, id: string): Promise<undefined> {
     const before = await findMember(tx, scope.workspaceId, id);
     requireRank(scope.actor, before.role);
     await requireAnotherOwner(tx, before);
+    await expireLinksMadeBy(tx, before);
     await tx.membership.deleteMany({ where: { workspace_id: scope.workspaceId, id } });
     return { result: undefined, changes: [memberChange('delete', { before })] };
   });

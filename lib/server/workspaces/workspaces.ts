@@ -35,7 +35,7 @@ export async function addWorkspace(scope: Scope, name: string): Promise<Workspac
     actor.token_id === undefined
       ? undefined
       : {
-          name: 'Created with the workspace',
+          name: 'First token',
           secret: newSecret(ACCESS_TOKEN_PREFIX),
           expires_at: await credentialExpiry(runtime.db, scope),
         };

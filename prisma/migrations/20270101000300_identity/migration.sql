@@ -25,6 +25,7 @@ CREATE TABLE memberships (
   role text NOT NULL,
   can_approve boolean NOT NULL DEFAULT false,
   invitation_hash text,
+  invited_by text,
   invitation_expires_at timestamptz(3),
   created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
   last_active_at timestamptz(3),
