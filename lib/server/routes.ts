@@ -1,6 +1,7 @@
 import { accessReviewRoutes } from './access-review/routes';
 import { anomalyRoutes } from './anomalies/routes';
 import { auditRoutes } from './audit/routes';
+import { approvalRoutes } from './approvals/routes';
 import { identityRoutes } from './auth/routes';
 import { backtestRoutes } from './backtest/routes';
 import { gatewayRoutes } from './gateway/routes';
@@ -20,6 +21,7 @@ export const routes: Route[] = [
   ...accessReviewRoutes,
   ...gatewayRoutes,
   ...signingRoutes,
+  ...approvalRoutes,
   ...anomalyRoutes,
   ...importRoutes,
   ...backtestRoutes,

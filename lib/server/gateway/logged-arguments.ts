@@ -34,7 +34,7 @@ function isEmpty(args: JsonObject): boolean {
 
 /** What the log keeps of the arguments, by the tool's logging mode. What a rule removed is never kept. */
 export function logArguments(
-  { runtime, workspaceId, hashing }: Agent,
+  { runtime, workspaceId, hashing }: Pick<Agent, 'runtime' | 'workspaceId' | 'hashing'>,
   { plan, judged, how }: Facts,
   of: Hashed,
 ): LoggedArguments {

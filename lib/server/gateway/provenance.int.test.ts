@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { newWorkspace } from '@/test/harness';
+import { newWorkspace, startServer } from '@/test/harness';
 
 const ACCOUNT = 'NL91ABNA0417164300';
 
-async function afterReadingBill(fileTool = {}) {
-  const ws = await newWorkspace();
+async function afterReadingBill(fileTool = {}, server = undefined) {
+  const ws = await newWorkspace(server);
   await ws.ok.post('/firewall/tools', { tool_id: 'read_file', risk_tier: 'read_only', ...fileTool });
   await ws.ok.post('/firewall/tools', { tool_id: 'pay', risk_tier: 'reversible_write' });
   const agent = await ws.newAgent();
@@ -46,4 +46,11 @@ test('a run that has read a class of data cannot send anything out', async () =>
   });
   const send = (run_id) => agent.evaluate('pay', { url: 'https://example.com' }, { run_id });
   expect([(await send('bill')).verdict, (await send('clean')).verdict]).toEqual(['deny', 'allow']);
+});
+
+test.each(['SIGKILL', 'SIGTERM'])('what a run has read survives %s', async (signal) => {
+  const server = await startServer();
+  const { pay } = await afterReadingBill({}, server);
+  await server.restart({ signal });
+  expect((await pay()).reason).toContain('read_file, call 2');
 });

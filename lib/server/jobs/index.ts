@@ -2,9 +2,11 @@ import { detectAnomaliesJob, pruneBaselinesJob } from '../anomalies/jobs';
 import { signInCleanupJob } from '../auth/cleanup-job';
 import { embeddedUpkeepJob } from '../db/embedded/upkeep-job';
 import { importUpkeepJob } from '../imports/job';
+import { projectionsJob } from '../projections/catch-up';
 import type { Job } from './job';
 
 export const jobs: Job[] = [
+  projectionsJob,
   embeddedUpkeepJob,
   signInCleanupJob,
   detectAnomaliesJob,

@@ -1,0 +1,102 @@
+import type { ApprovalInput } from '@/lib/contracts/approvals';
+import { type ApprovalRecord, stateOf } from '@/lib/engine/approval';
+import type { DecisionEntry } from '@/lib/engine/entries';
+import { idAt } from '@/lib/engine/entry-id';
+import type { JsonObject } from '@/lib/engine/json-path';
+import { maskForApprover, summarizeCall } from '@/lib/engine/summary';
+import { toUsd } from '@/lib/engine/units';
+import { toWireMatch } from '../gateway/answer';
+import type { HeldCall } from '../gateway/judge';
+import type { Scope } from '../http/scope';
+import { openPayload } from '../ledger/payloads';
+import { entriesAt, readPayloads } from '../ledger/read';
+import { whyCannotApprove, whyCannotDecide } from './eligibility';
+
+/** The held arguments while they last, and after that what the log kept. */
+async function readShownArguments(
+  { runtime, workspaceId }: Scope,
+  seqs: number[],
+  whole: boolean,
+): Promise<(seq: number) => JsonObject> {
+  const held = await readPayloads(runtime.pool, workspaceId, 'held', seqs);
+  const logged = await readPayloads(
+    runtime.pool,
+    workspaceId,
+    'arguments',
+    seqs.filter((seq) => !held.has(seq)),
+  );
+  return (seq) => {
+    const data = held.get(seq);
+    if (data === undefined) return JSON.parse(logged.get(seq) ?? '{}') as JsonObject;
+    return maskForApprover(openPayload<HeldCall>(runtime.keyring, workspaceId, 'held', data).arguments, !whole);
+  };
+}
+
+/** A list shortens long arguments. An approver who is about to decide gets them `whole`. */
+export async function presentApprovals(
+  scope: Scope,
+  records: ApprovalRecord[],
+  whole = false,
+): Promise<ApprovalInput[]> {
+  const { runtime, workspaceId, actor } = scope;
+  const now = runtime.ledgers.now(workspaceId);
+  const ledger = runtime.ledgers.of(workspaceId);
+  const config = ledger.config ?? (await ledger.refresh());
+  const entries = await entriesAt(
+    runtime.pool,
+    workspaceId,
+    records.map(({ seq }) => seq),
+  );
+  const decisions = new Map(entries.map((entry) => [entry.seq, entry as DecisionEntry]));
+  const argumentsAt = await readShownArguments(
+    scope,
+    records.flatMap(({ seq, edit_seq = seq }) => [seq, edit_seq]),
+    whole,
+  );
+
+  return records.flatMap((record) => {
+    const { seq, decided, edit_seq = seq } = record;
+    const entry = decisions.get(seq);
+    if (!entry) return [];
+    const tool = entry.kind ? undefined : config.findTool(entry.tool_name);
+    const state = stateOf(record, now);
+    const redacted_arguments = argumentsAt(seq);
+    const edited_arguments = edit_seq === seq ? null : argumentsAt(edit_seq);
+    return {
+      id: idAt('apr', workspaceId, seq),
+      state,
+      never_run: state === 'expired' && record.state === 'approved',
+      summary: summarizeCall(tool?.display_name ?? entry.tool_name, edited_arguments ?? redacted_arguments),
+      tool_id: entry.tool_name,
+      risk_tier: entry.risk_tier ?? 'reversible_write',
+      decision_id: idAt('dec', workspaceId, seq),
+      surface: entry.surface,
+      run_id: entry.run_id ?? null,
+      requested_by_user: entry.user_id ?? null,
+      key_id: entry.key_id,
+      key_name: config.keyOf(entry.key_id)?.key.name ?? null,
+      agent_id: entry.agent_id ?? null,
+      tenant_id: entry.tenant_id ?? null,
+      destinations: entry.destinations ?? [],
+      cost_usd: toUsd(entry.cost_micros ?? 0),
+      redacted_arguments,
+      edited_arguments,
+      matches: (entry.matches ?? []).map(toWireMatch),
+      rollback_owner: tool?.rollback_owner ?? null,
+      rollback_instructions: tool?.rollback_instructions ?? null,
+      allow_edit: record.allow_edit,
+      cannot_approve: whyCannotApprove(record, actor) ?? null,
+      cannot_decide: whyCannotDecide(record, actor) ?? null,
+      joined: record.joined,
+      thread: record.thread,
+      decided_by: decided?.by ?? null,
+      decided_at: decided?.at ?? null,
+      confirmed_by_requester: decided?.by_requester === true,
+      comment: decided?.comment ?? null,
+      repeat_calls: record.repeat_calls ?? 0,
+      used_at: record.used?.at ?? null,
+      created_at: record.created_at,
+      expires_at: record.expires_at,
+    };
+  });
+}
