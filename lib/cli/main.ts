@@ -4,6 +4,7 @@ import { packageVersion } from '@/lib/server/package-root';
 import { addPolicyCommands } from './policy/command';
 import { addReplayCommand } from './replay/command';
 import { reportFailure } from './report-failure';
+import { type ServerOptions, withServerOptions } from './server-options';
 
 // Actions import their code when they run, so that a quick command never loads the server.
 const program = new Command('sluice')
@@ -50,6 +51,10 @@ program
   .description('give an account a new random password (stop the server first if the database is embedded)')
   .argument('<email>', "the account's email")
   .action(async (email: string) => (await import('./admin')).resetPasswordCommand(email));
+
+withServerOptions(program.command('demo'))
+  .description('fill a new workspace by driving simulated agents through the firewall')
+  .action(async (options: ServerOptions) => (await import('./demo')).demoCommand(options));
 
 addReplayCommand(program);
 addPolicyCommands(program);

@@ -4,12 +4,16 @@ import { auditRoutes } from './audit/routes';
 import { approvalRoutes } from './approvals/routes';
 import { identityRoutes } from './auth/routes';
 import { backtestRoutes } from './backtest/routes';
+import { demoRoutes } from './demo/routes';
+import { eventRoutes } from './events/routes';
 import { gatewayRoutes } from './gateway/routes';
 import type { Route } from './http/route';
 import { importRoutes } from './imports/routes';
 import { openApiRoute } from './openapi/route';
 import { operationsRoutes } from './operations/routes';
+import { overviewRoutes } from './overview/routes';
 import { policyFileRoutes } from './policy-file/routes';
+import { runRoutes } from './runs/routes';
 import { signingRoutes } from './signing/routes';
 
 /** The whole API. */
@@ -26,5 +30,9 @@ export const routes: Route[] = [
   ...importRoutes,
   ...backtestRoutes,
   ...policyFileRoutes,
+  ...eventRoutes,
+  ...runRoutes,
+  ...overviewRoutes,
+  ...demoRoutes(() => routes),
   openApiRoute(() => routes),
 ];

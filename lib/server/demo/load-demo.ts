@@ -53,3 +53,7 @@ export async function loadDemo(runtime: Runtime, handle: Handler, owner: SignedI
   }
   return { id, name, token: token.secret.text };
 }
+
+export async function firstOwner({ db }: Runtime): Promise<SignedInUser | null> {
+  return db.user.findFirst({ where: { memberships: { some: { role: 'owner' } } }, orderBy: { created_at: 'asc' } });
+}

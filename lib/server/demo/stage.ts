@@ -1,6 +1,6 @@
 import type { BodyInputOf } from '@/lib/contracts/endpoint';
 import { keyEndpoints } from '@/lib/contracts/keys';
-import type { ToolSpecInput } from '@/lib/contracts/tool-spec';
+import type { ToolInput } from '@/lib/contracts/tool-fields';
 import { toolEndpoints } from '@/lib/contracts/tools';
 import type { Runtime } from '@/lib/server/runtime';
 import { createAgent, type DemoAgent } from './agent';
@@ -17,7 +17,7 @@ export interface Setting {
 /** The demo workspace as its owner sees it. */
 export interface Stage extends Setting, DemoClient {
   /** Leaves alone a tool that an earlier scene registered. */
-  register(tools: ToolSpecInput[]): Promise<void>;
+  register(tools: ToolInput[]): Promise<void>;
   /** Makes a key, with every scope unless told otherwise. A name that is already in use gives that agent. */
   agent(key: BodyInputOf<typeof keyEndpoints.create>): Promise<DemoAgent>;
 }

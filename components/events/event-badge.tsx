@@ -1,0 +1,18 @@
+import type { ReactNode } from 'react';
+import { VerdictBadge } from '@/components/shared/verdict-badge';
+import { Badge } from '@/components/ui/badge';
+import type { LogEvent } from '@/lib/contracts/event';
+import { isStricter } from '@/lib/engine/verdict';
+import { typeLooks } from './event-looks';
+
+export function EventBadge({ event: { type, verdict, shadow_verdict } }: { event: LogEvent }): ReactNode {
+  if (verdict && shadow_verdict && isStricter(shadow_verdict, verdict) && verdict === 'audit')
+    return <VerdictBadge verdict={shadow_verdict} shadow />;
+  if (verdict) return <VerdictBadge verdict={verdict} />;
+  const { label, icon } = typeLooks[type];
+  return (
+    <Badge tone={type === 'anomaly' ? 'warning' : 'neutral'} icon={icon}>
+      {label}
+    </Badge>
+  );
+}

@@ -1,0 +1,24 @@
+import { expect, it } from 'vitest';
+import { newWorkspace } from '@/test/harness';
+import { httpClient } from '@/test/http-client';
+
+it('fills a separate workspace with a day of real decisions', async () => {
+  const ws = await newWorkspace();
+  expect((await (await ws.as('developer')).post('/demo')).status).toBe(403);
+  const demo = httpClient(ws.url, (await ws.ok.post('/demo')).token, '/api/workspace');
+  expect((await ws.ok.get('/firewall/overview')).has_traffic).toBe(false);
+
+  const { totals, histogram } = await demo.ok.get('/firewall/overview');
+  for (const count of ['allow', 'audit', 'sanitize', 'pending_approval', 'deny', 'shadowed'])
+    expect(totals[count], count).toBeGreaterThan(0);
+  expect(histogram.buckets.filter(({ allow }: any) => allow > 0).length).toBeGreaterThan(20);
+
+  expect(await demo.ok.get('/firewall/runs/renewals-review')).toMatchObject({
+    denied: 1,
+    latest_chains: [{ label: 'Customer records leaving in bulk', verdict: 'deny' }, { verdict: 'audit' }],
+  });
+  const limited = await demo.ok.get('/firewall/events?run_id=market-research&reason_code=budget');
+  expect(new Set(limited.items.map(({ type }: any) => type))).toEqual(new Set(['decision', 'model_call']));
+  expect(await demo.ok.get('/firewall/runs/refund-4377')).toMatchObject({ held: 1 });
+  expect((await demo.ok.get('/firewall/runs?has=held&agent_id=coder')).items).toEqual([]);
+});

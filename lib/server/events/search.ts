@@ -1,0 +1,65 @@
+import type { Page } from '@/lib/contracts/common';
+import { invalidField } from '@/lib/contracts/errors';
+import type { EventType, LogEventRecord } from '@/lib/contracts/event';
+import type { EventFilters } from '@/lib/contracts/events';
+import { seqOf } from '@/lib/engine/entry-id';
+import { hostOf } from '@/lib/engine/hosts';
+import { toPage } from '../paging';
+import { findEntries, type Search } from '../projections/find-entries';
+import { term, type TermField } from '../projections/terms';
+import { presentEntries, type Reader } from './present';
+
+type Bounds = Pick<EventFilters, 'from' | 'to'>;
+
+export function timeBounds({ from, to }: Bounds): Pick<Search, 'from' | 'to'> {
+  if (from && to && to < from) throw invalidField('to', 'must not be earlier than from');
+  return { from: from?.getTime(), to: to?.getTime() };
+}
+
+/** Offers would drown the calls, so by default they show only to someone who asks about a surface or a rule. */
+export function typesOf({ type, surface, rule_id }: EventFilters): EventType[] {
+  return type ?? ['decision', 'model_call', 'anomaly', ...(surface || rule_id ? (['offer'] as const) : [])];
+}
+
+export function searchOf(filters: EventFilters): Pick<Search, 'terms' | 'from' | 'to'> {
+  const { from, to, destination, ...named } = filters;
+  const wanted: Partial<Record<TermField, string | string[]>> = {
+    ...named,
+    destination: destination && hostOf(destination),
+    type: typesOf(filters).map((type) => (type === 'decision' ? 'tool_call' : type)),
+  };
+  const terms = Object.entries(wanted).flatMap(([field, values]) =>
+    values ? [[...new Set([values].flat())].map((value) => term(field as TermField, value))] : [],
+  );
+  return { terms, ...timeBounds({ from, to }) };
+}
+
+export function positionInCursor(cursor: string | undefined): number | undefined {
+  if (cursor === undefined) return undefined;
+  if (!/^\d{1,15}$/.test(cursor)) throw invalidField('cursor', 'must be the next_cursor of an earlier page');
+  return Number(cursor);
+}
+
+export function positionOfEvent({ workspaceId }: Reader, field: string, id: string | undefined): number | undefined {
+  if (id === undefined) return undefined;
+  const seq = seqOf(workspaceId, id);
+  if (seq === undefined) throw invalidField(field, 'must be the id of an event in this workspace');
+  return seq;
+}
+
+/** A cursor is a log position, so pages stay exact while new events arrive. */
+export async function pageOfEvents(
+  reader: Reader,
+  search: Search,
+  cursor: string | undefined,
+): Promise<Page<LogEventRecord>> {
+  const position = positionInCursor(cursor);
+  const resumed = position === undefined ? {} : { [search.oldestFirst ? 'after' : 'before']: position };
+  const found = await findEntries(reader.runtime.pool, reader.workspaceId, {
+    ...search,
+    ...resumed,
+    limit: search.limit + 1,
+  });
+  const { items, next_cursor } = toPage(found, search.limit, ({ seq }) => String(seq));
+  return { items: await presentEntries(reader, items), next_cursor };
+}
