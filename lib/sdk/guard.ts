@@ -96,9 +96,10 @@ export function guard<Args extends object, Output>(
   options?: GuardOptions,
 ): (args: Args, options?: GuardOptions) => Promise<Awaited<Output>>;
 export function guard(
-  tool: (...values: unknown[]) => unknown,
-  { parameters, name = tool.name, ...options }: GuardOptions & { parameters?: string[] } = {},
+  wrapped: (...values: never[]) => unknown,
+  { parameters, name = wrapped.name, ...options }: GuardOptions & { parameters?: string[] } = {},
 ): (...values: unknown[]) => Promise<unknown> {
+  const tool = wrapped as (...values: unknown[]) => unknown;
   if (!name) throw new TypeError('guard needs the option "name" for a function that has none.');
   return async (...values) => {
     if (parameters) {

@@ -6,6 +6,7 @@ import { identityRoutes } from './auth/routes';
 import { backtestRoutes } from './backtest/routes';
 import { demoRoutes } from './demo/routes';
 import { eventRoutes } from './events/routes';
+import { connectRoutes } from './connect/routes';
 import { gatewayRoutes } from './gateway/routes';
 import type { Route } from './http/route';
 import { importRoutes } from './imports/routes';
@@ -14,6 +15,8 @@ import { operationsRoutes } from './operations/routes';
 import { overviewRoutes } from './overview/routes';
 import { policyFileRoutes } from './policy-file/routes';
 import { runRoutes } from './runs/routes';
+import { providerRoutes } from './providers/routes';
+import { relayRoutes } from './relay/routes';
 import { signingRoutes } from './signing/routes';
 
 /** The whole API. */
@@ -25,6 +28,9 @@ export const routes: Route[] = [
   ...accessReviewRoutes,
   ...gatewayRoutes,
   ...signingRoutes,
+  ...relayRoutes,
+  ...providerRoutes,
+  ...connectRoutes,
   ...approvalRoutes,
   ...anomalyRoutes,
   ...importRoutes,

@@ -3,12 +3,14 @@ import { signInCleanupJob } from '../auth/cleanup-job';
 import { embeddedUpkeepJob } from '../db/embedded/upkeep-job';
 import { importUpkeepJob } from '../imports/job';
 import { projectionsJob } from '../projections/catch-up';
+import { purgeMemosJob } from '../memos/purge-job';
 import type { Job } from './job';
 
 export const jobs: Job[] = [
   projectionsJob,
   embeddedUpkeepJob,
   signInCleanupJob,
+  purgeMemosJob,
   detectAnomaliesJob,
   pruneBaselinesJob,
   importUpkeepJob,

@@ -1,4 +1,4 @@
-import { objectOf, stringOf, writeJson, type Json } from './json';
+import { objectOf, omit, stringOf, writeJson, type Json } from './json';
 
 /** An error as the client will see it, before it takes a protocol's form. */
 export interface Failure {
@@ -10,6 +10,10 @@ export interface Failure {
   /** Whether an SDK may send the request again by itself. */
   retry: boolean;
   fields?: Json;
+  headers?: Record<string, string>;
+  providerStatus?: number;
+  /** The provider did no work, so nothing is charged. */
+  free?: boolean;
 }
 
 export class RelayError extends Error {
@@ -22,6 +26,7 @@ export class RelayError extends Error {
 export interface Dialect {
   name: 'openai' | 'anthropic';
   keepAlive: string;
+  defaultHeaders: Record<string, string>;
   forwardedHeaders: string[];
   credentials(apiKey: string): Record<string, string>;
   errorBody(failure: Failure): Json;
@@ -49,6 +54,7 @@ export const eventFrame = (data: Json): string =>
 export const openai: Dialect = {
   name: 'openai',
   keepAlive: ': keep-alive\n\n',
+  defaultHeaders: {},
   forwardedHeaders: ['openai-beta'],
   credentials: (apiKey) => ({ authorization: `Bearer ${apiKey}` }),
   errorBody: (failure) => ({ error: { param: null, ...describe(failure) } }),
@@ -57,20 +63,24 @@ export const openai: Dialect = {
 export const anthropic: Dialect = {
   name: 'anthropic',
   keepAlive: eventFrame({ type: 'ping' }),
+  defaultHeaders: { 'anthropic-version': '2023-06-01' },
   forwardedHeaders: ['anthropic-version', 'anthropic-beta'],
   // The earlier API version reads x-api-key, and the current SDK sends a bearer token.
   credentials: (apiKey) => ({ 'x-api-key': apiKey, authorization: `Bearer ${apiKey}` }),
   errorBody: (failure) => ({ type: 'error', error: describe(failure) }),
 };
 
-/** An error that the provider reported inside a reply with status 200. */
-export function reportedError(error: unknown): RelayError {
-  const { type, code, message } = typeof error === 'string' ? { type: '', code: '', message: error } : objectOf(error);
+export const DIALECTS = { openai, anthropic };
+
+/** An error in the provider's own words. */
+export function reportedError(error: unknown, otherwise = 'The provider reported an error.'): RelayError {
+  const reported = typeof error === 'string' ? { message: error } : objectOf(error);
   return new RelayError({
     status: 502,
-    type: stringOf(type) || undefined,
-    code: stringOf(code) || stringOf(type) || 'provider_error',
-    message: stringOf(message) || 'The provider reported an error.',
+    type: stringOf(reported.type) || undefined,
+    code: stringOf(reported.code) || stringOf(reported.type) || 'provider_error',
+    message: stringOf(reported.message) || otherwise,
+    fields: omit(reported, 'type', 'code', 'message'),
     retry: true,
   });
 }

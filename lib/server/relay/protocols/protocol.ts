@@ -69,6 +69,7 @@ export interface Usage {
   cache_write_1h_tokens?: number;
   input_audio_tokens?: number;
   output_audio_tokens?: number;
+  reasoning_tokens?: number;
   web_searches?: number;
 }
 
@@ -105,6 +106,8 @@ export interface Protocol {
   readTurns(request: Json): Turn[];
   /** Names the conversation state that the provider keeps and this request continues. */
   chain?(request: Json): { id: string; lasting: boolean } | undefined;
+  /** Whether a later request may continue from the reply by naming its id. */
+  continuable?(request: Json): boolean;
   /** Returns the request without the tools that the filter refuses. */
   filterOffers(request: Json, filter: OfferFilter): Json;
   /** Last changes before sending; `unanswered` are calls that the provider remembers and the client never saw. */

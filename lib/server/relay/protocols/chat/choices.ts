@@ -87,5 +87,6 @@ export function readUsage(usage: unknown): Usage | undefined {
     cache_write_tokens: countOf(input.cache_write_tokens),
     input_audio_tokens: countOf(input.audio_tokens),
     output_audio_tokens: countOf(objectOf(usage.completion_tokens_details).audio_tokens),
+    reasoning_tokens: countOf(objectOf(usage.completion_tokens_details).reasoning_tokens),
   };
 }

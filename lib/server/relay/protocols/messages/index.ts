@@ -41,6 +41,7 @@ export const messages: Protocol = {
   path: '/v1/messages',
   readTurns,
   chain,
+  continuable: (request) => Boolean(request.thread),
   filterOffers,
   prepare,
   readReply,

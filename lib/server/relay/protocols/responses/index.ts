@@ -41,6 +41,7 @@ export const responses: Protocol = {
   path: '/responses',
   readTurns,
   chain,
+  continuable: (request) => request.store !== false,
   filterOffers,
   prepare,
   readReply,

@@ -109,7 +109,7 @@ export function readCall(item: Json): ToolCall {
 export const withArguments = (item: Json, args: Json): Json => ({ ...item, ...SHAPES.get(item.type)?.write(args) });
 
 export const answersTo = (calls: RemovedCall[]): Json[] =>
-  calls.flatMap(({ id, type, notice }) => SHAPES.get(type)?.answer(id, notice) ?? []);
+  calls.flatMap<Json>(({ id, type, notice }) => SHAPES.get(type)?.answer(id, notice) ?? []);
 
 export function hostedResult(item: Json): ToolResult[] {
   const output = item.output ?? item.results ?? item.outputs;
@@ -147,6 +147,7 @@ export function readUsage({ usage, output }: Json): Usage | undefined {
     output_tokens: countOf(usage.output_tokens),
     cache_read_tokens: countOf(details.cached_tokens),
     cache_write_tokens: countOf(details.cache_write_tokens),
+    reasoning_tokens: countOf(objectOf(usage.output_tokens_details).reasoning_tokens),
     web_searches: objectsOf(output).filter(({ type }) => type === 'web_search_call').length,
   };
 }

@@ -22,7 +22,7 @@ function readOffer(tool: Json): Offer | undefined {
 }
 
 function filterTools(tools: unknown, filter: OfferFilter, group?: string): Json[] {
-  return definitionsOf(tools, 'tools').flatMap((tool) => {
+  return definitionsOf(tools, 'tools').flatMap<Json>((tool) => {
     if (tool.type === 'namespace') {
       const members = filterTools(tool.tools, filter, stringOf(tool.name));
       return members.length > 0 ? { ...tool, tools: members } : [];

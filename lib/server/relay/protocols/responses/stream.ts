@@ -1,6 +1,6 @@
 import { applyOutcomes } from '../calls';
 import { eventFrame, openai, reportedError, type Failure } from '../dialects';
-import { isObject, objectOf, objectsOf, stringOf, type Json } from '../json';
+import { isObject, objectOf, objectsOf, omit, stringOf, type Json } from '../json';
 import { PartOrder, type Part } from '../part-order';
 import type { ModelReply, Outcome, StreamAssembler, Usage } from '../protocol';
 import { eventsOf, STREAMED_FIELDS } from './events';
@@ -32,7 +32,8 @@ export class ResponseStream implements StreamAssembler {
 
   push(event: Json): string {
     if (this.terminal) return '';
-    if (event.type === 'error' || event.error) throw reportedError(event.error ?? { ...event, type: undefined });
+    if (event.type === 'error' || event.error)
+      throw reportedError(event.error ?? omit(event, 'type', 'sequence_number'));
     if (typeof event.delta === 'string') this.generated += event.delta.length;
     if (isObject(event.response)) return this.pushLifecycle(event, event.response);
     if (isObject(event.item)) return this.pushItem(event, event.item);

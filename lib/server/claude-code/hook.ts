@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { identifier } from '@/lib/contracts/common';
+import { LIMITS } from '@/lib/contracts/limits';
+import { assertSound, validate } from '@/lib/contracts/validate';
+import { isObject } from '@/lib/engine/json-path';
+import { authenticateAgent } from '../gateway/agent';
+import { recordMessage } from '../gateway/results';
+import type { Incoming } from '../http/message';
+import { readJson } from '../http/read-json';
+import { contextOf } from '../relay/context';
+import { toFailure } from '../relay/failures';
+import type { Runtime } from '../runtime';
+import { afterToolUse, beforeToolUse, type HookAnswer, permission } from './tool-use';
+
+const sessionSchema = z.object({ hook_event_name: z.string(), session_id: identifier });
+const promptSchema = z.object({ prompt: z.string() });
+const toolUseSchema = z.object({
+  tool_name: identifier,
+  tool_input: z.unknown().optional(),
+  tool_use_id: identifier.optional(),
+  tool_response: z.unknown().optional(),
+  error: z.unknown().optional(),
+  duration_ms: z.number().min(0).max(1e12).optional().catch(undefined),
+});
+
+async function answer(runtime: Runtime, request: Incoming, body: unknown): Promise<HookAnswer> {
+  const agent = await authenticateAgent(runtime, request);
+  const { hook_event_name: event, session_id: run_id } = validate(sessionSchema, body);
+  assertSound(run_id, 'session_id');
+  if (event === 'UserPromptSubmit') {
+    await recordMessage(agent, { run_id, role: 'user', content: validate(promptSchema, body).prompt });
+    return {};
+  }
+  if (!['PreToolUse', 'PostToolUse', 'PostToolUseFailure'].includes(event)) return {};
+
+  const { tool_name, tool_input, tool_use_id, tool_response, error, duration_ms } = validate(toolUseSchema, body);
+  const call = {
+    agent_id: 'claude-code',
+    ...contextOf(request),
+    run_id,
+    tool_name,
+    arguments: tool_input,
+    call_id: tool_use_id,
+  };
+  if (event === 'PreToolUse') return beforeToolUse(agent, request, call);
+  assertSound([tool_response, error], 'tool_response', false);
+  await afterToolUse(agent, call, { output: tool_response, error, latency_ms: duration_ms });
+  return {};
+}
+
+/** Claude Code runs the tool when a hook fails, so every failure, a wrong key included, is answered as a denial. */
+export async function answerHook(runtime: Runtime, request: Incoming): Promise<HookAnswer> {
+  let body: unknown;
+  try {
+    body = await readJson(request, LIMITS.resultBodyBytes);
+    return await answer(runtime, request, body);
+  } catch (error) {
+    const reason = `Sluice could not check this. ${toFailure(runtime, error).message}`;
+    const event = isObject(body) ? body.hook_event_name : undefined;
+    if (event === 'PreToolUse') return permission('deny', reason);
+    return { decision: 'block', reason, ...(event === undefined && permission('deny', reason)) };
+  }
+}

@@ -1,0 +1,209 @@
+import { HOUR_MS } from '@/lib/engine/units';
+import { erased, type Memo, writeMemos } from '../memos/memos';
+import { admit } from './admission';
+import type { Channel } from './channel';
+import { failureReply, stillPending, toFailure } from './failures';
+import { feedHistory, feedUntrusted } from './feed';
+import { awaitApprover } from './holds';
+import { ModelCall } from './model-call';
+import { currentUpstream } from './model-request';
+import { nextThreadMemos } from './next-thread';
+import type { OpenTurn } from './open-turn';
+import type { Failure } from './protocols/dialects';
+import { writeJson } from './protocols/json';
+import type { ModelReply, StreamAssembler, ToolCall } from './protocols/protocol';
+import { readReply } from './read-reply';
+import { blocked, rule, type Ruling } from './rulings';
+import { type Attempt, attemptMemo } from './thread';
+import { callProvider, type UpstreamReply } from './upstream';
+
+/** How long a retry of a failed request still joins its run. */
+const RETRY_WINDOW_MS = 10 * 60_000;
+
+interface Judged {
+  reply: ModelReply;
+  rulings: Ruling[];
+}
+
+const isHeld = ({ approval }: Ruling): boolean => approval !== undefined;
+
+/** One request to a model that can call tools, from its admission to its last frame. */
+export class Exchange {
+  /** The provider's reply as it came, which is kept if one of its calls is held. */
+  private readonly received: Buffer[] = [];
+  private assembler: StreamAssembler | undefined;
+  private fed = false;
+  private kept: boolean;
+
+  constructor(
+    private readonly turn: OpenTurn,
+    private readonly channel: Channel,
+  ) {
+    this.kept = turn.earlier?.held !== undefined;
+    channel.headers['x-sluice-run-id'] = turn.context.run_id;
+  }
+
+  /** Never rejects. */
+  async run(): Promise<void> {
+    try {
+      const held = this.turn.earlier?.held;
+      const { reply, rulings } = await (held ? this.recall(held) : this.sample());
+      await this.deliver(reply, rulings.some(isHeld) ? await this.resolveHolds(reply, rulings) : rulings);
+    } catch (error) {
+      await this.fail(toFailure(this.turn.agent.runtime, error));
+    }
+  }
+
+  private async sample(): Promise<Judged> {
+    const { agent, request, protocol, route, context, thread, estimate, earlier } = this.turn;
+    const call = new ModelCall(agent, {
+      route,
+      context,
+      estimate,
+      scope: 'model:chat',
+      turn: true,
+      retries: earlier?.count,
+    });
+    // Started together, so that they share one commit.
+    const [, body] = await Promise.all([
+      feedHistory(agent, context, this.turn.history, thread).then(() => (this.fed = true)),
+      this.turn.offers.judge(context),
+      admit(agent, request, call),
+    ]);
+
+    let reply: ModelReply;
+    try {
+      const upstream = await currentUpstream(agent, protocol.dialect, route);
+      const query = request.query.toString();
+      reply = await this.read(
+        await callProvider(agent.runtime, upstream, {
+          path: protocol.path,
+          query,
+          body: writeJson(body),
+          from: request,
+        }),
+      );
+    } catch (error) {
+      throw await call.fail(error, this.assembler);
+    }
+
+    // What the provider's own tools fetched may have planted a call in this same reply.
+    if (reply.results.length > 0)
+      await Promise.all(reply.results.map((result) => feedUntrusted(agent, context, result)));
+    const generated = this.assembler?.generated ?? this.received.reduce((sum, { length }) => sum + length, 0);
+    const [, ...rulings] = await Promise.all([
+      call.settle({ usage: reply.usage, generated }),
+      ...reply.calls.map((each) => rule(agent, context, each)),
+    ]);
+    return { reply, rulings };
+  }
+
+  private read({ contentType, headers, chunks }: UpstreamReply): Promise<ModelReply> {
+    Object.assign(this.channel.headers, headers);
+    const streamed =
+      contentType.includes('event-stream') || (this.turn.body.stream === true && !contentType.includes('json'));
+    return this.assemble(this.recorded(chunks), streamed);
+  }
+
+  private async *recorded(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    for await (const chunk of chunks) {
+      this.received.push(chunk);
+      yield chunk;
+    }
+  }
+
+  private assemble(chunks: AsyncIterable<Buffer> | Buffer[], streamed: boolean): Promise<ModelReply> {
+    const { protocol, body } = this.turn;
+    if (!streamed) return readReply(protocol, chunks);
+    const assembler = (this.assembler = protocol.assemble(body));
+    this.channel.keepAliveWith(protocol.dialect.keepAlive);
+    return readReply(protocol, chunks, { assembler, send: (frames) => this.channel.send(frames) });
+  }
+
+  /** A resend gets the reply that was held, since asking the model again would give another call. */
+  private async recall({ reply, streamed, rulings }: NonNullable<Attempt['held']>): Promise<Judged> {
+    this.received.push(Buffer.from(reply, 'base64'));
+    return { reply: await this.assemble(this.received, streamed), rulings };
+  }
+
+  private async resolveHolds(reply: ModelReply, first: Ruling[]): Promise<Ruling[]> {
+    const { agent, request, context, protocol, holdMs } = this.turn;
+    const until = Date.now() + holdMs;
+    let rulings = first;
+    // A redeemed call is judged again, and a match that its approver did not see holds it again.
+    while (rulings.some(isHeld)) {
+      await this.keep(rulings);
+      if (this.channel.opened) this.channel.send(protocol.dialect.keepAlive);
+      const answers = await Promise.all(
+        rulings.map(({ approval }) => approval && awaitApprover(agent, approval.id, until, request.signal)),
+      );
+      const open = answers.flatMap((answer, at) =>
+        answer?.state === 'open' ? { ...answer, id: rulings[at]?.approval?.id ?? '' } : [],
+      );
+      if (open.length > 0 && agent.key.on_hold !== 'reply') {
+        const explanation = open.map((answer) => answer.explanation).join(' ');
+        throw stillPending(
+          open.map(({ id }) => id),
+          `Sluice is holding a tool call of this reply. ${explanation}`,
+        );
+      }
+      rulings = await Promise.all(
+        rulings.map(async (ruling, at): Promise<Ruling> => {
+          const [answer, call] = [answers[at], reply.calls[at] as ToolCall];
+          if (answer?.state === 'approved') return rule(agent, context, call, ruling.approval?.id);
+          return answer?.state === 'refused'
+            ? { decision_id: ruling.decision_id, outcome: blocked(call, answer.explanation) }
+            : ruling;
+        }),
+      );
+      if (open.length > 0) break;
+    }
+    // The other calls were let through before the wait, and a freeze since then stops them too.
+    const frozen = rulings.find((ruling) => ruling.frozen);
+    return frozen
+      ? rulings.map((ruling, at) =>
+          ruling.frozen
+            ? ruling
+            : { ...frozen, outcome: blocked(reply.calls[at] as ToolCall, 'A freeze is in force.') },
+        )
+      : rulings;
+  }
+
+  /** Stores the reply before the wait, so that a resend finds it whatever happens to this connection or process. */
+  private async keep(rulings: Ruling[]): Promise<void> {
+    const held = { reply: Buffer.concat(this.received).toString('base64'), streamed: Boolean(this.assembler), rulings };
+    const lastExpiry = Math.max(...rulings.map(({ approval }) => (approval ? Date.parse(approval.expires_at) : 0)));
+    // An approval given at the last moment can still be collected.
+    await writeMemos(this.turn.agent, [this.attemptMemo(lastExpiry + HOUR_MS, held)]);
+    this.kept = true;
+  }
+
+  private attemptMemo(expiresAt: number, held?: Attempt['held']): Memo {
+    const { agent, attemptKey, thread, history, earlier } = this.turn;
+    const attempt = { thread: { ...thread, seen: history.seen() }, count: (earlier?.count ?? 0) + 1, held };
+    return attemptMemo(agent, attemptKey, attempt, expiresAt);
+  }
+
+  private async deliver(reply: ModelReply, rulings: Ruling[]): Promise<void> {
+    const { agent, attemptKey, earlier } = this.turn;
+    const finished = (earlier !== undefined || this.kept) && !rulings.some(isHeld);
+    await writeMemos(agent, [...nextThreadMemos(this.turn, reply, rulings), ...(finished ? [erased(attemptKey)] : [])]);
+    const body = reply.render(rulings.map(({ outcome }) => outcome));
+    if (this.assembler) return this.channel.end(body);
+    this.channel.answer({
+      status: 200,
+      headers: { ...this.channel.headers, 'content-type': 'application/json' },
+      body,
+    });
+  }
+
+  private async fail(failure: Failure): Promise<void> {
+    const { agent, protocol } = this.turn;
+    if (this.fed && !this.kept) {
+      // Without it a retry starts another run, which is no reason to hide the failure itself.
+      await writeMemos(agent, [this.attemptMemo(Date.now() + RETRY_WINDOW_MS)]).catch(() => undefined);
+    }
+    if (this.assembler && this.channel.opened) this.channel.end(this.assembler.fail(failure));
+    else this.channel.answer(failureReply(protocol.dialect, failure, this.channel.headers));
+  }
+}

@@ -1,0 +1,30 @@
+import { LIMITS } from '@/lib/contracts/limits';
+import { reportedError } from './protocols/dialects';
+import { parseObject } from './protocols/json';
+import type { ModelReply, Protocol, StreamAssembler } from './protocols/protocol';
+import { brokenReply, readStream } from './protocols/read-stream';
+import { readAll } from './upstream';
+
+type Chunks = AsyncIterable<Buffer> | Iterable<Buffer>;
+
+interface Streaming {
+  assembler: StreamAssembler;
+  send(frames: string): void;
+}
+
+async function readWhole(protocol: Protocol, chunks: Chunks): Promise<ModelReply> {
+  const body = parseObject((await readAll(chunks)).toString());
+  if (!body) throw brokenReply('The provider answered with something other than a JSON object. Check its base URL.');
+  if (body.error) throw reportedError(body.error);
+  return protocol.readReply(body);
+}
+
+/** Reads a provider's reply to its end; of a stream, whatever needs no verdict is sent on meanwhile. */
+export async function readReply(protocol: Protocol, chunks: Chunks, streaming?: Streaming): Promise<ModelReply> {
+  const reply = await (streaming
+    ? readStream(chunks, streaming.assembler, streaming.send)
+    : readWhole(protocol, chunks));
+  if (reply.calls.length > LIMITS.relayCalls)
+    throw brokenReply(`The reply has more than ${LIMITS.relayCalls} tool calls.`);
+  return reply;
+}

@@ -1,0 +1,141 @@
+import type { Dispatcher } from 'undici';
+import { LIMITS } from '@/lib/contracts/limits';
+import type { Incoming } from '../http/message';
+import { describeFailure } from '../outbound/describe-failure';
+import { outboundDispatcher } from '../outbound/dispatcher';
+import type { Upstream } from '../providers/routing';
+import type { Runtime } from '../runtime';
+import { clientLeft } from './failures';
+import { DIALECTS, RelayError, reportedError } from './protocols/dialects';
+import { parseObject } from './protocols/json';
+import { brokenReply } from './protocols/read-stream';
+
+export interface UpstreamRequest {
+  method?: 'GET' | 'POST';
+  /** Appended to the base URL. */
+  path: string;
+  query?: string;
+  body?: string | Buffer;
+  contentType?: string;
+  /** The agent's request, whose protocol headers are passed on and whose end cancels this one. */
+  from?: Incoming;
+  timeoutMs?: number;
+}
+
+export interface UpstreamReply {
+  contentType: string;
+  /** Those that the client should see. */
+  headers: Record<string, string>;
+  chunks: AsyncIterable<Buffer>;
+}
+
+const PASSED_HEADER = /^(?:(?:x-)?request-id|retry-after(?:-ms)?|x-should-retry|(?:x|anthropic)-ratelimit-.+)$/;
+const TIMEOUT = /^UND_ERR_(?:HEADERS|BODY)_TIMEOUT$/;
+const NEVER_SENT = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT|BlockedAddressError)$/;
+const RETRIED_STATUSES = [408, 409, 429];
+
+function transportFailure({ name }: Upstream, error: unknown, from: Incoming | undefined): RelayError {
+  if (error instanceof RelayError) return error;
+  if (from?.signal.aborted) return clientLeft();
+  const cause = (error as NodeJS.ErrnoException).code ?? (error as Error).name;
+  const message = `The provider "${name}" failed. ${describeFailure(error)}`;
+  if (TIMEOUT.test(cause)) return new RelayError({ status: 504, code: 'provider_timeout', message, retry: true });
+  return new RelayError({
+    status: 502,
+    code: 'provider_unreachable',
+    message,
+    retry: true,
+    free: NEVER_SENT.test(cause),
+  });
+}
+
+async function* chunksOf(upstream: Upstream, body: AsyncIterable<Buffer>, from?: Incoming): AsyncGenerator<Buffer> {
+  let size = 0;
+  try {
+    for await (const chunk of body) {
+      size += chunk.length;
+      if (size > LIMITS.relayReplyBytes) throw brokenReply('The reply is larger than the relay accepts.');
+      yield chunk;
+    }
+  } catch (error) {
+    throw transportFailure(upstream, error, from);
+  }
+}
+
+export async function readAll(chunks: AsyncIterable<Buffer> | Iterable<Buffer>): Promise<Buffer> {
+  const all: Buffer[] = [];
+  for await (const chunk of chunks) all.push(chunk);
+  return Buffer.concat(all);
+}
+
+function statusFailure(
+  { name, apiKey }: Upstream,
+  status: number,
+  text: string,
+  { headers }: UpstreamReply,
+): RelayError {
+  const base = { providerStatus: status, free: true, headers };
+  // Passed on, a 401 would say that the agent's own key is wrong, and its message quotes part of the provider's.
+  if (status === 401) {
+    const message = `The provider "${name}" refused its API key. An admin can replace it under Providers.`;
+    return new RelayError({ ...base, status: 502, code: 'provider_credentials', message, retry: false });
+  }
+  if (status < 400) {
+    const message = `The provider "${name}" answered with a redirect, which is not followed. Check its base URL.`;
+    return new RelayError({ ...base, status: 502, code: 'provider_redirect', message, retry: false });
+  }
+  const body = parseObject(apiKey ? text.replaceAll(apiKey, '[redacted]') : text);
+  const { failure } = reportedError(body?.error ?? body, `The provider "${name}" answered with status ${status}.`);
+  return new RelayError({ ...failure, ...base, status, retry: status >= 500 || RETRIED_STATUSES.includes(status) });
+}
+
+function headersFor(
+  { protocol, apiKey }: Upstream,
+  { body, contentType, from }: UpstreamRequest,
+): Record<string, string> {
+  const dialect = DIALECTS[protocol];
+  const headers: Record<string, string> = { ...dialect.defaultHeaders, ...(apiKey && dialect.credentials(apiKey)) };
+  if (body !== undefined) headers['content-type'] = contentType ?? 'application/json';
+  for (const name of dialect.forwardedHeaders) {
+    const value = from?.header(name);
+    if (value) headers[name] = value;
+  }
+  return headers;
+}
+
+function passedHeaders(headers: Dispatcher.ResponseData['headers']): Record<string, string> {
+  const passed: Record<string, string> = {};
+  for (const name in headers) if (PASSED_HEADER.test(name)) passed[name] = String(headers[name]);
+  return passed;
+}
+
+/** Sends one request to a provider. Any failure, now or while the body is read, is a RelayError. */
+export async function callProvider(
+  runtime: Runtime,
+  upstream: Upstream,
+  request: UpstreamRequest,
+): Promise<UpstreamReply> {
+  const { from, timeoutMs = upstream.timeout_seconds * 1000 } = request;
+  const query = [upstream.query, request.query].filter(Boolean).join('&');
+  const { statusCode, headers, body } = await outboundDispatcher(runtime)
+    .request({
+      origin: upstream.origin,
+      path: upstream.basePath + request.path + (query && `?${query}`),
+      method: request.method ?? 'POST',
+      headers: headersFor(upstream, request),
+      body: request.body,
+      signal: from?.signal,
+      headersTimeout: timeoutMs,
+      bodyTimeout: timeoutMs,
+    })
+    .catch((error: unknown) => {
+      throw transportFailure(upstream, error, from);
+    });
+  const reply = {
+    contentType: String(headers['content-type'] ?? ''),
+    headers: passedHeaders(headers),
+    chunks: chunksOf(upstream, body, from),
+  };
+  if (statusCode < 300) return reply;
+  throw statusFailure(upstream, statusCode, (await readAll(reply.chunks)).toString(), reply);
+}
