@@ -57,7 +57,7 @@ function checkOptions(rule: RuleSpec, problems: Problems): void {
     if (rule.verdict !== verdict)
       problems.add([field], `needs the verdict ${verdict}; change the verdict or remove ${field}`);
   };
-  if (rule.sanitize) needs('sanitize', 'sanitize');
+  if (rule.sanitize && rule.verdict !== 'pending_approval') needs('sanitize', 'sanitize');
   if (rule.approval) needs('approval', 'pending_approval');
   if (!rule.on_limit) return;
   if (!isBudget(rule)) return problems.add(['on_limit'], 'needs a rate_limit, cap_cost or max_depth');

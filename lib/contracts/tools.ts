@@ -8,6 +8,8 @@ import { toolFieldsSchema, toolShape } from './tool-fields';
 
 export const TOOL_LIMITS = { tools: 20_000, perImport: 1000 } as const;
 export const USAGE_DAYS = 7;
+/** What an MCP tool takes from its server. */
+export const PINNED_FIELDS = ['description', 'input_schema', 'server_url', 'execution_type'] as const;
 
 const toolPatchSchema = patchOf(toolShape);
 export type ToolPatch = z.output<typeof toolPatchSchema>;

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { RE2JS } from 're2js';
 
 export interface Regex {
@@ -8,7 +9,7 @@ export interface Regex {
 const MAX_INSTRUCTIONS = 20_000;
 
 /** Users' patterns run in linear time, which rules out look-around and back-references. */
-export function compileRegex(pattern: string, ignoreCase = false): Regex {
+function compile(pattern: string, ignoreCase: boolean): Regex {
   let regex: RE2JS;
   try {
     regex = RE2JS.compile(RE2JS.translateRegExp(pattern), ignoreCase ? RE2JS.CASE_INSENSITIVE : 0);
@@ -24,4 +25,14 @@ export function compileRegex(pattern: string, ignoreCase = false): Regex {
     replaceAll: (text, replacement) =>
       regex.test(text) ? regex.matcher(text).replaceAll((found: string) => found && replacement) : text,
   };
+}
+
+/** The presets give every workspace the same large patterns. */
+const compiled = new LRUCache<string, Regex>({ max: 500 });
+
+export function compileRegex(pattern: string, ignoreCase = false): Regex {
+  const identity = `${ignoreCase} ${pattern}`;
+  let regex = compiled.get(identity);
+  if (!regex) compiled.set(identity, (regex = compile(pattern, ignoreCase)));
+  return regex;
 }

@@ -13,11 +13,13 @@ import { importRoutes } from './imports/routes';
 import { openApiRoute } from './openapi/route';
 import { operationsRoutes } from './operations/routes';
 import { overviewRoutes } from './overview/routes';
+import { policyRoutes } from './policies/routes';
 import { policyFileRoutes } from './policy-file/routes';
 import { runRoutes } from './runs/routes';
 import { providerRoutes } from './providers/routes';
 import { relayRoutes } from './relay/routes';
 import { signingRoutes } from './signing/routes';
+import { toolRoutes } from './tools/routes';
 
 /** The whole API. */
 export const routes: Route[] = [
@@ -36,6 +38,8 @@ export const routes: Route[] = [
   ...importRoutes,
   ...backtestRoutes,
   ...policyFileRoutes,
+  ...policyRoutes,
+  ...toolRoutes,
   ...eventRoutes,
   ...runRoutes,
   ...overviewRoutes,

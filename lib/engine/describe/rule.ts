@@ -8,7 +8,7 @@ type Described = Omit<RuleSpec, 'label' | 'priority' | 'enabled' | 'shadow_mode'
 
 const ACTIONS: Record<Verdict, string> = {
   allow: 'Allow',
-  audit: 'Flag',
+  audit: 'Audit',
   sanitize: 'Sanitize',
   pending_approval: 'Hold for approval',
   deny: 'Deny',
@@ -31,6 +31,7 @@ function redacted({ detectors = [], paths = [], patterns = [] }: SanitizeSpec = 
 function action({ verdict, sanitize, on_limit }: Described): string {
   if (on_limit?.action === 'clamp') return `Lower ${describePath(on_limit.path)} to ${on_limit.max} in`;
   if (on_limit?.action === 'defer') return 'Defer';
+  if (verdict === 'pending_approval' && sanitize) return `Redact ${redacted(sanitize)} from, and hold for approval,`;
   return verdict === 'sanitize' ? `Redact ${redacted(sanitize)} from` : ACTIONS[verdict];
 }
 

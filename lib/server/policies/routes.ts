@@ -1,6 +1,7 @@
 import { policyEndpoints } from '@/lib/contracts/policies';
 import { ruleEndpoints } from '@/lib/contracts/rules';
 import { type Route, workspaceRoute } from '@/lib/server/http/route';
+import { dryRun } from './dry-run';
 import { editConfig } from './edit';
 import { createPolicy, deletePolicy, updatePolicy } from './policies';
 import { addPreset, listPresets, tightenPreset } from './presets/presets';
@@ -36,6 +37,8 @@ export const policyRoutes: Route[] = [
     editConfig(scope, (edit) => updateRule(edit, params.id, body)),
   ),
   workspaceRoute(ruleEndpoints.remove, ({ scope, params }) => editConfig(scope, (edit) => deleteRule(edit, params.id))),
+
+  workspaceRoute(ruleEndpoints.test, async ({ scope, body }) => ({ decisions: await dryRun(scope, body) })),
 
   workspaceRoute(ruleEndpoints.presets, ({ scope, params }) =>
     listPresets(scope.runtime.db, scope.workspaceId, params.id),

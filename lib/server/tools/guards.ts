@@ -1,6 +1,7 @@
 import { sameJson } from '@/lib/contracts/patch';
 import type { ToolDefinition } from '@/lib/contracts/tool-fields';
 import { HIGH_RISK_TIERS, RISK_TIERS, type RiskTier } from '@/lib/engine/config-types';
+import { requiredScopes } from '@/lib/engine/scopes';
 import { admitsAll, easesApproval, includesAll } from '@/lib/server/policies/weakening';
 
 const tierOf = (tool: ToolDefinition): RiskTier => tool.risk_tier ?? 'reversible_write';
@@ -60,8 +61,7 @@ const ALLOW_LISTS = [
 const CAPS = ['max_cost_per_call_usd', 'max_calls_per_run'] as const;
 
 const isEgress = (tool: ToolDefinition): boolean => tool.egress === true || tool.risk_tier === 'external_communication';
-const scopesOf = (tool: ToolDefinition): string[] =>
-  tool.required_scopes?.length ? tool.required_scopes : [`tool:${tool.tool_id}`];
+const scopesOf = (tool: ToolDefinition): string[] => requiredScopes(tool.tool_id, tool);
 
 export function weakensTool(before: ToolDefinition | undefined, after: ToolDefinition): boolean {
   if (adminOnlyStep(before, after, false)) return true;

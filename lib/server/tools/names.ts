@@ -1,6 +1,6 @@
 import { ApiError, notFound } from '@/lib/contracts/errors';
 import type { ToolSpec } from '@/lib/engine/config-types';
-import { spellingsOf } from '@/lib/engine/glob';
+import { squashName } from '@/lib/engine/registry';
 import type { Tx } from '@/lib/server/db/client';
 import type { Tool as ToolRow } from '@/lib/server/db/generated/client';
 import type { Edit } from '@/lib/server/policies/edit';
@@ -8,7 +8,7 @@ import type { Edit } from '@/lib/server/policies/edit';
 /** For each name that a registered tool answers to, by id or alias and in any spelling, that tool. */
 export async function findToolsByName(db: Tx, workspace_id: string, names: string[]): Promise<Map<string, ToolRow>> {
   const claims = await db.toolName.findMany({
-    where: { workspace_id, folded: { in: names.flatMap((name) => spellingsOf(name)) } },
+    where: { workspace_id, folded: { in: names.map(squashName) } },
   });
   if (claims.length === 0) return new Map();
   const rows = await db.tool.findMany({
@@ -18,9 +18,7 @@ export async function findToolsByName(db: Tx, workspace_id: string, names: strin
   const bySpelling = new Map(claims.map(({ folded, registry_id }) => [folded, byId.get(registry_id)]));
   return new Map(
     names.flatMap((name) => {
-      const row = spellingsOf(name)
-        .map((spelling) => bySpelling.get(spelling))
-        .find(Boolean);
+      const row = bySpelling.get(squashName(name));
       return row ? [[name, row]] : [];
     }),
   );
@@ -43,10 +41,13 @@ export async function reserveNames(
   { tx, workspaceId: workspace_id }: Edit,
   registry_id: string,
   { tool_id, aliases = [] }: ToolSpec,
+  mcpServerId?: string | null,
 ): Promise<{ claim(): Promise<unknown> }> {
   const names = [tool_id, ...aliases];
   await tx.toolName.deleteMany({ where: { workspace_id, registry_id } });
   for (const [name, holder] of await findToolsByName(tx, workspace_id, names)) {
+    // One MCP server may have both `getUser` and `get_user`; calls to it always give the exact id.
+    if (mcpServerId && holder.mcp_server_id === mcpServerId && name === tool_id && holder.tool_id !== name) continue;
     const field = name === tool_id ? 'tool_id' : 'aliases';
     const message =
       holder.tool_id === name
@@ -56,9 +57,12 @@ export async function reserveNames(
       { field, message },
     ]);
   }
-  const spellings = new Set(names.flatMap((name) => spellingsOf(name)));
+  const spellings = new Set(names.map(squashName));
   return {
     claim: () =>
-      tx.toolName.createMany({ data: [...spellings].map((folded) => ({ workspace_id, folded, registry_id })) }),
+      tx.toolName.createMany({
+        data: [...spellings].map((folded) => ({ workspace_id, folded, registry_id })),
+        skipDuplicates: true,
+      }),
   };
 }

@@ -77,7 +77,7 @@ export async function createTool(
   if ((await tx.tool.count({ where: { workspace_id } })) >= TOOL_LIMITS.tools)
     throw new ApiError('unprocessable', `A registry holds at most ${TOOL_LIMITS.tools} tools. Remove some first.`);
   const id = newId('tool');
-  const names = await reserveNames(edit, id, tool);
+  const names = await reserveNames(edit, id, tool, mcpServerId);
   const row = await tx.tool.create({ data: { workspace_id, id, mcp_server_id: mcpServerId, ...columnsOf(tool) } });
   await names.claim();
   return recordVersion(edit, row);
@@ -95,7 +95,8 @@ export async function updateTool(edit: Edit, id: string, patch: ToolPatch): Prom
       'cannot change, since rules, scopes and the log name it; add the new name to aliases',
     );
   assertMay(edit, adminOnlyStep(before, after, stored.mcp_server_id !== null));
-  if (!sameJson(before.aliases, after.aliases)) await (await reserveNames(edit, stored.id, after)).claim();
+  if (!sameJson(before.aliases, after.aliases))
+    await (await reserveNames(edit, stored.id, after, stored.mcp_server_id)).claim();
   const row = await tx.tool.update({
     where: { workspace_id_id: { workspace_id, id: stored.id } },
     data: { ...columnsOf(after), version: { increment: 1 } },

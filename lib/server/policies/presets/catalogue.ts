@@ -93,14 +93,14 @@ export const PRESETS: Preset[] = [
   },
   {
     id: 'private_addresses',
-    description: 'Flags calls to loopback and private network addresses.',
+    description: 'Audits calls to loopback and private network addresses.',
     rule: { label: 'Private addresses', verdict: 'audit', priority: 40, egress: { deny: PRIVATE_HOSTS } },
     tightening: 'Denies them.',
     tighten: raiseTo('deny'),
   },
   {
     id: 'bulk_read_then_egress',
-    description: 'Flags a run that makes 50 calls, exports, and then sends something out within an hour.',
+    description: 'Audits a run that makes 50 calls, exports, and then sends something out within an hour.',
     rule: {
       label: 'Bulk read, export, then egress',
       verdict: 'audit',

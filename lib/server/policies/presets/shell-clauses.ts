@@ -23,11 +23,14 @@ const COMMAND_START = re`(?m:^)(?:${EARLIER_TEXT}${SEPARATOR})?\s*(?:${WRAPPER}$
 const END = re`["']?(?:$|[\s;&|)<>${'`'}])`;
 const ARGS = re`(?:${GAP}${WORD})*${GAP}`;
 
+const FOLDER = re`(?:/[^/\s;&|]+)`;
 const HOME = re`(?:~\w*|\$\{?HOME\}?|/(?:home|Users)/[^/\s]+|/root)`;
 /** The root, a top-level or system folder, a home, its secrets, or all of the working folder. Build output is not. */
 const VITAL_PATH = re`["']?${anyOf(
   re`/+(?:\.\.?|\*|[\w.-]+)?`,
-  re`/+(?:etc|usr|bin|sbin|boot|lib\w*|dev|sys|proc|srv|data|mnt|System|Library|var/(?:lib|log|www|db|data|backups?|spool|mail))/[^\s;&|]*`,
+  re`/+(?:etc|usr|bin|sbin|boot|lib\w*|dev|sys|proc|srv|data|mnt|System|Library|var/(?:log|www|db|data|backups?|spool|mail))${FOLDER}{0,2}`,
+  // Image builds clear /var/lib/apt every day.
+  re`/+var/lib(?:/(?:[^a/\s;&|]|a[^p])[^/\s;&|]*${FOLDER}?)?`,
   re`${HOME}["']?(?:/(?:\.ssh|\.aws|\.gnupg|\.config|Documents|Desktop))?`,
   re`(?:\./)?(?:\*|\.\*|\.git|\.)|\.\.(?:/\.\.)*|\$\{?PWD\}?|\$\(pwd\)|[a-z]:\\?`,
 )}["']?/*\.?\*?`;
@@ -57,32 +60,19 @@ const IRREVERSIBLE = anyOf(
 
 const COMMAND_PATHS = ['$..command', '$.commands[*]', '$.cmd', '$.script', '$.argv', '$.args'];
 
+function matches(path: string, value: string): Clause {
+  return { path, op: 'regex', value, ignore_case: true, as_text: true };
+}
+
 /** Clauses that match a program at the start of any command in a line, an argv list or a script. */
 export function runsCommand(pattern: string): Clause[] {
-  return COMMAND_PATHS.map((path) => ({
-    path,
-    op: 'regex',
-    value: `${COMMAND_START}${pattern}`,
-    ignore_case: true,
-    as_text: true,
-  }));
+  return COMMAND_PATHS.map((path) => matches(path, `${COMMAND_START}${pattern}`));
 }
 
 /** For tools that take the program and its arguments apart. */
 function removesWith(...patterns: string[]): Clause {
-  const matches = (path: string, value: string): Clause => ({
-    path,
-    op: 'regex',
-    value,
-    ignore_case: true,
-    as_text: true,
-  });
-  return {
-    all: [
-      matches('$.command', re`^(?:sudo )?(?:\S*/)?rm$`),
-      ...patterns.map((pattern) => matches('$.args', re`(?:^| )${pattern}(?:$| )`)),
-    ],
-  };
+  const isRm = ['$.command', '$.cmd'].map((path) => matches(path, re`^(?:sudo )?(?:\S*/)?rm$`));
+  return { all: [{ any: isRm }, ...patterns.map((pattern) => matches('$.args', re`(?:^| )${pattern}(?:$| )`))] };
 }
 
 export const DESTRUCTIVE_COMMANDS: Clause[] = [...runsCommand(DESTRUCTIVE), removesWith(RECURSIVE, VITAL_PATH)];

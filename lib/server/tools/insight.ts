@@ -1,0 +1,62 @@
+import { type ToolInsightRecord, USAGE_DAYS } from '@/lib/contracts/tools';
+import { compileToolGlob } from '@/lib/engine/glob';
+import { DAY_MS, HOUR_MS, toUsd } from '@/lib/engine/units';
+import type { Scope } from '@/lib/server/http/scope';
+import { ruleSpecOf } from '@/lib/server/policies/rules';
+import { catchUp } from '@/lib/server/projections/catch-up';
+
+type Covering = ToolInsightRecord['covering_rules'];
+
+async function usageReader(scope: Scope, toolIds: string[]): Promise<(toolId: string) => ToolInsightRecord['usage']> {
+  await catchUp(scope.runtime, scope.workspaceId);
+  const groups = await scope.runtime.db.rollup.groupBy({
+    by: 'value',
+    where: {
+      workspace_id: scope.workspaceId,
+      dimension: 'tool',
+      bucket_seconds: HOUR_MS / 1000,
+      bucket: { gte: Date.now() - USAGE_DAYS * DAY_MS },
+      value: { in: toolIds },
+    },
+    _sum: { allow: true, audit: true, sanitize: true, pending_approval: true, deny: true, cost_micros: true },
+    _max: { last_at: true },
+  });
+  const byTool = new Map(groups.map((group) => [group.value, group]));
+  return (toolId) => {
+    const group = byTool.get(toolId);
+    if (!group) return { calls: 0, held: 0, denied: 0, cost_usd: 0, last_at: null };
+    const { cost_micros, ...verdicts } = group._sum;
+    return {
+      calls: Object.values(verdicts).reduce((sum: number, count) => sum + (count ?? 0), 0),
+      held: verdicts.pending_approval ?? 0,
+      denied: verdicts.deny ?? 0,
+      cost_usd: toUsd(Number(cost_micros)),
+      last_at: Number(group._max.last_at),
+    };
+  };
+}
+
+/** A rule covers a tool that it judges, or that fills a step of its sequence. */
+async function coverageReader({ runtime, workspaceId }: Scope): Promise<(toolId: string) => Covering> {
+  const rows = await runtime.db.rule.findMany({ where: { workspace_id: workspaceId }, orderBy: { id: 'asc' } });
+  const rules = rows.flatMap((row) => {
+    const { enabled, label, verdict, tool_name_glob, sequence } = ruleSpecOf(row);
+    if (!enabled) return [];
+    const globs = [tool_name_glob ?? (sequence ? [] : '*'), sequence?.steps.map(({ match }) => match) ?? []].flat();
+    const names = compileToolGlob(
+      globs.filter((glob) => glob !== '*'),
+      verdict === 'allow',
+    );
+    return { id: row.id, label, verdict, names, coversAll: globs.includes('*') };
+  });
+  return (toolId) =>
+    rules.flatMap(({ names, coversAll, ...rule }) => {
+      const by_name = names(toolId);
+      return by_name || coversAll ? { ...rule, by_name } : [];
+    });
+}
+
+export async function insightReader(scope: Scope, toolIds: string[]): Promise<(toolId: string) => ToolInsightRecord> {
+  const [usageOf, coverageOf] = await Promise.all([usageReader(scope, toolIds), coverageReader(scope)]);
+  return (toolId) => ({ usage: usageOf(toolId), covering_rules: coverageOf(toolId) });
+}
