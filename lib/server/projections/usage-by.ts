@@ -1,26 +1,38 @@
 import { HOUR_MS } from '@/lib/engine/units';
-import type { Tx } from '../db/client';
-import type { Dimension } from './rollups';
+import { VERDICTS } from '@/lib/engine/verdict';
+import { query, type Queryable } from '../ledger/sql';
+import { type Dimension, ROLLUP_COUNTS, type RollupCounts } from './rollups';
 
-interface UsageQuery {
+export interface Usage extends RollupCounts {
+  value: string;
+  /** Whatever their verdict. */
+  calls: number;
+  last_at: number;
+}
+
+export interface UsageQuery {
   dimension: Dimension;
+  /** Epoch milliseconds; the hour that holds it counts whole. */
   since: number;
   /** Only the values that begin with it. */
   prefix?: string;
   limit: number;
+  orderBy?: 'calls' | keyof RollupCounts;
 }
 
-/** Calls, whatever their verdict, and cost for each value of a dimension, busiest first. Call `catchUp` first. */
-export function usageBy(
-  db: Tx,
+/** Totals per tool, model, key, tenant or rule, largest first. */
+export async function usageBy(
+  db: Queryable,
   workspaceId: string,
-  { dimension, since, prefix = '', limit }: UsageQuery,
-): Promise<{ value: string; calls: number; cost_micros: number }[]> {
-  return db.$queryRaw`
-    SELECT value, sum(allow::bigint + audit + sanitize + pending_approval + deny)::float8 AS calls,
-      sum(cost_micros)::float8 AS cost_micros
-    FROM rollups
-    WHERE workspace_id = ${workspaceId} AND dimension = ${dimension} AND bucket_seconds = ${HOUR_MS / 1000}
-      AND bucket > ${since - HOUR_MS} AND starts_with(value, ${prefix})
-    GROUP BY value ORDER BY calls DESC, value LIMIT ${limit}`;
+  { dimension, since, prefix = '', limit, orderBy = 'calls' }: UsageQuery,
+): Promise<Usage[]> {
+  return query<Usage>(
+    db,
+    `SELECT value, sum(${VERDICTS.join(' + ')})::float8 AS calls, max(last_at)::float8 AS last_at,
+       ${ROLLUP_COUNTS.map((column) => `sum(${column})::float8 AS ${column}`).join(', ')}
+     FROM rollups WHERE workspace_id = $1 AND dimension = $2 AND bucket_seconds = ${HOUR_MS / 1000} AND bucket > $3
+       AND starts_with(value, $5)
+     GROUP BY value ORDER BY ${orderBy} DESC, calls DESC, value LIMIT $4`,
+    [workspaceId, dimension, Math.floor(since) - HOUR_MS, limit, prefix],
+  );
 }
