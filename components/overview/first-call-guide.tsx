@@ -1,6 +1,6 @@
 'use client';
 
-import { Check, KeyRound } from 'lucide-react';
+import { Check, FlaskConical, KeyRound } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { CodeBlock } from '@/components/shared/code-block';
@@ -13,7 +13,7 @@ import { links } from '@/lib/client/links';
 import { keyEndpoints } from '@/lib/contracts/keys';
 import type { Overview } from '@/lib/contracts/overview';
 import { firstCallCommand } from './first-call';
-import { LoadDemoButton } from './load-demo-button';
+import { useLoadDemo } from './use-load-demo';
 
 function Step({
   number,
@@ -51,6 +51,7 @@ interface GuideProps {
 }
 
 export function FirstCallGuide({ overview: { public_url, has_traffic }, agentKey, onKey }: GuideProps): ReactNode {
+  const demo = useLoadDemo();
   const create = useApiMutation(keyEndpoints.create, { onSuccess: ({ key }) => onKey(key) });
   return (
     <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_20rem]">
@@ -107,7 +108,9 @@ export function FirstCallGuide({ overview: { public_url, has_traffic }, agentKey
           <p className="mb-3 text-fg-muted">
             Simulated agents work for a day in a separate workspace, and a few of them misbehave.
           </p>
-          <LoadDemoButton />
+          <PermissionButton permission="workspace:create" icon={FlaskConical} loading={demo.busy} onClick={demo.load}>
+            Load a demo
+          </PermissionButton>
         </Card>
         <Card title="Have an agent ready?">
           <p className="mb-3 text-fg-muted">Connect it through the SDK, the model relay, MCP or a Claude Code hook.</p>

@@ -1,8 +1,9 @@
 'use client';
 
-import { ChevronsUpDown, Plus } from 'lucide-react';
+import { ChevronsUpDown, FlaskConical, Plus } from 'lucide-react';
 import Image from 'next/image';
 import { type ReactNode, useState } from 'react';
+import { useLoadDemo } from '@/components/overview/use-load-demo';
 import { PermissionMenuItem } from '@/components/shared/permission-button';
 import { DropdownMenu, MenuItem, MenuLabel, MenuSeparator } from '@/components/ui/dropdown-menu';
 import { useAccount } from '@/lib/client/account';
@@ -12,6 +13,7 @@ import { NewWorkspaceDialog } from './new-workspace-dialog';
 
 export function WorkspaceSwitcher(): ReactNode {
   const { workspace, workspaces } = useAccount();
+  const demo = useLoadDemo();
   const [creating, setCreating] = useState(false);
   return (
     <>
@@ -38,6 +40,9 @@ export function WorkspaceSwitcher(): ReactNode {
         <MenuSeparator />
         <PermissionMenuItem permission="workspace:create" icon={Plus} onSelect={() => setCreating(true)}>
           New workspace
+        </PermissionMenuItem>
+        <PermissionMenuItem permission="workspace:create" icon={FlaskConical} disabled={demo.busy} onSelect={demo.load}>
+          Load a demo
         </PermissionMenuItem>
       </DropdownMenu>
       {creating && <NewWorkspaceDialog onClose={() => setCreating(false)} />}

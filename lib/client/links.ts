@@ -5,8 +5,11 @@ import type { RuleSpec } from '@/lib/engine/rule-types';
 export const links = {
   /** Takes the API's filters, `range`, and `event` to open one. */
   events: (query: Record<string, string | undefined> = {}): string => withQuery('/firewall/events', query),
-  run: (runId: string, eventId?: string): string =>
-    withQuery(`/firewall/runs/${encodeURIComponent(runId)}`, { event: eventId }),
+  /** Browsers resolve `.` and `..` out of a path, so a run of that name opens in the event log. */
+  run: (runId: string, event?: string): string =>
+    /^\.\.?$/.test(runId)
+      ? links.events({ run_id: runId, event })
+      : withQuery(`/firewall/runs/${encodeURIComponent(runId)}`, { event }),
   rule: (id: string): string => `/firewall/rules/${encodeURIComponent(id)}`,
   draftRule: (draft: Partial<RuleSpec>): string => withQuery('/firewall/rules/new', { draft: JSON.stringify(draft) }),
   tool: (toolId: string): string => withQuery('/firewall/tools', { tool: toolId }),

@@ -11,9 +11,13 @@ import { presentEntries, type Reader } from './present';
 
 type Bounds = Pick<EventFilters, 'from' | 'to'>;
 
+/** No log reaches outside 1970 to 2200, so a wider range is narrowed to that. */
+const LATEST = Date.UTC(2200, 0);
+const clamp = (time: Date | undefined): number | undefined => time && Math.min(LATEST, Math.max(0, time.getTime()));
+
 export function timeBounds({ from, to }: Bounds): Pick<Search, 'from' | 'to'> {
   if (from && to && to < from) throw invalidField('to', 'must not be earlier than from');
-  return { from: from?.getTime(), to: to?.getTime() };
+  return { from: clamp(from), to: clamp(to) };
 }
 
 /** Offers would drown the calls, so by default they show only to someone who asks about a surface or a rule. */
