@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { packageVersion } from '@/lib/server/package-root';
+import { addMcpCommands } from './mcp/command';
 import { addPolicyCommands } from './policy/command';
 import { addReplayCommand } from './replay/command';
 import { reportFailure } from './report-failure';
@@ -57,6 +58,7 @@ withServerOptions(program.command('demo'))
   .action(async (options: ServerOptions) => (await import('./demo')).demoCommand(options));
 
 addReplayCommand(program);
+addMcpCommands(program);
 addPolicyCommands(program);
 
 await program.parseAsync().catch(reportFailure);

@@ -4,6 +4,9 @@ import { callContextSchema } from './decisions';
 import { type Endpoint, endpoint } from './endpoint';
 import { mcpAllowancesSchema } from './mcp-servers';
 
+/** Begins the id of a run that Sluice made up for a client's session. */
+export const SESSION_RUN_PREFIX = 'mcp-session-';
+
 const listingSchema = z.object({
   tools: z.array(z.unknown()).describe('Every page of tools/list, as the server sent it'),
   server_version: z.string().max(100).optional(),
@@ -57,6 +60,12 @@ const admissionSchema = z.discriminatedUnion('outcome', [
 ]);
 export type McpAdmission = z.output<typeof admissionSchema>;
 
+const localServerSchema = mcpAllowancesSchema.extend({
+  revision: z.string().describe('Changes when its tools may have'),
+  review_url: z.string(),
+});
+export type McpLocalServer = z.output<typeof localServerSchema>;
+
 const LOCAL = '/api/v1/firewall/mcp_local/{server}';
 
 /** What `sluice mcp wrap` asks of Sluice for a server that runs on the user's machine. */
@@ -66,7 +75,14 @@ export const mcpWrapEndpoints = {
     path: LOCAL,
     summary: 'Announce a local MCP server; a new one has every tool off until reviewed',
     access: 'agent',
-    response: mcpAllowancesSchema.extend({ revision: z.string(), review_url: z.string() }),
+    response: localServerSchema,
+  }),
+  get: endpoint({
+    method: 'GET',
+    path: LOCAL,
+    summary: 'What a local server is allowed now',
+    access: 'agent',
+    response: localServerSchema,
   }),
   inspect: endpoint({
     method: 'POST',
@@ -93,6 +109,7 @@ export const mcpWrapEndpoints = {
     access: 'agent',
     body: useSchema,
     response: admissionSchema,
+    rawFields: ['arguments'],
   }),
 };
 

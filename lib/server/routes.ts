@@ -10,6 +10,8 @@ import { connectRoutes } from './connect/routes';
 import { gatewayRoutes } from './gateway/routes';
 import type { Route } from './http/route';
 import { importRoutes } from './imports/routes';
+import { mcpRoutes } from './mcp/routes';
+import { notificationRoutes } from './notifications/routes';
 import { openApiRoute } from './openapi/route';
 import { operationsRoutes } from './operations/routes';
 import { overviewRoutes } from './overview/routes';
@@ -34,6 +36,8 @@ export const routes: Route[] = [
   ...providerRoutes,
   ...connectRoutes,
   ...approvalRoutes,
+  ...mcpRoutes,
+  ...notificationRoutes,
   ...anomalyRoutes,
   ...importRoutes,
   ...backtestRoutes,

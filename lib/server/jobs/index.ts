@@ -4,6 +4,8 @@ import { embeddedUpkeepJob } from '../db/embedded/upkeep-job';
 import { importUpkeepJob } from '../imports/job';
 import { projectionsJob } from '../projections/catch-up';
 import { purgeMemosJob } from '../memos/purge-job';
+import { mcpSyncJob } from '../mcp/servers/sync';
+import { notificationJobs } from '../notifications/jobs';
 import type { Job } from './job';
 
 export const jobs: Job[] = [
@@ -14,4 +16,6 @@ export const jobs: Job[] = [
   detectAnomaliesJob,
   pruneBaselinesJob,
   importUpkeepJob,
+  mcpSyncJob,
+  ...notificationJobs,
 ];

@@ -1,0 +1,66 @@
+import type { LoggingLevel, Tool } from '@modelcontextprotocol/server';
+import type { ApprovalProgress } from '@/lib/contracts/approvals';
+import type { CallContext, ResultRequest } from '@/lib/contracts/decisions';
+import type {
+  McpAdmission,
+  McpInspection,
+  McpListing,
+  McpOffer,
+  McpOfferRequest,
+  McpUse,
+} from '@/lib/contracts/mcp-gateway';
+import type { Link } from '../upstream/link';
+
+export interface HoldStatus extends Pick<ApprovalProgress, 'state' | 'question' | 'comment'> {
+  /** Sluice is shutting down, so there is no point in asking again. */
+  isLast?: boolean;
+}
+
+/** The firewall, for one key and one server: in this process for the gateway, over HTTP for `sluice mcp wrap`. */
+export interface Gate {
+  inspect(listing: McpListing): Promise<McpInspection>;
+  offer(request: McpOfferRequest): Promise<McpOffer>;
+  admit(use: McpUse): Promise<McpAdmission>;
+  waitForApproval(id: string, waitMs: number, signal: AbortSignal): Promise<HoldStatus>;
+  /** Never rejects: the call has run, and withholding its result would invite a second run. */
+  report(result: ResultRequest): Promise<void>;
+}
+
+export interface Source {
+  name: string;
+  link: Link;
+  gate: Gate;
+}
+
+/** Everything that answering one request takes. */
+export interface Proxy {
+  /** Several servers share the endpoint, so names are `server.name`. */
+  isJoined: boolean;
+  /** Who may continue a call that stopped to ask for input. */
+  owner: string;
+  context: CallContext;
+  session: { runId?: string; logLevel?: LoggingLevel };
+  sources(): Source[];
+  source(name: string): Source | undefined;
+  /** By its public name. */
+  pinnedTool(name: string): Tool | undefined;
+  /** The sentence that a client is given for a failure of the firewall itself. */
+  explain(error: unknown): string;
+}
+
+export function publicName(proxy: Proxy, source: Source, name: string): string {
+  return proxy.isJoined ? `${source.name}.${name}` : name;
+}
+
+/** A server's name has no dot; a tool's may have many. */
+export function splitName(joined: string): [server: string, name: string] {
+  const dot = joined.indexOf('.');
+  return [joined.slice(0, Math.max(dot, 0)), joined.slice(dot + 1)];
+}
+
+/** The reverse of `publicName`. */
+export function resolveName(proxy: Proxy, given: string): { source: Source; name: string } | undefined {
+  const [server, name] = proxy.isJoined ? splitName(given) : ['', given];
+  const source = proxy.isJoined ? proxy.source(server) : proxy.sources()[0];
+  return source && { source, name };
+}
