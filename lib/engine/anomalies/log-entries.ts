@@ -33,7 +33,8 @@ function tallyDecision(tally: Tally, entry: DecisionEntry): void {
 function tallySettlement(tally: Tally, { settlement }: ResultEntry): void {
   if (!settlement) return;
   const { charge, cost_micros, delta_micros } = settlement;
-  const call = { ...charge, key_id: keyOf(charge), run_id: charge.run_id ?? null, risky: false };
+  const { at, tool_name, run_id = null } = charge;
+  const call = { at, key_id: keyOf(charge), tool_name, run_id, risky: false };
   if (charge.kind === 'model') tally.addCost(call, cost_micros, 1);
   else tally.addCost(call, delta_micros, cost_micros === delta_micros ? 1 : 0);
 }

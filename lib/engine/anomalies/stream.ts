@@ -2,7 +2,7 @@ import { RecentMap } from './recent-map';
 import type { LoopMemory } from './retry-loops';
 import { ToolNames } from './tool-names';
 
-const MIB = 1024 * 1024;
+const LIVE_MEMORY_BYTES = 12 * 1024 * 1024;
 
 /** Of fixed size, whatever ids callers invent and however many streams share it. */
 interface Memory {
@@ -19,8 +19,8 @@ export interface Stream extends Pick<Memory, 'loops' | 'quietPaths'> {
   toolNames: ToolNames;
 }
 
-export function createMemory(): Memory {
-  return { loops: new RecentMap(12 * MIB), quietPaths: new RecentMap(6 * MIB), streamsOpened: 0 };
+export function createMemory(bytes = LIVE_MEMORY_BYTES): Memory {
+  return { loops: new RecentMap(bytes), quietPaths: new RecentMap(bytes / 2), streamsOpened: 0 };
 }
 
 export function openStream(memory: Memory): Stream {

@@ -108,8 +108,8 @@ it('counts a call once, and its cost as it settles', () => {
   const totals = tally.hours().filter(({ key_id }) => key_id === 'k');
   expect(totals.map(({ tool_name, metric, total }) => [tool_name, metric, total])).toEqual([
     ['t', 'calls', 2],
-    ['t', 'cost', 130],
     ['model:m', 'calls', 1],
+    ['t', 'cost', 130],
     ['model:m', 'cost', 500],
   ]);
 });

@@ -1,6 +1,6 @@
 import type { ObservedCall } from './call';
 import { findRepeat } from './retry-loops';
-import type { Metric } from './series';
+import { type Metric, METRICS } from './series';
 import type { Stream } from './stream';
 import type { WallClock } from './wall-clock';
 
@@ -38,7 +38,8 @@ export class Tally {
   readonly loops: LoopTally[] = [];
   /** The calls that took each path. */
   readonly paths = new Map<string, ObservedCall[]>();
-  private readonly sums = new Map<string, HourTally>();
+  /** By the hour's start, then by key and tool. */
+  private readonly sums = new Map<number, Map<string, Partial<Record<Metric, HourTally>>>>();
   private readonly latestLoops = new Map<string, LoopTally>();
 
   constructor(
@@ -48,8 +49,7 @@ export class Tally {
 
   addCall(sent: ObservedCall, costMicros: number): void {
     const call = this.stream.toolNames.fold(sent);
-    this.add('calls', call, 1, 1);
-    if (costMicros !== 0) this.add('cost', call, costMicros, 1);
+    this.add(call, { calls: 1, cost: costMicros }, 1);
     this.addRepeat(call);
     if (call.from_tool === null) return;
     const path = `${call.from_tool.length} ${call.from_tool} ${call.tool_name}`;
@@ -60,34 +60,34 @@ export class Tally {
 
   /** `calls` is 0 when this corrects the cost of a call that is already counted. */
   addCost(call: Spender, micros: number, calls: number): void {
-    if (micros !== 0)
-      this.add('cost', { ...call, tool_name: this.stream.toolNames.nameOf(call.tool_name) }, micros, calls);
+    if (micros === 0) return;
+    this.add({ ...call, tool_name: this.stream.toolNames.nameOf(call.tool_name) }, { calls: 0, cost: micros }, calls);
   }
 
   hours(): HourTally[] {
-    const whole = new Map<string, HourTally>();
-    for (const hour of this.sums.values()) {
-      const id = `${hour.metric} ${hour.start}`;
-      const { total = 0, calls = 0 } = whole.get(id) ?? {};
-      whole.set(id, { ...hour, ...WHOLE_WORKSPACE, total: total + hour.total, calls: calls + hour.calls });
-    }
-    return [...this.sums.values(), ...whole.values()];
+    return [...this.sums.values()].flatMap((series) =>
+      METRICS.flatMap((metric) => {
+        const hours = [...series.values()].flatMap((sums) => sums[metric] ?? []);
+        const [first, ...others] = hours;
+        return first ? [...hours, others.reduce(merge, { ...first, ...WHOLE_WORKSPACE })] : [];
+      }),
+    );
   }
 
-  private add(metric: Metric, { at, key_id, tool_name, risky, run_id }: Spender, total: number, calls: number): void {
+  private add({ at, key_id, tool_name, risky, run_id }: Spender, amounts: Record<Metric, number>, calls: number): void {
     const start = this.clock.hourStart(at);
-    const id = `${metric}\0${start}\0${key_id}\0${tool_name}`;
-    const hour = this.sums.get(id);
-    if (!hour) {
-      this.sums.set(id, { key_id, tool_name, metric, start, total, calls, first_at: at, last_at: at, risky, run_id });
-      return;
+    let series = this.sums.get(start);
+    if (!series) this.sums.set(start, (series = new Map()));
+    const id = `${key_id}\0${tool_name}`;
+    let sums = series.get(id);
+    if (!sums) series.set(id, (sums = {}));
+    for (const metric of METRICS) {
+      const total = amounts[metric];
+      if (total === 0) continue;
+      const added = { key_id, tool_name, metric, start, total, calls, first_at: at, last_at: at, risky, run_id };
+      const hour = sums[metric];
+      sums[metric] = hour ? merge(hour, added) : added;
     }
-    hour.total += total;
-    hour.calls += calls;
-    hour.first_at = Math.min(hour.first_at, at);
-    hour.last_at = Math.max(hour.last_at, at);
-    hour.risky ||= risky;
-    hour.run_id = run_id ?? hour.run_id;
   }
 
   private addRepeat(call: ObservedCall): void {
@@ -104,4 +104,14 @@ export class Tally {
     this.loops.push(started);
     this.latestLoops.set(group, started);
   }
+}
+
+function merge(hour: HourTally, added: HourTally): HourTally {
+  hour.total += added.total;
+  hour.calls += added.calls;
+  hour.first_at = Math.min(hour.first_at, added.first_at);
+  hour.last_at = Math.max(hour.last_at, added.last_at);
+  hour.risky ||= added.risky;
+  hour.run_id = added.run_id ?? hour.run_id;
+  return hour;
 }

@@ -42,19 +42,20 @@ const recordSchema = z.object(
 
 export function parseCall({ line, fields }: FileRecord, times: TimeReader, keyring: Keyring): PastCall {
   try {
-    const { at, arguments: sent, cost_usd, destination, ...names } = validate(recordSchema, fields);
-    assertLegible(names);
+    const record = validate(recordSchema, fields);
+    const { at, arguments: sent, cost_usd, destination, tool_name, key_name, run_id, conversation_id } = record;
+    assertLegible({ tool_name, key_name, run_id, conversation_id });
     const args = typeof sent === 'string' ? parseArguments(sent) : sent;
     assertSound(args, 'arguments', false);
     return {
       line,
       at: assertPast(times.read(at)),
-      tool_name: names.tool_name,
+      tool_name,
       // Some logs put the key itself where its name belongs.
-      key_name: redactText(names.key_name ?? '', ['secrets']),
-      run_id: names.run_id ?? null,
-      conversation_id: names.conversation_id ?? null,
-      args_digest: args == null ? null : keyring.digest('imported-call', `${names.tool_name} ${canonicalize(args)}`),
+      key_name: redactText(key_name ?? '', ['secrets']),
+      run_id: run_id ?? null,
+      conversation_id: conversation_id ?? null,
+      args_digest: args == null ? null : keyring.digest('imported-call', `${tool_name} ${canonicalize(args)}`),
       egress: findEgress({ args } as JsonObject, destination, false).egress,
       cost_micros: toMicros(parseCost(cost_usd ?? 0)),
     };

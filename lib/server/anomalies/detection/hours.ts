@@ -1,7 +1,8 @@
 import { BASELINE_HOURS } from '@/lib/engine/anomalies/forecast';
-import { type Hour, Series } from '@/lib/engine/anomalies/series';
+import { FLOORS, type Hour, Series } from '@/lib/engine/anomalies/series';
 import { type HourTally, type SeriesId, WHOLE_WORKSPACE } from '@/lib/engine/anomalies/tally';
 import { HOUR_MS } from '@/lib/engine/units';
+import { Prisma } from '@/lib/server/db/generated/client';
 import type { Session } from './session';
 
 export interface StoredHour extends Hour, HourTally {
@@ -16,6 +17,10 @@ export interface Stretch extends SeriesId {
 // Two hours more than the baseline, for a change of the clocks.
 const HISTORY_MS = (BASELINE_HOURS + 2) * HOUR_MS;
 
+export const REACHES_FLOOR = Prisma.raw(
+  `total >= CASE metric WHEN 'calls' THEN ${FLOORS.calls.warm} ELSE ${FLOORS.cost.warm} END`,
+);
+
 export function seriesSubject({ metric, key_id, tool_name }: SeriesId): string {
   return JSON.stringify([metric, key_id, tool_name]);
 }
@@ -29,30 +34,34 @@ export function stretchesOf(hours: Stretch[]): Stretch[] {
   const earliest = new Map<string, Stretch>();
   for (const { key_id, tool_name, metric, start } of hours) {
     const stretch = { key_id, tool_name, metric, start };
-    const subject = seriesSubject(stretch);
+    const subject = `${metric}\0${key_id}\0${tool_name}`;
     if (start < (earliest.get(subject)?.start ?? Infinity)) earliest.set(subject, stretch);
   }
   return [...earliest.values()];
 }
 
-/** Adds to the stored hours, and returns them as they now stand. */
+/** Adds to the stored hours, and returns those that have a forecast or have reached the floor. */
 export function addHours(
   { tx, workspaceId }: Session,
-  hours: (HourTally & { imported: boolean })[],
+  hours: HourTally[],
+  imported: boolean,
 ): Promise<(Stretch & Pick<Hour, 'total' | 'forecast'>)[]> {
   return tx.$queryRaw`
-    INSERT INTO anomaly_hours AS h
-    SELECT ${workspaceId}, key_id, tool_name, metric, start, total, calls, first_at, last_at, risky, run_id, imported, 0
-    FROM json_populate_recordset(NULL::anomaly_hours, ${JSON.stringify(hours)}::json)
-    ON CONFLICT (workspace_id, key_id, tool_name, metric, start) DO UPDATE SET
-      total = h.total + EXCLUDED.total,
-      calls = h.calls + EXCLUDED.calls,
-      first_at = least(h.first_at, EXCLUDED.first_at),
-      last_at = greatest(h.last_at, EXCLUDED.last_at),
-      risky = h.risky OR EXCLUDED.risky,
-      run_id = CASE WHEN EXCLUDED.imported AND NOT h.imported THEN h.run_id ELSE coalesce(EXCLUDED.run_id, h.run_id) END,
-      imported = h.imported AND EXCLUDED.imported
-    RETURNING key_id, tool_name, metric, start, total, forecast`;
+    WITH added AS (
+      INSERT INTO anomaly_hours AS h
+      SELECT ${workspaceId}, key_id, tool_name, metric, start, total, calls, first_at, last_at, risky, run_id,
+        ${imported}::boolean, 0
+      FROM json_populate_recordset(NULL::anomaly_hours, ${JSON.stringify(hours)}::json)
+      ON CONFLICT (workspace_id, key_id, tool_name, metric, start) DO UPDATE SET
+        total = h.total + EXCLUDED.total,
+        calls = h.calls + EXCLUDED.calls,
+        first_at = least(h.first_at, EXCLUDED.first_at),
+        last_at = greatest(h.last_at, EXCLUDED.last_at),
+        risky = h.risky OR EXCLUDED.risky,
+        run_id = CASE WHEN EXCLUDED.imported AND NOT h.imported THEN h.run_id ELSE coalesce(EXCLUDED.run_id, h.run_id) END,
+        imported = h.imported AND EXCLUDED.imported
+      RETURNING key_id, tool_name, metric, start, total, forecast)
+    SELECT * FROM added WHERE forecast IS NOT NULL OR ${REACHES_FLOOR}`;
 }
 
 interface LoadedSeries {

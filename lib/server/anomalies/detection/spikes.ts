@@ -1,4 +1,4 @@
-import { FLOORS, isSpike } from '@/lib/engine/anomalies/series';
+import { isSpike } from '@/lib/engine/anomalies/series';
 import { findSpikes, type Spike } from '@/lib/engine/anomalies/spikes';
 import type { HourTally } from '@/lib/engine/anomalies/tally';
 import { HOUR_MS } from '@/lib/engine/units';
@@ -22,12 +22,8 @@ const SERIES_AT_ONCE = 50;
 
 /** An hour's forecast is made once, when it reaches the floor; after that a batch only compares its total. */
 export async function recordLiveHours(session: Session, tallies: HourTally[]): Promise<void> {
-  const added = await addHours(
-    session,
-    tallies.map((hour) => ({ ...hour, imported: false })),
-  );
-  const hours = added.filter(isScored);
-  const unforecast = hours.filter(({ forecast, total, metric }) => !forecast && total >= FLOORS[metric].warm);
+  const hours = (await addHours(session, tallies, false)).filter(isScored);
+  const unforecast = hours.filter(({ forecast }) => !forecast);
   const refunded = tallies.filter((hour) => isScored(hour) && hour.total < 0);
   for (const stretches = stretchesOf(unforecast); stretches.length > 0;) {
     await rescoreHours(session, stretches.splice(0, SERIES_AT_ONCE));

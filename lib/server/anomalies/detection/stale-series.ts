@@ -1,6 +1,5 @@
-import { FLOORS } from '@/lib/engine/anomalies/series';
 import { HOUR_MS } from '@/lib/engine/units';
-import { isScored, rescoreHours, type Stretch, stretchesOf } from './hours';
+import { isScored, REACHES_FLOOR, rescoreHours, type Stretch, stretchesOf } from './hours';
 import type { Session } from './session';
 import { recordSpikes } from './spikes';
 
@@ -28,7 +27,7 @@ export async function rescoreStale(session: Session): Promise<boolean> {
       SELECT max(h.start) FROM anomaly_hours h
       WHERE (h.workspace_id, h.key_id, h.tool_name, h.metric) = (s.workspace_id, s.key_id, s.tool_name, s.metric)
         AND h.start >= s.start
-        AND h.total >= CASE s.metric WHEN 'calls' THEN ${FLOORS.calls.warm}::float8 ELSE ${FLOORS.cost.warm}::float8 END
+        AND ${REACHES_FLOOR}
     ) AS last_busy
     FROM anomaly_stale_series s WHERE workspace_id = ${workspaceId}
     ORDER BY key_id, tool_name, metric LIMIT ${CANDIDATES}`;
