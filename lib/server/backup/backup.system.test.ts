@@ -14,9 +14,11 @@ async function armedServer(database: 'postgres' | 'embedded', env = {}) {
   const server = await startServer({ database, env });
   const { ws, agent } = await workspaceWithAgent(server, { ...CHAIN_RULE, notes: AWKWARD_TEXT });
   await read(agent, 50, { note: AWKWARD_TEXT });
-  const stateOf = (url: string) => {
+  const stateOf = async (url: string) => {
     const owner = httpClient(url, ws.token, '/api/workspace');
-    return Promise.all(['/firewall/events', '/firewall/rules', '/firewall/audit'].map((list) => listAll(owner, list)));
+    // Anomalies are found in the background, so they may be logged on either side of the backup.
+    const events = (await listAll(owner, '/firewall/events')).filter(({ type }) => type !== 'anomaly');
+    return [events, await listAll(owner, '/firewall/rules'), await listAll(owner, '/firewall/audit')];
   };
   const before = await stateOf(server.url);
   return {
