@@ -38,10 +38,10 @@ export function EventDetails({ event }: { event: EventDetail }): ReactNode {
       <p className="wrap-anywhere">{event.reason ?? event.summary}</p>
       {planted.map(({ path, sentence, origin_id }) => (
         <Callout key={path} tone="warning" icon={Link2} title="Planted by untrusted content">
-          {sentence}{' '}
+          {!event.reason?.includes(sentence) && `${sentence} `}
           {origin_id && run_id && (
             <Link href={links.run(run_id, origin_id)} scroll={false} className="link">
-              Show that call
+              Show the call that it came from
             </Link>
           )}
         </Callout>
@@ -53,7 +53,7 @@ export function EventDetails({ event }: { event: EventDetail }): ReactNode {
       )}
       {matches.length > 0 && (
         <DetailSection title="Matches">
-          <MatchList matches={matches} chains={event.chains} />
+          <MatchList matches={matches} chains={event.chains} reason={event.reason} />
         </DetailSection>
       )}
       {event.type === 'decision' && (

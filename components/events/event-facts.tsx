@@ -8,7 +8,7 @@ import { formatDuration, formatFullTime } from '@/lib/client/format-time';
 import { links } from '@/lib/client/links';
 import type { LogEvent } from '@/lib/contracts/event';
 import type { EventFilterName } from './event-filters';
-import { surfaceLabels } from './event-looks';
+import { eventAside, surfaceLabels } from './event-looks';
 
 type Facts = Record<string, ReactNode>;
 
@@ -29,16 +29,15 @@ function filterBy(name: EventFilterName, value: string | undefined, label?: stri
   return value && linked(links.events({ [name]: value }), label ?? mono(value));
 }
 
-function resultFacts({ result, cost_usd }: LogEvent): Facts {
+function resultFacts(event: LogEvent): Facts {
+  const { result, cost_usd } = event;
   const usage = result?.usage;
   return {
     Outcome: result && (result.outcome === 'ok' ? 'Succeeded' : <span className="text-danger">Failed</span>),
     Error: mono(result?.error),
     Latency: result?.latency_ms !== undefined && formatDuration(result.latency_ms),
     Retries: result?.retries,
-    Tokens:
-      usage &&
-      `${formatCount(usage.input_tokens ?? 0)} in, ${formatCount(usage.output_tokens ?? 0)} out${usage.estimated ? ' (estimated)' : ''}`,
+    Usage: usage && `${eventAside(event)}${usage.estimated ? ' (estimated)' : ''}`,
     Cost: cost_usd !== undefined && formatUsd(cost_usd),
     'Rollback reference': mono(result?.rollback_ref),
   };

@@ -10,7 +10,9 @@ import {
   UserCheck,
   Wrench,
 } from 'lucide-react';
+import { formatCount, humanize } from '@/lib/client/format';
 import type { LogEvent } from '@/lib/contracts/event';
+import { revealInvisible } from '@/lib/engine/invisible';
 import type { Surface } from '@/lib/engine/rule-types';
 
 export const typeLooks: Record<LogEvent['type'], { label: string; icon: LucideIcon }> = {
@@ -33,10 +35,18 @@ export const surfaceLabels: Record<Surface, string> = {
 };
 
 export function eventTitle({ type, tool_name, model }: LogEvent): string {
-  return (type === 'model_call' ? model : undefined) ?? tool_name ?? typeLooks[type].label;
+  return revealInvisible((type === 'model_call' ? model : undefined) ?? tool_name ?? typeLooks[type].label);
+}
+
+export function eventAside({ result, arguments_preview }: LogEvent): string | undefined {
+  const usage = result?.usage;
+  return usage
+    ? `${formatCount(usage.input_tokens ?? 0)} tokens in, ${formatCount(usage.output_tokens ?? 0)} out`
+    : arguments_preview && revealInvisible(arguments_preview);
 }
 
 /** The few words that a row has room for: what decided, or what happened. */
-export function eventCause({ matches = [], verdict, summary }: LogEvent): string | undefined {
+export function eventCause({ matches = [], verdict, summary, anomaly }: LogEvent): string | undefined {
+  if (anomaly) return `${humanize(anomaly.kind)}, ${anomaly.severity} severity`;
   return summary ?? (matches.find((match) => match.verdict === verdict) ?? matches[0])?.label;
 }

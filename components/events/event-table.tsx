@@ -1,3 +1,4 @@
+import { Sparkles } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Time } from '@/components/shared/time';
@@ -5,7 +6,7 @@ import { type Column, Table } from '@/components/ui/table';
 import { links } from '@/lib/client/links';
 import type { LogEvent } from '@/lib/contracts/event';
 import { EventBadge } from './event-badge';
-import { eventCause, eventTitle } from './event-looks';
+import { eventAside, eventCause, eventTitle } from './event-looks';
 
 const columns: Column<LogEvent>[] = [
   {
@@ -29,10 +30,11 @@ const columns: Column<LogEvent>[] = [
     cell: (event) => (
       <>
         <p className="truncate font-mono text-xs">
+          {event.type === 'model_call' && (
+            <Sparkles role="img" aria-label="Model" className="mr-1.5 inline size-3 text-fg-muted" />
+          )}
           {eventTitle(event)}
-          <span className="ml-2 text-fg-muted">
-            {event.type === 'model_call' ? 'model call' : event.arguments_preview}
-          </span>
+          <span className="ml-2 text-fg-muted">{eventAside(event)}</span>
         </p>
         <p className="truncate text-xs text-fg-muted md:hidden">
           <span className="mr-2 sm:hidden">

@@ -11,6 +11,7 @@ import { QueryState } from '@/components/shared/query-state';
 import { TimeRangePicker } from '@/components/shared/time-range-picker';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
+import { SegmentedControl } from '@/components/ui/segmented-control';
 import { Skeleton } from '@/components/ui/skeleton';
 import { formatDateTime } from '@/lib/client/format-time';
 import { useApi, useApiList } from '@/lib/client/hooks';
@@ -25,6 +26,12 @@ import { ruleFromFilters } from './rule-from-filters';
 import { VerdictHistogram } from './verdict-histogram';
 
 const LIVE_MS = 2000;
+const quickVerdicts = [
+  { value: '', label: 'All' },
+  { value: 'deny', label: 'Denied' },
+  { value: 'pending_approval', label: 'Held' },
+  { value: 'audit,sanitize', label: 'Flagged' },
+];
 
 export function EventsScreen(): ReactNode {
   const fields = useEventFilterFields();
@@ -63,7 +70,17 @@ export function EventsScreen(): ReactNode {
         }
       />
       <div className="flex flex-wrap items-center gap-2">
-        <FilterBar fields={fields} filters={filters} />
+        <SegmentedControl
+          label="Verdict"
+          options={quickVerdicts}
+          value={filters.values.verdict ?? ''}
+          onValueChange={(verdict) => filters.set('verdict', verdict || null)}
+        />
+        <FilterBar
+          fields={fields}
+          filters={filters}
+          shownElsewhere={quickVerdicts.some(({ value }) => value === filters.values.verdict) ? 'verdict' : undefined}
+        />
         {draft && (
           <PermissionButton
             permission="policies:write"

@@ -6,6 +6,7 @@ import { Badge } from '@/components/ui/badge';
 import { formatCount, plural } from '@/lib/client/format';
 import { links } from '@/lib/client/links';
 import type { Chain, LogEvent } from '@/lib/contracts/event';
+import { strictestFirst } from '@/lib/engine/verdict';
 
 export function ChainSteps({ chain }: { chain: Chain }): ReactNode {
   return (
@@ -15,9 +16,13 @@ export function ChainSteps({ chain }: { chain: Chain }): ReactNode {
           {index > 0 && <ArrowRight aria-hidden className="size-3 shrink-0 text-fg-muted" />}
           <span className="flex min-w-0 flex-wrap items-center gap-x-1.5 rounded-md border bg-surface px-1.5 py-0.5">
             <span className="font-semibold text-violet">{index + 1}</span>
-            <span className="font-mono wrap-anywhere">{match}</span>
+            {match === '*' ? (
+              <span>any {egress ? 'egress' : 'tool'}</span>
+            ) : (
+              <span className="font-mono wrap-anywhere">{match}</span>
+            )}
             {min_count > 1 && <span>× {formatCount(min_count)}</span>}
-            {egress && <span>egress</span>}
+            {egress && match !== '*' && <span>as egress</span>}
             {in_other_runs > 0 && (
               <span className="text-fg-muted">({formatCount(in_other_runs)} outside this run)</span>
             )}
@@ -35,13 +40,16 @@ export function ChainSteps({ chain }: { chain: Chain }): ReactNode {
 export function MatchList({
   matches,
   chains,
+  reason,
 }: {
   matches: NonNullable<LogEvent['matches']>;
   chains: readonly Chain[];
+  /** Already on screen, so a detail that it holds is not repeated. */
+  reason?: string;
 }): ReactNode {
   return (
     <ul className="divide-y rounded-lg border">
-      {matches.map(({ rule_id, label, verdict, shadow_verdict, waived, detail }, index) => {
+      {matches.toSorted(strictestFirst).map(({ rule_id, label, verdict, shadow_verdict, waived, detail }, index) => {
         const chain = chains.find((candidate) => candidate.rule_id === rule_id);
         return (
           <li key={index} className="flex flex-col gap-1.5 px-3 py-2">
@@ -61,7 +69,7 @@ export function MatchList({
             {chain ? (
               <ChainSteps chain={chain} />
             ) : (
-              detail && <p className="text-xs wrap-anywhere text-fg-muted">{detail}</p>
+              detail && !reason?.includes(detail) && <p className="text-xs wrap-anywhere text-fg-muted">{detail}</p>
             )}
           </li>
         );

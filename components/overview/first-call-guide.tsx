@@ -60,7 +60,7 @@ export function FirstCallGuide({ overview: { public_url, has_traffic }, agentKey
           <Step number={1} done title="Start from the baseline policy">
             <p className="text-fg-muted">
               It is already on. It denies destructive commands and unknown tools, and keeps secrets from leaving.{' '}
-              <Link href="/firewall/rules" className="link">
+              <Link href="/firewall/rules" className="link whitespace-nowrap">
                 See its rules
               </Link>
             </p>

@@ -1,7 +1,7 @@
 import { decisionEndpoints } from '@/lib/contracts/decisions';
 
 /** The baseline policy denies it. Sluice only judges the command: nothing runs it. */
-const FIRST_CALL = { tool_name: 'shell.exec', arguments: { command: 'rm -rf /' }, run_id: 'first-run' };
+const FIRST_CALL = { run_id: 'first', tool_name: 'shell.exec', arguments: { command: 'rm -rf /' } };
 
 export function firstCallCommand(publicUrl: string, key = '$SLUICE_KEY'): string {
   return [

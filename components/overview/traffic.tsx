@@ -49,7 +49,7 @@ export function Traffic({
           {
             label: 'Would be stopped',
             value: formatCount(totals.shadowed),
-            hint: 'Shadow or observe mode',
+            hint: 'Shadow or observe',
             href: eventsOf({ shadow_verdict: 'deny,pending_approval' }),
           },
           {

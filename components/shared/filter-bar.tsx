@@ -19,6 +19,8 @@ export interface FilterField<Name extends string> {
 interface FilterBarProps<Name extends string> {
   fields: readonly FilterField<Name>[];
   filters: Filters<Name>;
+  /** A filter that needs no chip, since another control shows its value. */
+  shownElsewhere?: Name;
 }
 
 const itemClass = 'cursor-pointer truncate rounded-md px-2 py-1.5 data-[selected=true]:bg-muted';
@@ -76,7 +78,7 @@ function describeValue({ options, closed }: FilterField<string>, value: string):
     .join(' or ');
 }
 
-export function FilterBar<Name extends string>({ fields, filters }: FilterBarProps<Name>): ReactNode {
+export function FilterBar<Name extends string>({ fields, filters, shownElsewhere }: FilterBarProps<Name>): ReactNode {
   const [open, setOpen] = useState(false);
   function choose({ name, closed }: FilterField<Name>, value: string): void {
     const kept = closed ? (filters.values[name]?.split(',') ?? []) : [];
@@ -95,7 +97,7 @@ export function FilterBar<Name extends string>({ fields, filters }: FilterBarPro
         <FilterMenu fields={fields} onChoose={choose} />
       </Popover>
       {fields.map((field) => {
-        const value = filters.values[field.name];
+        const value = field.name !== shownElsewhere && filters.values[field.name];
         return (
           value && (
             <span

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatJson } from '@/lib/client/format';
+import { revealInvisible } from '@/lib/engine/invisible';
 import { CodeBlock } from './code-block';
 
 /** Past this, an element per token would make the page sluggish. */
@@ -20,9 +21,10 @@ function highlight(json: string): ReactNode {
 
 export function JsonView({ value, label }: { value: unknown; label: string }): ReactNode {
   const json = formatJson(value);
+  const shown = revealInvisible(json);
   return (
     <CodeBlock code={json} label={label} wrap>
-      {json.length <= MAX_HIGHLIGHTED_CHARS ? highlight(json) : undefined}
+      {shown.length <= MAX_HIGHLIGHTED_CHARS ? highlight(shown) : shown}
     </CodeBlock>
   );
 }

@@ -36,7 +36,7 @@ export function TimeSeriesPlot({ label, series, points, formatValue, onSelect }:
       aria-label={label}
       data={points}
       barCategoryGap="12%"
-      margin={{ top: 6, right: 4, bottom: 0, left: 0 }}
+      margin={{ top: 8, right: 4, bottom: 0, left: 0 }}
       style={{ width: '100%', height: '100%', cursor: onSelect && 'pointer' }}
       onClick={({ activeIndex }) => {
         const point = activeIndex === null ? undefined : points[Number(activeIndex)];
@@ -55,6 +55,7 @@ export function TimeSeriesPlot({ label, series, points, formatValue, onSelect }:
         {...axisTheme}
         width="auto"
         tickCount={4}
+        interval={0}
         allowDecimals={formatValue !== undefined}
         tickFormatter={(value: number) => (formatValue ?? formatCompact)(value)}
       />

@@ -3,7 +3,7 @@
 import { ChevronRight, Link2, Send, UserCheck } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { EventBadge } from '@/components/events/event-badge';
-import { eventCause, eventTitle, typeLooks } from '@/components/events/event-looks';
+import { eventAside, eventCause, eventTitle, typeLooks } from '@/components/events/event-looks';
 import { Badge } from '@/components/ui/badge';
 import { Checkbox } from '@/components/ui/checkbox';
 import { cn } from '@/components/ui/cn';
@@ -40,10 +40,7 @@ function asideOf({ head, repeats, events }: Group): string | undefined {
   const modelCalls = events.filter(({ type }) => type === 'model_call').length;
   if (repeats.length > 1)
     return head.type === 'decision' && modelCalls > 0 ? `with ${plural(modelCalls, 'model call')}` : undefined;
-  const usage = head.result?.usage;
-  return usage
-    ? `${formatCount(usage.input_tokens ?? 0)} in, ${formatCount(usage.output_tokens ?? 0)} out`
-    : head.arguments_preview;
+  return eventAside(head);
 }
 
 function Notes({ event, marks }: { event: LogEvent; marks: Marks }): ReactNode {
@@ -68,7 +65,7 @@ function Notes({ event, marks }: { event: LogEvent; marks: Marks }): ReactNode {
   return (
     <span className="flex flex-wrap gap-x-3 pb-1.5 pl-5.5 text-xs text-fg-muted empty:hidden">
       {notes.map(({ icon: Icon, text, tone }) => (
-        <span key={text} className={cn('line-clamp-2 wrap-anywhere', tone)}>
+        <span key={text} className={cn('line-clamp-4 wrap-anywhere', tone)}>
           {Icon && <Icon aria-hidden className="mr-1 inline size-3 align-[-2px]" />}
           {text}
         </span>
@@ -125,9 +122,7 @@ export function TraceRow({
         onClick={onClick}
         className="flex min-w-0 flex-1 items-start gap-2 pr-3 text-left -outline-offset-2"
       >
-        <span className="min-w-5 text-right text-xs/9 text-fg-muted tabular-nums max-sm:hidden">
-          {isCall && head.call_number}
-        </span>
+        <span className="min-w-5 text-right text-xs/9 text-fg-muted tabular-nums">{isCall && head.call_number}</span>
         <span className={cn('flex min-w-0 flex-1 flex-col', nested && 'pl-4')}>
           <span className="flex min-h-9 items-center gap-x-2">
             <Icon

@@ -24,7 +24,7 @@ const formatDayMinute = inReadersZone({ ...day, ...minute });
 const formatDate = inReadersZone({ dateStyle: 'medium' });
 export const formatClock = inReadersZone({ ...minute, second: '2-digit' });
 export const formatDateTime = inReadersZone({ ...day, ...minute, second: '2-digit' });
-export const formatFullTime = inReadersZone({ dateStyle: 'full', timeStyle: 'long' });
+export const formatFullTime = inReadersZone({ dateStyle: 'medium', timeStyle: 'long', hourCycle: 'h23' });
 
 export function formatAxisTime(instant: Instant, spanMs: number): string {
   if (spanMs > 10 * DAY_MS) return formatDay(instant);

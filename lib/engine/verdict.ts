@@ -8,6 +8,10 @@ export function isStricter(verdict: Verdict, than: Verdict): boolean {
   return STRICTNESS[verdict] > STRICTNESS[than];
 }
 
+export function strictestFirst(a: { verdict: Verdict }, b: { verdict: Verdict }): number {
+  return STRICTNESS[b.verdict] - STRICTNESS[a.verdict];
+}
+
 export function isAllowed(verdict: Verdict): boolean {
   return !isStricter(verdict, 'sanitize');
 }

@@ -6,7 +6,7 @@ import { idAt } from '@/lib/engine/entry-id';
 import type { Per, SequenceSpec } from '@/lib/engine/rule-types';
 import { compileSequence } from '@/lib/engine/sequence';
 import { HOUR_MS } from '@/lib/engine/units';
-import { isAllowed, VERDICTS } from '@/lib/engine/verdict';
+import { isAllowed, strictestFirst, VERDICTS } from '@/lib/engine/verdict';
 import { query } from '../ledger/sql';
 import { findEntries, type Search } from '../projections/find-entries';
 import { term } from '../projections/terms';
@@ -105,5 +105,5 @@ export async function chainsOf(reader: Reader, entry: Entry): Promise<Chain[]> {
       steps,
     });
   }
-  return chains.sort((a, b) => VERDICTS.indexOf(b.verdict) - VERDICTS.indexOf(a.verdict));
+  return chains.sort(strictestFirst);
 }

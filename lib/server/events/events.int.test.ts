@@ -159,3 +159,23 @@ it('names a deciding rule after its deletion, and finds calls that shadow mode l
   expect(overview.top_rules).toMatchObject([{ rule_id: rule.id, label: 'On trial', calls: 1 }]);
   expect(overview.totals.shadowed).toBe(1);
 });
+
+it('charts more decisions than it counts one by one, and says when the chart is partial', async () => {
+  const { ws, agent } = await openWorkspace();
+  const calls = Array.from({ length: 100 }, (_, id) => ({ tool_name: 'read', user_id: 'u1', arguments: { id } }));
+  for (let batch = 0; batch < 12; batch++) await agent.ok.post('/evaluate/batch', { calls });
+  const weekAgo = new Date(Date.now() - 7 * 86_400_000).toISOString();
+  for (const query of [
+    '',
+    'verdict=allow',
+    `from=${weekAgo}`,
+    `tool_name=read&from=${weekAgo}`,
+    `key_id=${agent.id}&from=${weekAgo}`,
+  ]) {
+    const histogram = await ws.ok.get(`/firewall/events/histogram?${query}`);
+    expect([total(histogram, 'allow'), histogram.counted_from], query).toEqual([1200, undefined]);
+  }
+  const partial = await ws.ok.get('/firewall/events/histogram?user_id=u1');
+  expect([total(partial, 'allow'), partial.counted_from]).toEqual([1000, expect.any(String)]);
+  expect(total(await ws.ok.get('/firewall/events/histogram?type=anomaly'), 'allow')).toBe(0);
+});

@@ -11,9 +11,10 @@ import { countsOverTime, MINUTE_MS } from './rollup-reads';
 import { searchOf, typesOf } from './search';
 
 /** Up to this many decisions are counted one by one. */
-const MOST_COUNTED = 2000;
+const MOST_COUNTED = 1000;
 /** Hourly totals would draw a shorter span as a bar or two. */
 const LEAST_HOURLY_SPAN_MS = 6 * HOUR_MS;
+const LEAST_SPAN_MS = 30_000;
 const DECISION_TYPES: readonly string[] = ['decision', 'model_call', 'offer'];
 const DIMENSIONS: Record<string, Dimension> = { tool_name: 'tool', key_id: 'key', tenant_id: 'tenant' };
 
@@ -42,7 +43,7 @@ export async function readHistogram(reader: Reader, filters: EventFilters): Prom
   const [last] = await entriesAt(runtime.pool, workspaceId, seqs.slice(0, 1));
   const now = Math.max(Date.now(), last?.at ?? 0);
   const span = {
-    from: search.from ?? first?.at ?? now,
+    from: search.from ?? Math.min(first?.at ?? now, (last?.at ?? now) - LEAST_SPAN_MS),
     to: Math.min(search.to ?? (search.from === undefined ? last?.at : undefined) ?? now, now),
   };
 
