@@ -1,5 +1,5 @@
 import { withQuery } from '@/lib/contracts/endpoint-input';
-import type { RuleSpec } from '@/lib/engine/rule-types';
+import type { Rule } from '@/lib/engine/rule-types';
 
 /** The addresses by which one screen opens another. */
 export const links = {
@@ -11,7 +11,8 @@ export const links = {
       ? links.events({ run_id: runId, event })
       : withQuery(`/firewall/runs/${encodeURIComponent(runId)}`, { event }),
   rule: (id: string): string => `/firewall/rules/${encodeURIComponent(id)}`,
-  draftRule: (draft: Partial<RuleSpec>): string => withQuery('/firewall/rules/new', { draft: JSON.stringify(draft) }),
+  draftRule: (draft: Partial<Rule>): string => withQuery('/firewall/rules/new', { draft: JSON.stringify(draft) }),
+  policy: (id: string): string => `/firewall/policies/${encodeURIComponent(id)}`,
   tool: (toolId: string): string => withQuery('/firewall/tools', { tool: toolId }),
   key: (id: string): string => withQuery('/keys', { key: id }),
   approval: (id: string): string => withQuery('/firewall/approvals', { approval: id }),

@@ -15,7 +15,11 @@ export class RequestError extends Error {
 /** What the server said about a field or anything inside it, for the `error` of a `Field`. */
 export function fieldError(error: Error | null | undefined, name: string): string | undefined {
   if (!(error instanceof RequestError) || !Array.isArray(error.details)) return undefined;
-  return (error.details as Partial<FieldProblem>[]).find(
+  return problemAt(error.details as Partial<FieldProblem>[], name);
+}
+
+export function problemAt(problems: Partial<FieldProblem>[], name: string): string | undefined {
+  return problems.find(
     ({ field = '' }) => field === name || field.startsWith(`${name}.`) || field.startsWith(`${name}[`),
   )?.message;
 }

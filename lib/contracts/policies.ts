@@ -12,6 +12,13 @@ export const policySpecSchema = z.strictObject({
 });
 export type PolicySpec = z.output<typeof policySpecSchema>;
 
+export const POLICY_DEFAULTS = {
+  is_default: false,
+  default_verdict: 'allow',
+  shadow_mode: false,
+  inherit_default: true,
+} as const;
+
 const policyPatchSchema = policySpecSchema.partial();
 const newPolicySchema = policyPatchSchema.required({ name: true });
 export type NewPolicy = z.output<typeof newPolicySchema>;

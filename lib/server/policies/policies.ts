@@ -1,7 +1,7 @@
 import type { ConfigChange } from '@/lib/contracts/entries';
 import { ApiError, invalidField, notFound } from '@/lib/contracts/errors';
 import { applyPatch, sameJson } from '@/lib/contracts/patch';
-import { type NewPolicy, type PolicySpec, policySpecSchema } from '@/lib/contracts/policies';
+import { type NewPolicy, POLICY_DEFAULTS, type PolicySpec, policySpecSchema } from '@/lib/contracts/policies';
 import { RULE_LIMITS } from '@/lib/contracts/rules';
 import { validate } from '@/lib/contracts/validate';
 import type { Tx } from '@/lib/server/db/client';
@@ -10,8 +10,6 @@ import { newId } from '@/lib/server/ids';
 import type { Edit, Edited } from './edit';
 import { recordChange } from './record-change';
 import { weakensPolicy } from './weakening';
-
-const DEFAULTS = { is_default: false, default_verdict: 'allow', shadow_mode: false, inherit_default: true };
 
 export function policySpecOf({ name, is_default, default_verdict, shadow_mode, inherit_default }: Policy): PolicySpec {
   return {
@@ -66,7 +64,7 @@ async function demoteDefault(edit: Edit): Promise<ConfigChange[]> {
 
 export async function createPolicy(edit: Edit, input: NewPolicy): Promise<Edited<Policy>> {
   const { tx, workspaceId: workspace_id } = edit;
-  const after = validate(policySpecSchema, applyPatch(DEFAULTS, input));
+  const after = validate(policySpecSchema, applyPatch(POLICY_DEFAULTS, input));
   await assertNameFree(edit, after.name);
   if ((await tx.policy.count({ where: { workspace_id } })) >= RULE_LIMITS.policies)
     throw new ApiError(

@@ -1,0 +1,73 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { Checkbox } from '@/components/ui/checkbox';
+import { Field } from '@/components/ui/field';
+import { Input } from '@/components/ui/input';
+import { DurationInput } from '@/components/ui/number-input';
+import { TagInput } from '@/components/ui/tag-input';
+import { withOptions } from '@/lib/client/form-values';
+import { useWholeList } from '@/lib/client/use-whole-list';
+import { memberEndpoints } from '@/lib/contracts/members';
+import { can } from '@/lib/contracts/roles';
+import type { ApprovalOptions } from '@/lib/engine/rule-types';
+
+interface ApprovalFieldsProps {
+  value: ApprovalOptions | undefined;
+  onChange: (value: ApprovalOptions | undefined) => void;
+  errorAt: (field: string) => string | undefined;
+}
+
+export function ApprovalFields({ value, onChange, errorAt }: ApprovalFieldsProps): ReactNode {
+  const members = useWholeList(memberEndpoints.list).data?.items;
+  const approvers = members?.filter((member) => can(member, 'approvals:decide')).map(({ email }) => email);
+  const stranger = approvers && value?.approvers?.find((email) => !approvers.includes(email.toLowerCase()));
+  const set = (change: ApprovalOptions): void => onChange(withOptions(value, change));
+  return (
+    <div className="grid gap-4 sm:grid-cols-2">
+      <Field
+        label="Approvers"
+        optional
+        className="sm:col-span-2"
+        error={errorAt('approval.approvers')}
+        hint={
+          stranger
+            ? `${stranger} is not an approver in this workspace.`
+            : 'Any approver when empty. Admins can always decide.'
+        }
+      >
+        <TagInput
+          value={value?.approvers ?? []}
+          suggestions={approvers}
+          onValueChange={(emails) => set({ approvers: emails })}
+        />
+      </Field>
+      <Field label="Notification channel" optional error={errorAt('approval.channel')}>
+        <Input value={value?.channel ?? ''} onChange={({ target }) => set({ channel: target.value })} />
+      </Field>
+      <Field
+        label="Expires after"
+        optional
+        hint="15 minutes when empty."
+        error={errorAt('approval.expires_in_seconds')}
+      >
+        <DurationInput
+          name="Expiry"
+          value={value?.expires_in_seconds}
+          onValueChange={(expires_in_seconds) => set({ expires_in_seconds })}
+        />
+      </Field>
+      <Checkbox
+        label="Approvers may edit the arguments"
+        checked={value?.allow_edit !== false}
+        onCheckedChange={(may) => set({ allow_edit: may ? undefined : false })}
+      />
+      <Checkbox
+        label="Never the requester"
+        hint="Even where the tool lets them confirm."
+        checked={value?.independent === true}
+        onCheckedChange={(on) => set({ independent: on || undefined })}
+      />
+    </div>
+  );
+}

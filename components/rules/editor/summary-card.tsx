@@ -1,0 +1,58 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import { VerdictBadge } from '@/components/shared/verdict-badge';
+import { Callout } from '@/components/ui/callout';
+import { Card } from '@/components/ui/card';
+import { useNow } from '@/lib/client/use-now';
+import { useWholeList } from '@/lib/client/use-whole-list';
+import { ruleEndpoints } from '@/lib/contracts/rules';
+import { describeRule } from '@/lib/engine/describe/rule';
+import { warningsFor } from '@/lib/engine/describe/warnings';
+import { RULE_BLOCKS, type RuleSpec } from '@/lib/engine/rule-types';
+import { useEditor } from './context';
+
+function isUnconditional(rule: RuleSpec): boolean {
+  const narrowed =
+    rule.args_match?.clauses.length || rule.only || rule.surface || RULE_BLOCKS.some((block) => rule[block]);
+  return !narrowed && [rule.tool_name_glob ?? '*'].flat().includes('*');
+}
+
+export function SummaryCard({
+  spec,
+  policyId,
+  ruleId,
+}: {
+  spec?: RuleSpec;
+  policyId: string;
+  ruleId?: string;
+}): ReactNode {
+  const { tools, keys } = useEditor();
+  const now = useNow(60_000);
+  const rules = useWholeList(ruleEndpoints.list).data?.items ?? [];
+  const siblings = rules.filter(({ id, policy_id }) => id !== ruleId && policy_id === policyId);
+  const warnings = spec ? warningsFor(spec, { tools, siblings, now }) : [];
+  return (
+    <Card title="In plain English" actions={spec && <VerdictBadge verdict={spec.verdict} shadow={spec.shadow_mode} />}>
+      <div className="flex flex-col gap-3">
+        {spec ? (
+          <p className="text-[15px]/6 wrap-anywhere">
+            {describeRule(spec, (id) => keys.find((key) => key.id === id)?.name ?? id)}
+          </p>
+        ) : (
+          <p className="text-fg-muted">Complete the rule to read it here.</p>
+        )}
+        {spec && isUnconditional(spec) && <Callout>It has no conditions yet, so it covers every call.</Callout>}
+        {warnings.length > 0 && (
+          <Callout tone="warning" title="This may never match">
+            <ul>
+              {warnings.map((warning) => (
+                <li key={warning}>{warning}</li>
+              ))}
+            </ul>
+          </Callout>
+        )}
+      </div>
+    </Card>
+  );
+}

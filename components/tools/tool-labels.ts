@@ -1,0 +1,37 @@
+import type { ToolDefinition } from '@/lib/contracts/tool-fields';
+
+export const TOOL_LABELS: Record<keyof ToolDefinition, string> = {
+  tool_id: 'Tool id',
+  display_name: 'Display name',
+  description: 'Description',
+  aliases: 'Aliases',
+  owner_team: 'Owner team',
+  on_call: 'On call',
+  execution_type: 'Runs as',
+  server_url: 'Server URL',
+  input_schema: 'Input schema',
+  risk_tier: 'Risk tier',
+  egress: 'Always egress',
+  data_classification: 'Data class',
+  allowed_tenants: 'Tenants',
+  allowed_teams: 'Teams',
+  allowed_users: 'Users',
+  allowed_agent_versions: 'Agent versions',
+  allowed_models: 'Models',
+  required_scopes: 'Required scopes',
+  approval_policy: 'Needs approval',
+  approval: 'Approval options',
+  default_timeout_ms: 'Timeout (ms)',
+  cost_per_call_usd: 'Price a call ($)',
+  max_cost_per_call_usd: 'Cost cap a call ($)',
+  max_calls_per_run: 'Most calls a run',
+  logging_mode: 'Argument logging',
+  retention_policy: 'Retention',
+  rollback_owner: 'Rollback owner',
+  rollback_instructions: 'How to roll back',
+  trusted_output: 'Trusted output',
+  target_arguments: 'Target arguments',
+  enabled: 'Enabled',
+};
+
+export const APPROVAL_LABELS = { by_risk: 'If its tier is high-risk', always: 'Always', never: 'Never' } as const;
