@@ -10,8 +10,13 @@ export async function createOneOfEach(ws: TestWorkspace, outsideUrl: string) {
   const firstOf = async (path: string) => (await ws.ok.get(path)).items[0].id as string;
 
   const agent = await ws.newAgent();
-  const tools = await create('/firewall/tools', { tool_id: 'email.send', approval_policy: 'always' });
-  const held = await agent.evaluate('email.send', {}, { run_id: 'a-run' });
+  const tools = await create('/firewall/tools', {
+    tool_id: 'email.send',
+    approval_policy: 'always',
+    logging_mode: 'full',
+    retention_policy: '7d',
+  });
+  const held = await agent.evaluate('email.send', { to: 'buyer@example.com' }, { run_id: 'a-run' });
   const policies = await create('/firewall/policies', { name: 'Second' });
   const channels = await create('/notifications/channels', {
     name: 'Hook',
@@ -38,6 +43,7 @@ export async function createOneOfEach(ws: TestWorkspace, outsideUrl: string) {
     presets: await firstOf(`/firewall/policies/${policies}/presets`),
     rules: await create('/firewall/rules', { label: 'Rule', verdict: 'audit' }),
     events: held.decision_id,
+    freezes: await create('/firewall/freezes', { target: 'run', target_id: 'another-run', reason: 'Incident' }),
     runs: 'a-run',
     approvals: held.approval.id,
     providers: await create('/providers', {

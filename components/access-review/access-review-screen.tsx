@@ -30,7 +30,11 @@ const keyColumns: Column<AccessReview['keys'][number]>[] = [
   { header: 'Status', from: 'md', cell: (key) => <KeyStatusBadge agentKey={key} /> },
   { header: 'Last used', from: 'sm', cell: (key) => <Time value={key.last_used_at} fallback="Never" /> },
   { header: 'Calls', from: 'md', align: 'right', cell: ({ calls }) => formatCount(calls) },
-  { header: 'Unused scopes', cell: (key) => <ScopeList scopes={key.unused_scopes} most={20} /> },
+  {
+    header: 'Unused scopes',
+    className: 'w-1/2 max-w-0',
+    cell: (key) => <ScopeList scopes={key.unused_scopes} most={20} />,
+  },
 ];
 
 function Review({ review: { members, tokens, keys } }: { review: AccessReview }): ReactNode {
