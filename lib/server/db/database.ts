@@ -5,7 +5,7 @@ import { OperatorError } from '../operator-error';
 import { openEmbeddedHost } from './embedded/host';
 import { applyMigrations, listMigrations } from './migrations';
 import { allowLongTransaction, inTransaction } from './transaction';
-import { Watchdog } from './watchdog';
+import { CONNECT_MS, Watchdog } from './watchdog';
 
 export interface Database {
   pool: pg.Pool;
@@ -40,7 +40,7 @@ async function openServer(env: DatabaseEnv, logger: Logger): Promise<Database> {
       connectionString: env.databaseUrl,
       application_name: 'sluice',
       max: env.databaseConnections,
-      connectionTimeoutMillis: 5000,
+      connectionTimeoutMillis: CONNECT_MS,
       idleTimeoutMillis: 60_000,
       keepAlive: true,
       keepAliveInitialDelayMillis: 5000,

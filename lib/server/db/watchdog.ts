@@ -2,7 +2,9 @@ import type { Socket } from 'node:net';
 import pg from 'pg';
 
 const SWEEP_MS = 2000;
-const PROBE_MS = 5000;
+export const CONNECT_MS = 5000;
+/** While the server is known to be away, callers are refused this soon. */
+const CONNECT_WHILE_AWAY_MS = 250;
 
 interface Watched {
   backendPid: number;
@@ -21,6 +23,7 @@ export class Watchdog {
   private readonly watched = new Map<pg.ClientBase, Watched>();
   private readonly timer = setInterval(() => void this.sweep(), SWEEP_MS).unref();
   private probing = false;
+  private away = false;
 
   constructor(private readonly pool: pg.Pool) {
     const mark = (client: pg.ClientBase, borrowed: boolean): void => {
@@ -51,10 +54,12 @@ export class Watchdog {
       if (watched.borrowed) watched.bytesRead = bytesRead;
       return { socket: socketOf(client), backendPid: watched.backendPid, bytesRead, isSilent };
     });
-    if (!before.some(({ isSilent }) => isSilent)) return;
+    if (!this.away && !before.some(({ isSilent }) => isSilent)) return;
     this.probing = true;
     const living = await this.livingBackends();
     this.probing = false;
+    this.away = living?.length === 0;
+    this.pool.options.connectionTimeoutMillis = this.away ? CONNECT_WHILE_AWAY_MS : CONNECT_MS;
     for (const { socket, backendPid, bytesRead } of before) {
       if (living && !living.includes(backendPid) && socket.bytesRead === bytesRead) socket.destroy();
     }
@@ -62,7 +67,11 @@ export class Watchdog {
 
   /** Undefined when the server answers with a refusal, which shows that it is there and no more. */
   private async livingBackends(): Promise<number[] | undefined> {
-    const probe = new pg.Client({ ...this.pool.options, connectionTimeoutMillis: PROBE_MS, query_timeout: PROBE_MS });
+    const probe = new pg.Client({
+      ...this.pool.options,
+      connectionTimeoutMillis: CONNECT_MS,
+      query_timeout: CONNECT_MS,
+    });
     probe.on('error', () => undefined);
     try {
       await probe.connect();

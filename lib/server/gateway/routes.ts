@@ -28,6 +28,9 @@ export const gatewayRoutes: Route[] = [
     const calls = validate(looseBatchSchema, parseJson(bytes)).calls.map(readCallOrFlaw);
     const idempotencyOf = readIdempotency(agent, request, () => hashJson(calls));
     const chars = Math.ceil(bytes.length / calls.length);
+    // All or none: a refused batch must not leave some of its calls counted.
+    const refusal = agent.ledger.refusalOf(calls.length, chars * calls.length);
+    if (refusal) throw refusal;
     const decisions = calls.map((call, index) =>
       evaluateRead(agent, call, { surface: 'api', idempotency: idempotencyOf?.(index), chars }),
     );

@@ -14,7 +14,7 @@ export function startJobs(runtime: Runtime, jobs: Job[]): () => Promise<void> {
   setMaxListeners(0, signal);
   const names = jobs.map(({ name }) => name);
   // The embedded database has one process by construction.
-  const claims = runtime.env.databaseUrl ? new Claims(runtime.pool.options, names) : undefined;
+  const claims = runtime.env.databaseUrl ? new Claims({ ...runtime.pool.options }, names) : undefined;
 
   async function runOnce(job: Job): Promise<number> {
     if (claims && !(await claims.holds(job.name))) return Math.min(job.everyMs, RETRY_MS);

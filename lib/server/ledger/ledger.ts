@@ -63,24 +63,27 @@ export class Ledger {
     return this.fold?.cells.weight ?? 0;
   }
 
+  /** Why this many more tasks cannot wait now, if they cannot. */
+  refusalOf(tasks: number, chars: number): ApiError | undefined {
+    const { queued } = this.shared;
+    const waiting = this.queue.length + tasks;
+    if (waiting > LIMITS.workspaceQueue || this.queuedChars + chars > LIMITS.workspaceQueueChars)
+      return new ApiError(
+        'rate_limited',
+        'Too many calls of this workspace are waiting. Nothing was decided; try again shortly.',
+      );
+    // A workspace with little waiting is let in even then, so that noisy ones cannot shut it out.
+    const isServerFull = queued.tasks + tasks > LIMITS.serverQueue || queued.chars + chars > LIMITS.serverQueueChars;
+    if (isServerFull && waiting > LIMITS.batchCalls)
+      return new ApiError('unavailable', 'Sluice is overloaded. Nothing was decided; try again shortly.');
+    return undefined;
+  }
+
   submit<Result>(task: Task<Result>): Promise<Result> {
     const { queued } = this.shared;
     const chars = task.chars ?? 0;
-    if (this.queue.length >= LIMITS.workspaceQueue || this.queuedChars + chars > LIMITS.workspaceQueueChars)
-      return Promise.reject(
-        new ApiError(
-          'rate_limited',
-          'Too many calls of this workspace are waiting. Nothing was decided; try again shortly.',
-        ),
-      );
-    // A workspace with little waiting is let in even then, so that noisy ones cannot shut it out.
-    if (
-      this.queue.length >= LIMITS.batchCalls &&
-      (queued.tasks >= LIMITS.serverQueue || queued.chars + chars > LIMITS.serverQueueChars)
-    )
-      return Promise.reject(
-        new ApiError('unavailable', 'Sluice is overloaded. Nothing was decided; try again shortly.'),
-      );
+    const refusal = this.refusalOf(1, chars);
+    if (refusal) return Promise.reject(refusal);
     queued.tasks += 1;
     queued.chars += chars;
     this.queuedChars += chars;
