@@ -57,6 +57,23 @@ withServerOptions(program.command('demo'))
   .description('fill a new workspace by driving simulated agents through the firewall')
   .action(async (options: ServerOptions) => (await import('./demo')).demoCommand(options));
 
+program
+  .command('rotate-signing-key')
+  .description('sign receipts and checkpoints with a new key (stop the server first if the database is embedded)')
+  .action(async () => (await import('./signing-key')).rotateSigningKeyCommand());
+
+program
+  .command('audit')
+  .description('work with exported evidence')
+  .command('verify')
+  .description('check an exported log or run bundle, with no server')
+  .argument('<file>', 'the export, plain or gzipped')
+  .option('--jwks <file>', "a copy of the server's /.well-known/jwks.json that you trust")
+  .option('--json', 'print the result as JSON')
+  .action(async (file: string, options: { jwks?: string; json?: boolean }) =>
+    (await import('./audit')).verifyCommand(file, options),
+  );
+
 addReplayCommand(program);
 addMcpCommands(program);
 addPolicyCommands(program);

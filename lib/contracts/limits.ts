@@ -14,8 +14,8 @@ export const LIMITS = {
   batchCalls: 100,
   pageSize: 1000,
   /** Calls of one workspace, and of the whole server, that may wait for a commit. */
-  workspaceQueue: 5000,
-  serverQueue: 20_000,
+  workspaceQueue: 10_000,
+  serverQueue: 30_000,
   /** Characters of request text that may wait for a commit, in one workspace and in all. */
   workspaceQueueChars: 64 * MIB,
   serverQueueChars: 192 * MIB,

@@ -41,6 +41,9 @@ const PERMISSIONS = {
   'approvals:decide': { role: 'admin', orApprover: true },
   'events:read': { role: 'developer' },
   'audit:read': { role: 'admin' },
+  'payloads:manage': { role: 'admin' },
+  'freezes:write': { role: 'developer' },
+  'emergency:write': { role: 'admin' },
   'notifications:read': { role: 'developer' },
   'notifications:write': { role: 'admin' },
 } as const satisfies Record<string, Requirement>;

@@ -4,7 +4,10 @@ import { auditRoutes } from './audit/routes';
 import { approvalRoutes } from './approvals/routes';
 import { identityRoutes } from './auth/routes';
 import { backtestRoutes } from './backtest/routes';
+import { budgetRoutes } from './budgets/routes';
 import { demoRoutes } from './demo/routes';
+import { emergencyRoutes } from './emergency/routes';
+import { evidenceRoutes } from './evidence/routes';
 import { eventRoutes } from './events/routes';
 import { connectRoutes } from './connect/routes';
 import { gatewayRoutes } from './gateway/routes';
@@ -47,6 +50,9 @@ export const routes: Route[] = [
   ...eventRoutes,
   ...runRoutes,
   ...overviewRoutes,
+  ...budgetRoutes,
+  ...evidenceRoutes,
+  ...emergencyRoutes,
   ...demoRoutes(() => routes),
   openApiRoute(() => routes),
 ];

@@ -1,13 +1,7 @@
-import { createReadStream } from 'node:fs';
-import { open } from 'node:fs/promises';
-import { createInterface } from 'node:readline';
-import { Readable } from 'node:stream';
-import { DecompressionStream, TextDecoderStream } from 'node:stream/web';
 import { z } from 'zod';
 import { identifier } from '@/lib/contracts/common';
 import { validate } from '@/lib/contracts/validate';
-
-const GZIP_MAGIC = 0x1f8b;
+import { linesOf } from '../read-lines';
 
 const callSchema = z.object({
   tool: identifier,
@@ -29,19 +23,6 @@ const runSchema = z.object({
 
 export type RecordedCall = z.output<typeof callSchema>;
 export type RecordedRun = z.output<typeof runSchema> & { place: string };
-
-async function isGzipped(file: string): Promise<boolean> {
-  const handle = await open(file);
-  const { buffer } = await handle.read(Buffer.alloc(2)).finally(() => handle.close());
-  return buffer.readUInt16BE() === GZIP_MAGIC;
-}
-
-async function linesOf(file: string): Promise<AsyncIterable<string>> {
-  const stored = Readable.toWeb(createReadStream(file));
-  const bytes = (await isGzipped(file)) ? stored.pipeThrough(new DecompressionStream('gzip')) : stored;
-  const input = Readable.fromWeb(bytes.pipeThrough(new TextDecoderStream('utf-8', { fatal: true })));
-  return createInterface({ input, crlfDelay: Infinity });
-}
 
 /** One run a line, plain or gzipped. */
 export async function* readRuns(files: string[]): AsyncGenerator<RecordedRun> {

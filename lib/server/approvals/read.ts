@@ -1,12 +1,13 @@
 import type { approvalEndpoints, ApprovalInput, ApprovalView } from '@/lib/contracts/approvals';
 import type { Page } from '@/lib/contracts/common';
 import type { QueryOf, ResponseInputOf } from '@/lib/contracts/endpoint';
-import { invalidField, notFound } from '@/lib/contracts/errors';
+import { notFound } from '@/lib/contracts/errors';
 import type { ApprovalRecord } from '@/lib/engine/approval';
 import type { ApprovalTerms, DecisionEntry } from '@/lib/engine/entries';
 import { idAt } from '@/lib/engine/entry-id';
 import { DAY_MS } from '@/lib/engine/units';
 import type { Prisma } from '../db/generated/client';
+import { positionInCursor } from '../events/search';
 import type { Scope } from '../http/scope';
 import { entriesAt } from '../ledger/read';
 import { toPage } from '../paging';
@@ -39,12 +40,11 @@ export async function listApprovals(
   { state, run_id, limit, cursor }: QueryOf<typeof approvalEndpoints.list>,
 ): Promise<Page<ApprovalInput>> {
   const { runtime, workspaceId } = scope;
-  if (cursor !== undefined && !/^\d{1,15}$/.test(cursor))
-    throw invalidField('cursor', 'must be the next_cursor of an earlier page');
+  const before = positionInCursor(cursor);
   await catchUp(runtime, workspaceId);
   const rows = await runtime.db.approval.findMany({
     where: {
-      ...{ workspace_id: workspaceId, run_id, seq: cursor ? { lt: Number(cursor) } : undefined },
+      ...{ workspace_id: workspaceId, run_id, seq: { lt: before } },
       ...(state && whereView(state, runtime.ledgers.now(workspaceId))),
     },
     orderBy: { seq: 'desc' },

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { batchOf, decisionEndpoints } from '@/lib/contracts/decisions';
+import { batchOf, type Decision, decisionEndpoints } from '@/lib/contracts/decisions';
 import { LIMITS } from '@/lib/contracts/limits';
 import { validate } from '@/lib/contracts/validate';
 import { jsonReply } from '../http/message';
@@ -27,13 +27,14 @@ export const gatewayRoutes: Route[] = [
     const bytes = await request.bytes(LIMITS.bodyBytes);
     const calls = validate(looseBatchSchema, parseJson(bytes)).calls.map(readCallOrFlaw);
     const idempotencyOf = readIdempotency(agent, request, () => hashJson(calls));
-    const chars = Math.ceil(bytes.length / calls.length);
-    // All or none: a refused batch must not leave some of its calls counted.
-    const refusal = agent.ledger.refusalOf(calls.length, chars * calls.length);
-    if (refusal) throw refusal;
-    const decisions = calls.map((call, index) =>
-      evaluateRead(agent, call, { surface: 'api', idempotency: idempotencyOf?.(index), chars }),
-    );
+    agent.ledger.assertRoom(calls.length, bytes.length);
+    const chars = Math.floor(bytes.length / calls.length);
+    const decisions: Promise<Decision>[] = [];
+    for (const [index, call] of calls.entries()) {
+      decisions.push(evaluateRead(agent, call, { surface: 'api', idempotency: idempotencyOf?.(index), chars }));
+      // A redemption may have to fetch an approver's edit first, and the calls after it must not overtake it.
+      if (call.call.approval_id) await Promise.all(decisions);
+    }
     return jsonReply({ decisions: await Promise.all(decisions) });
   }),
 

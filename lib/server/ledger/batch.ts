@@ -1,12 +1,8 @@
-import { hash } from 'node:crypto';
 import type { Entry } from '@/lib/engine/entries';
+import { chainHash } from './chain-hash';
 import type { Head } from './head';
 import type { Payload } from './payloads';
 import { lines, query, type Queryable } from './sql';
-
-export function chainHash(previous: string, body: string): string {
-  return hash('sha256', previous + body, 'hex');
-}
 
 /** Nothing is inserted unless the head is where the batch began. */
 const COMMIT = `

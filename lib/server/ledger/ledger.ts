@@ -79,15 +79,29 @@ export class Ledger {
     return undefined;
   }
 
-  submit<Result>(task: Task<Result>): Promise<Result> {
+  /** Throws the 429 or 503 of a full queue. A request of several tasks asks first, so that it gets in whole or not at all. */
+  assertRoom(tasks: number, chars: number): void {
     const { queued } = this.shared;
-    const chars = task.chars ?? 0;
-    const refusal = this.refusalOf(1, chars);
-    if (refusal) return Promise.reject(refusal);
-    queued.tasks += 1;
-    queued.chars += chars;
-    this.queuedChars += chars;
+    if (this.queue.length + tasks > LIMITS.workspaceQueue || this.queuedChars + chars > LIMITS.workspaceQueueChars)
+      throw new ApiError(
+        'rate_limited',
+        'Too many calls of this workspace are waiting. Nothing was decided; try again shortly.',
+      );
+    // A workspace with little waiting is let in even then, so that noisy ones cannot shut it out.
+    const isQuiet =
+      this.queue.length + tasks <= LIMITS.batchCalls && this.queuedChars + chars <= LIMITS.resultBodyBytes;
+    if (!isQuiet && (queued.tasks + tasks > LIMITS.serverQueue || queued.chars + chars > LIMITS.serverQueueChars))
+      throw new ApiError('unavailable', 'Sluice is overloaded. Nothing was decided; try again shortly.');
+  }
+
+  submit<Result>(task: Task<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
+      const { queued } = this.shared;
+      const chars = task.chars ?? 0;
+      this.assertRoom(1, chars);
+      queued.tasks += 1;
+      queued.chars += chars;
+      this.queuedChars += chars;
       this.queue.push({ task, resolve, reject, result: undefined, error: undefined });
       this.wake();
     });

@@ -17,6 +17,11 @@ const CACHED_MS = 5000;
 
 const activeKeys = new WeakMap<Signer['keyring'], { until: number; active: Promise<ActiveKey> }>();
 
+/** Someone who can write to the database but lacks the root secret must not be able to add a key. */
+function sealOf(keyring: Signer['keyring'], id: string | undefined, publicKey: string | undefined): string {
+  return keyring.digest('signing-keys', `${id} ${publicKey}`);
+}
+
 /** Makes a new key the one that signs. Earlier ones stay published, so that what they signed can still be checked. */
 export async function rotateSigningKey({ db, keyring }: Signer): Promise<ActiveKey> {
   const { publicKey, privateKey } = generateKeyPairSync('ed25519');
@@ -24,7 +29,13 @@ export async function rotateSigningKey({ db, keyring }: Signer): Promise<ActiveK
   const private_key = keyring.encrypt(privateKey.export({ format: 'pem', type: 'pkcs8' }).toString(), `signing:${id}`);
   const { kty, crv, x } = publicKey.export({ format: 'jwk' });
   await db.$transaction([
-    db.signingKey.create({ data: { id, private_key, public_jwk: { kty, crv, x, kid: id, alg: 'EdDSA', use: 'sig' } } }),
+    db.signingKey.create({
+      data: {
+        id,
+        private_key,
+        public_jwk: { kty, crv, x, kid: id, alg: 'EdDSA', use: 'sig', seal: sealOf(keyring, id, x) },
+      },
+    }),
     db.signingKey.updateMany({
       where: { id: { lt: id }, retired_at: null },
       data: { retired_at: new Date(), private_key: '' },
@@ -58,5 +69,8 @@ export async function signClaims(signer: Signer, typ: string, claims: JWTPayload
 export async function publicKeys(signer: Signer): Promise<JWK[]> {
   await activeKeyOf(signer);
   const stored = await signer.db.signingKey.findMany({ orderBy: { id: 'desc' }, select: { public_jwk: true } });
-  return stored.map(({ public_jwk }) => public_jwk as JWK);
+  return stored.flatMap(({ public_jwk }) => {
+    const { seal, ...key } = public_jwk as JWK & { seal?: string };
+    return seal === sealOf(signer.keyring, key.kid, key.x) ? key : [];
+  });
 }

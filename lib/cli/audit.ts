@@ -1,0 +1,26 @@
+import { readFile } from 'node:fs/promises';
+import type { JWK } from 'jose';
+import { verifyExport } from '@/lib/server/evidence/verify-export';
+import { OperatorError } from '@/lib/server/operator-error';
+import { linesOf } from './read-lines';
+
+async function readKeys(file: string): Promise<JWK[]> {
+  const { keys } = (await new Response(await readFile(file)).json().catch(() => ({}))) as { keys?: JWK[] };
+  if (!Array.isArray(keys)) throw new OperatorError(`${file} is not a key set. Save /.well-known/jwks.json as it is.`);
+  return keys;
+}
+
+/** Exits with 1 unless the export is intact. */
+export async function verifyCommand(file: string, { jwks, json }: { jwks?: string; json?: boolean }): Promise<void> {
+  const trusted = jwks === undefined ? undefined : await readKeys(jwks);
+  const { header, ...verification } = await verifyExport(await linesOf(file), trusted).catch((error: unknown) => {
+    throw new OperatorError(`${file}: ${(error as Error).message}`);
+  });
+  if (!verification.ok) process.exitCode = 1;
+  if (json) return console.log(JSON.stringify({ ...verification, keys_trusted: trusted !== undefined }));
+  console.log(`${verification.ok ? 'OK' : 'FAILED'}: ${verification.message}`);
+  if (!verification.ok) return;
+  console.log(`Exported at ${JSON.stringify(header.exported_at)} by ${JSON.stringify(header.exported_by)}.`);
+  if (!trusted)
+    console.log("Signatures were checked against the file's own keys. Add --jwks to prove which server made it.");
+}

@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest';
+import { redactJson, redactText } from './redact';
+
+test.each([
+  ['key sk-abcdefghijklmnopqrstuvwx end', 'key [REDACTED] end'],
+  ['AKIAIOSFODNN7EXAMPLE', '[REDACTED]'],
+  ['curl -H "Authorization: Bearer abc123def456ghi789"', 'curl -H "Authorization: Bearer [REDACTED]"'],
+  ['postgres://app:hunter22@db/app', 'postgres://app:[REDACTED]@db/app'],
+  ['https://a.test/?api_key=abcdef123&page=2', 'https://a.test/?api_key=[REDACTED]&page=2'],
+  ['{"password": "hunter22"}', '{"password": "[REDACTED]"}'],
+  ['-----BEGIN RSA PRIVATE KEY-----\nMIIE\ncut short', '[REDACTED]'],
+  ['card 4111 1111 1111 1111.', 'card [REDACTED].'],
+  ['to GB29NWBK60161331926819', 'to [REDACTED]'],
+  ['mail ann.lee+x@example.com', 'mail [REDACTED]@example.com'],
+  ['ssn 123-45-6789, phone +1 (415) 555-0100', 'ssn [REDACTED], phone [REDACTED]'],
+])('%j', (text, redacted) => {
+  expect(redactText(text)).toBe(redacted);
+  expect(redactText(redacted)).toBe(redacted);
+});
+
+test('everyday arguments are left as they are', () => {
+  const args = {
+    max_tokens: 100,
+    page_token: 'CiAKGjBpNDd2Nmp2',
+    command: 'git log --since=2030-01-01 && npm test -- task-scheduler-with-a-long-name',
+    note: 'The bearer instrument is in order 4111111111111112; password: $DB_PASSWORD',
+    at: 1893456000000,
+    id: '550e8400-e29b-41d4-a716-446655440000',
+  };
+  expect(redactJson(args)).toBe(args);
+});
+
+test('fields are masked by name at any depth, and secrets in names too', () => {
+  const args = {
+    a: [{ clientSecret: { x: 1 }, 'X-Api-Key': 'k' }],
+    card: 4111111111111111,
+    AKIAIOSFODNN7EXAMPLE: true,
+  };
+  expect(redactJson(args)).toEqual({
+    a: [{ clientSecret: '[REDACTED]', 'X-Api-Key': '[REDACTED]' }],
+    card: '[REDACTED]',
+    '[REDACTED]': true,
+  });
+});
+
+test('a cut shows no part of a secret, and the whole stays small', () => {
+  const limits = { text: 20, total: 200 };
+  expect(redactJson({ text: 'a short lead sk-abcdefghijklmnopqrstuvwx' }, { limits }).text).toBe(
+    'a short lead [REDACT[…]',
+  );
+  expect(JSON.stringify(redactJson({ rows: Array(100_000).fill('some text') }, { limits })).length).toBeLessThan(400);
+});
+
+test.each([
+  'a',
+  '1',
+  '1 ',
+  'a@',
+  'eyJ',
+  'sk-',
+  '://',
+  'Bearer ',
+  'password',
+  '+1',
+  '-----BEGIN ',
+  'GB29',
+  'eyJaaaaaaaaaa-',
+])('a megabyte of %j ends', (unit) => {
+  expect(redactText(`: @ 1234 ${unit.repeat(1_000_000 / unit.length)}`)).toMatch(/^: @ /);
+});

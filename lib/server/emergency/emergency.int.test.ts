@@ -1,0 +1,60 @@
+import { expect, test } from 'vitest';
+import { eventually, newWorkspace } from '@/test/harness';
+
+async function setUp() {
+  const ws = await newWorkspace();
+  await ws.allowUnknownTools();
+  await ws.ok.post('/firewall/tools', { tool_id: 'pay.send', risk_tier: 'financial' });
+  return { ws, developer: await ws.as('developer'), agent: await ws.newAgent() };
+}
+
+test('a Developer freezes a run at once, in observe mode too, and thaws it', async () => {
+  const { ws, developer } = await setUp();
+  const agent = await ws.newAgent({ mode: 'observe' });
+  const { id } = await developer.ok.post('/firewall/freezes', { target: 'run', target_id: 'bad', reason: 'Looping' });
+  expect(await agent.evaluate('a', {}, { run_id: 'bad' })).toMatchObject({ verdict: 'deny', reason_code: 'frozen' });
+  expect((await agent.evaluate('a', {}, { run_id: 'good' })).allowed).toBe(true);
+  expect((await developer.post('/firewall/freezes', { target: 'run', target_id: 'bad' })).status).toBe(409);
+  await developer.ok.delete(`/firewall/freezes/${id}`);
+  expect((await agent.evaluate('a', {}, { run_id: 'bad' })).allowed).toBe(true);
+});
+
+test('rotating a frozen key thaws nothing, and an approval does not outrank a freeze', async () => {
+  const { ws, developer, agent } = await setUp();
+  const approval_id = (await agent.evaluate('pay.send')).approval.id;
+  await ws.ok.post(`/firewall/approvals/${approval_id}/decision`, { decision: 'approve' });
+  await developer.ok.post('/firewall/freezes', { target: 'key', target_id: agent.id });
+  expect((await agent.evaluate('pay.send', {}, { approval_id })).reason_code).toBe('frozen');
+  const { key } = await ws.ok.post(`/keys/${agent.id}/rotate`);
+  expect((await agent.ok.post('/evaluate', { tool_name: 'a' }, { authorization: `Bearer ${key}` })).reason_code).toBe(
+    'frozen',
+  );
+});
+
+test('a tool or the workspace takes an Admin', async () => {
+  const { ws, developer, agent } = await setUp();
+  expect((await developer.post('/firewall/freezes', { target: 'workspace' })).status).toBe(403);
+  const tool = await ws.ok.post('/firewall/freezes', { target: 'tool', target_id: 'PAY_send' });
+  expect((await developer.delete(`/firewall/freezes/${tool.id}`)).status).toBe(403);
+  expect([(await agent.evaluate('pay-send')).verdict, (await agent.evaluate('a')).verdict]).toEqual(['deny', 'allow']);
+  await ws.ok.post('/firewall/freezes', { target: 'workspace' });
+  expect((await agent.evaluate('a')).verdict).toBe('deny');
+  expect(await (await ws.as('member')).ok.get('/firewall/emergency')).toMatchObject({
+    freezes: 2,
+    workspace_frozen: true,
+  });
+});
+
+test('break-glass needs a reason, marks what used it, lifts no denial and ends by itself', async () => {
+  const { ws, agent } = await setUp();
+  await ws.ok.post('/firewall/rules', { label: 'No', verdict: 'deny', tool_name_glob: 'bad' });
+  expect((await ws.post('/firewall/break_glass', {})).status).toBe(400);
+  await ws.ok.post('/firewall/break_glass', { reason: 'Approvers are unreachable' });
+  const decision = await agent.evaluate('pay.send');
+  expect(decision).toMatchObject({ allowed: true, reason_code: 'bypassed' });
+  expect((await ws.ok.get(`/firewall/events/${decision.decision_id}`)).bypassed).toBe(true);
+  expect((await agent.evaluate('bad')).verdict).toBe('deny');
+  await ws.ok.post('/firewall/break_glass', { reason: 'Nearly over', minutes: 0.01 });
+  await eventually(async () => expect((await agent.evaluate('pay.send')).verdict).toBe('pending_approval'));
+  expect((await ws.ok.get('/firewall/emergency')).break_glass).toBeNull();
+});

@@ -1,0 +1,28 @@
+import { z } from 'zod';
+
+export const EXPORT_FORMAT = 'sluice-evidence';
+
+/** The first line. Without `run_id` the events are an unbroken stretch of the log, following `after`. */
+export const headerSchema = z.object({
+  format: z.literal(EXPORT_FORMAT),
+  version: z.literal(1),
+  workspace_id: z.string(),
+  run_id: z.string().optional(),
+  after: z.object({ seq: z.number(), hash: z.string() }),
+  exported_at: z.string(),
+  exported_by: z.string(),
+  keys: z.array(z.record(z.string(), z.unknown())),
+});
+export type ExportHeader = z.output<typeof headerSchema>;
+
+/** Any later line: an event, a checkpoint of the event before it, or the seal that ends the file. */
+export interface ExportLine {
+  id?: string;
+  hash?: string;
+  entry?: { seq?: number; type?: string };
+  /** In a run's bundle: the line's place among the run's events, and the hash of the log's entry before it. */
+  number?: number;
+  previous?: string;
+  checkpoint?: string;
+  seal?: string;
+}
