@@ -1,6 +1,7 @@
 import { Link2 } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { FullArguments } from '@/components/evidence/full-arguments';
 import { DetailList, DetailSection } from '@/components/shared/detail-list';
 import { JsonView } from '@/components/shared/json-view';
 import { Callout } from '@/components/ui/callout';
@@ -59,6 +60,7 @@ export function EventDetails({ event }: { event: EventDetail }): ReactNode {
       {event.type === 'decision' && (
         <DetailSection title={event.redacted ? 'Arguments, redacted' : 'Arguments'}>
           <Arguments event={event} />
+          {event.payload_kinds.includes('full') && <FullArguments key={event.id} eventId={event.id} />}
         </DetailSection>
       )}
       {factsOf(event).map(({ title, details }) => (

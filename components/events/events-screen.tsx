@@ -3,6 +3,7 @@
 import { Pause, Radio, ScrollText, ShieldPlus } from 'lucide-react';
 import { parseAsBoolean, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
+import { ExportEventsMenu } from '@/components/evidence/export-menu';
 import { FilterBar } from '@/components/shared/filter-bar';
 import { LoadMore } from '@/components/shared/load-more';
 import { PageHeader } from '@/components/shared/page-header';
@@ -58,6 +59,7 @@ export function EventsScreen(): ReactNode {
         actions={
           <>
             <TimeRangePicker state={time} />
+            <ExportEventsMenu filters={query} />
             <Button
               icon={live ? Pause : Radio}
               aria-pressed={live}

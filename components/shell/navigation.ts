@@ -17,11 +17,13 @@ import {
   ScrollText,
   Server,
   Settings,
+  Siren,
   UserCheck,
   Users,
   Wrench,
 } from 'lucide-react';
 import type { ComponentType } from 'react';
+import { WaitingCount } from '@/components/approvals/waiting-count';
 import type { Permission } from '@/lib/contracts/roles';
 
 export interface Destination {
@@ -39,7 +41,13 @@ export const navigation: { title: string; destinations: Destination[] }[] = [
     destinations: [
       { label: 'Overview', href: '/firewall', icon: LayoutDashboard, permission: 'workspace:read' },
       { label: 'Anomalies', href: '/firewall/anomalies', icon: Activity, permission: 'anomalies:read' },
-      { label: 'Approvals', href: '/firewall/approvals', icon: Hand, permission: 'approvals:read' },
+      {
+        label: 'Approvals',
+        href: '/firewall/approvals',
+        icon: Hand,
+        permission: 'approvals:read',
+        badge: WaitingCount,
+      },
       { label: 'Events', href: '/firewall/events', icon: ScrollText, permission: 'events:read' },
       { label: 'Runs', href: '/firewall/runs', icon: Route, permission: 'events:read' },
       { label: 'Rules', href: '/firewall/rules', icon: ListFilter, permission: 'policies:read' },
@@ -49,6 +57,7 @@ export const navigation: { title: string; destinations: Destination[] }[] = [
       { label: 'Budgets', href: '/firewall/budgets', icon: Gauge, permission: 'events:read' },
       { label: 'Connect', href: '/firewall/connect', icon: Cable, permission: 'workspace:read' },
       { label: 'Evidence', href: '/firewall/evidence', icon: FileCheck, permission: 'audit:read' },
+      { label: 'Emergency', href: '/firewall/emergency', icon: Siren, permission: 'events:read' },
     ],
   },
   {

@@ -5,6 +5,8 @@ import Link from 'next/link';
 import { useParams } from 'next/navigation';
 import { useQueryState } from 'nuqs';
 import { type ReactNode, useState } from 'react';
+import { FreezeMenu } from '@/components/emergency/freeze-menu';
+import { ExportRunButton } from '@/components/evidence/export-menu';
 import { runDuration } from '@/components/runs/run-table';
 import { PageHeader } from '@/components/shared/page-header';
 import { QueryState } from '@/components/shared/query-state';
@@ -83,9 +85,18 @@ export function TraceScreen(): ReactNode {
         description={run && <Caller run={run} />}
         actions={
           run && (
-            <ButtonLink icon={ScrollText} href={links.events({ run_id: runId })}>
-              Search its events
-            </ButtonLink>
+            <>
+              <ButtonLink icon={ScrollText} href={links.events({ run_id: runId })}>
+                Search its events
+              </ButtonLink>
+              <ExportRunButton runId={runId} />
+              <FreezeMenu
+                choices={[
+                  { target: 'run', id: runId, label: 'This run' },
+                  { target: 'key', id: run.key_id, label: `Its key, ${run.key_name ?? run.key_id}` },
+                ]}
+              />
+            </>
           )
         }
       />

@@ -142,7 +142,7 @@ test('logging modes keep what they say, and reading a full payload is logged', a
   ]);
 
   await ws.ok.post('/firewall/tools', { tool_id: 'sampled', logging_mode: 'sampled' });
-  for (const _ of [1, 2, 3])
+  for (let batch = 0; batch < 3; batch++)
     await agent.ok.post('/evaluate/batch', { calls: Array(100).fill({ tool_name: 'sampled', arguments: args }) });
   const kept = (await ws.ok.get('/firewall/events?tool_name=sampled&limit=1000')).items.filter(
     (event: any) => event.arguments_preview,

@@ -63,22 +63,6 @@ export class Ledger {
     return this.fold?.cells.weight ?? 0;
   }
 
-  /** Why this many more tasks cannot wait now, if they cannot. */
-  refusalOf(tasks: number, chars: number): ApiError | undefined {
-    const { queued } = this.shared;
-    const waiting = this.queue.length + tasks;
-    if (waiting > LIMITS.workspaceQueue || this.queuedChars + chars > LIMITS.workspaceQueueChars)
-      return new ApiError(
-        'rate_limited',
-        'Too many calls of this workspace are waiting. Nothing was decided; try again shortly.',
-      );
-    // A workspace with little waiting is let in even then, so that noisy ones cannot shut it out.
-    const isServerFull = queued.tasks + tasks > LIMITS.serverQueue || queued.chars + chars > LIMITS.serverQueueChars;
-    if (isServerFull && waiting > LIMITS.batchCalls)
-      return new ApiError('unavailable', 'Sluice is overloaded. Nothing was decided; try again shortly.');
-    return undefined;
-  }
-
   /** Throws the 429 or 503 of a full queue. A request of several tasks asks first, so that it gets in whole or not at all. */
   assertRoom(tasks: number, chars: number): void {
     const { queued } = this.shared;

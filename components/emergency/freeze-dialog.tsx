@@ -1,0 +1,45 @@
+'use client';
+
+import { type ReactNode, useState } from 'react';
+import { FormActions } from '@/components/shared/form-actions';
+import { Dialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { Input } from '@/components/ui/input';
+import { useApiMutation } from '@/lib/client/hooks';
+import { emergencyEndpoints, type FreezeTarget } from '@/lib/contracts/emergency';
+
+export interface Freezing {
+  target: FreezeTarget;
+  /** Asked for when absent. */
+  id?: string;
+}
+
+export function FreezeDialog({ target, id, onClose }: Freezing & { onClose: () => void }): ReactNode {
+  const [typedId, setTypedId] = useState('');
+  const [reason, setReason] = useState('');
+  const freeze = useApiMutation(emergencyEndpoints.freeze, {
+    success: `The ${target} is frozen`,
+    inlineError: true,
+    onSuccess: onClose,
+  });
+  return (
+    <Dialog
+      open
+      size="sm"
+      title={`Freeze ${id === undefined && target !== 'workspace' ? 'a' : 'this'} ${target}`}
+      description="Its calls are denied from the next one on, approved ones too, until someone thaws it."
+      onOpenChange={onClose}
+      onSubmit={() => freeze.mutate({ body: { target, target_id: id ?? (typedId || undefined), reason } })}
+      footer={<FormActions submitLabel="Freeze" mutation={freeze} onCancel={onClose} />}
+    >
+      {id === undefined && target !== 'workspace' && (
+        <Field label={target === 'tool' ? 'Tool' : `Id of the ${target}`}>
+          <Input mono required value={typedId} onChange={(event) => setTypedId(event.target.value)} />
+        </Field>
+      )}
+      <Field label="Reason">
+        <Input required maxLength={500} value={reason} onChange={(event) => setReason(event.target.value)} />
+      </Field>
+    </Dialog>
+  );
+}

@@ -1,0 +1,31 @@
+import { readFile } from 'node:fs/promises';
+import { expect, test } from './fixtures';
+
+test('a run is exported and frozen from its trace, thawed, and the log verifies', async ({ page, ws }) => {
+  await ws.allowUnknownTools();
+  const agent = await ws.newAgent();
+  const call = () => agent.evaluate('crm.read', { id: 7 }, { run_id: 'suspect' });
+  const { decision_id } = await call();
+
+  await page.goto('/firewall/runs/suspect');
+  const downloading = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'Export evidence' }).click();
+  expect(await readFile(await (await downloading).path(), 'utf8')).toContain(decision_id);
+
+  await page.getByRole('button', { name: 'Freeze' }).click();
+  await page.getByRole('menuitem', { name: 'This run' }).click();
+  await page.getByLabel('Reason').fill('Reading too much');
+  await page.getByRole('dialog').getByRole('button', { name: 'Freeze' }).click();
+  await expect(page.getByText('1 freeze is in force.')).toBeVisible();
+  expect((await call()).reason_code).toBe('frozen');
+
+  await page.getByRole('link', { name: 'Review', exact: true }).click();
+  await page.getByRole('button', { name: 'Thaw' }).click();
+  await page.getByRole('alertdialog').getByRole('button', { name: 'Thaw' }).click();
+  await expect(page.getByText('Nothing is frozen')).toBeVisible();
+  expect((await call()).allowed).toBe(true);
+
+  await page.getByRole('link', { name: 'Evidence' }).click();
+  await page.getByRole('button', { name: 'Verify the log' }).click();
+  await expect(page.getByText('The log is intact')).toBeVisible();
+});
