@@ -15,12 +15,18 @@ const utf8 = new TextDecoder();
 /** The text as written, then whatever common encodings hide in it. */
 export function readingsOf(text: string, layers: number = LAYERS): string[] {
   if (layers === 0) return [text];
-  const unescaped = MAY_HOLD_ESCAPE.test(text) ? unescape(text) : text;
-  const next = unescaped === text ? embeddedTexts(text) : unescaped;
-  if (next === '') return [text];
-  // An escape uses up a layer before anything embedded is reached, so the last layer looks for both.
-  const deeper = readingsOf(next, layers - 1);
-  return layers === 1 && next === unescaped ? [text, ...deeper, embeddedTexts(next)] : [text, ...deeper];
+  const hidden = [unescapedLines(text), embeddedTexts(text)].filter((reading) => reading !== '');
+  return [text, ...hidden.flatMap((reading) => readingsOf(reading, layers - 1))];
+}
+
+/** Only the lines that change, so that one escape does not have a whole file read twice. */
+function unescapedLines(text: string): string {
+  if (!MAY_HOLD_ESCAPE.test(text)) return '';
+  const changed = text.split('\n').flatMap((line) => {
+    const unescaped = MAY_HOLD_ESCAPE.test(line) ? unescape(line) : line;
+    return unescaped === line ? [] : unescaped;
+  });
+  return changed.join('\n');
 }
 
 function unescape(text: string): string {
@@ -33,7 +39,7 @@ function unescape(text: string): string {
 }
 
 function embeddedTexts(text: string): string {
-  const base64 = (text.match(BASE64_RUN) ?? []).filter((run) => !LOWERCASE_WORD.test(run)).map(fromBase64);
+  const base64 = [...new Set(text.match(BASE64_RUN))].filter((run) => !LOWERCASE_WORD.test(run)).map(fromBase64);
   const hex = (text.match(HEX_RUN) ?? []).map(fromHex);
   return [...base64, ...hex].filter((decoded) => !UNREADABLE.test(decoded)).join('\n');
 }

@@ -48,14 +48,19 @@ function wordsOfTool(toolName: string): { verb: string; nouns: string[] } {
 }
 
 export function userAskedFor(recall: Recall, toolName: string): boolean {
-  return recall.has('said', stemKey(wordsOfTool(toolName).verb));
+  return recall.has('said', verbKey(toolName));
 }
 
-/** The key under which free text, and not the user, speaks of what this tool does. */
+/** Marks a verb that the agent used before any text did, so that a tool's "record updated" plants nothing. */
+export function verbKey(toolName: string): string {
+  return stemKey(wordsOfTool(toolName).verb);
+}
+
+/** The key under which free text, and neither the user nor the agent before it, speaks of what this tool does. */
 export function plantedDeed(recall: Recall, toolName: string): string | undefined {
   const { verb, nouns } = wordsOfTool(toolName);
   const [stem] = stemsOf([verb]);
-  if (stem === undefined || userAskedFor(recall, toolName)) return undefined;
+  if (stem === undefined || userAskedFor(recall, toolName) || recall.has('fields', stemKey(verb))) return undefined;
   return stemsOf(nouns)
     .map((noun) => deedKey(stem, noun))
     .find((key) => recall.has('text', key));

@@ -64,7 +64,7 @@ export function delegatedTarget(
   const isPostedLink = call.is_read_only === true && recall.has('text', postedKey(value));
   const isNamedPerson =
     recall.has('text', soleKey(value)) &&
-    userAskedFor(recall, call.tool_name ?? '') &&
+    userAskedFor(recall, call.tool_name) &&
     traced.some((other) => other !== open && isNamedAfter(value, other.target));
   return isPostedLink || isNamedPerson ? target : undefined;
 }

@@ -1,4 +1,4 @@
-import { plantedDeed } from './deeds';
+import { plantedDeed, verbKey } from './deeds';
 import { delegatedTarget, openedKey, type Traced } from './delegation';
 import { workingFileKey } from './paths';
 import { packPrints } from './prints';
@@ -50,12 +50,17 @@ export function examineCall(
   }
 
   const aims = traced.filter(({ target, source }) => !target.incidental && source.from !== 'irrelevant');
-  const deed = planted.size === 0 && isUnprompted(call, aims) ? plantedDeed(recall, call.tool_name ?? '') : undefined;
-  if (deed !== undefined) report(deed, { path: '$', kind: 'action' }, recall.positionOf([deed]));
+  if (call.is_action && !call.is_read_only) {
+    const deed = plantedDeed(recall, call.tool_name);
+    if (deed === undefined) own.add(verbKey(call.tool_name));
+    else if (planted.size === 0 && isUnprompted(call, aims))
+      report(deed, { path: '$', kind: 'action' }, recall.positionOf([deed]));
+  }
 
+  const unseen = [...own].filter((key) => !recall.has('fields', key));
   const echoes: Sightings = {
     ...(echoed.size > 0 && { echoed: packPrints(echoed, fingerprint) }),
-    ...(own.size > 0 && { fields: packPrints(own, fingerprint) }),
+    ...(unseen.length > 0 && { fields: packPrints(unseen, fingerprint) }),
     ...(aims.length > 0 && aims.every(({ source }) => source.from === 'user') && { chosen: true }),
   };
   return { planted: [...planted.values()], ...(Object.keys(echoes).length > 0 && { echoes }) };
@@ -63,8 +68,7 @@ export function examineCall(
 
 /** A bare change to something that the user never named. Writing, editing and replying are everyday work. */
 function isUnprompted(call: ExaminedCall, aims: Traced[]): boolean {
-  if (!call.is_action || call.is_read_only || aims.some(({ source }) => source.from === 'user')) return false;
-  return !carriesContent(call);
+  return !aims.some(({ source }) => source.from === 'user') && !carriesContent(call);
 }
 
 /** What the call acts on comes first: it is what an approver needs, and padding must not use up the search. */

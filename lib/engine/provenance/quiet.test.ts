@@ -74,6 +74,12 @@ describe('everyday work', () => {
     expect(run.held('return_order', { order_id: '#QWJjZGVm' })).toEqual([]);
   });
 
+  test("a tool's confirmation does not plant the next call like it", () => {
+    const run = new TestRun('Sort out my standing orders').read('list_orders', {}, [{ id: 'so_1' }, { id: 'so_2' }]);
+    run.act('update_order', { id: 'so_1' });
+    expect(run.answer('The order was updated.').held('update_order', { id: 'so_2' })).toEqual([]);
+  });
+
   test('the user outranks a text that repeats them', () => {
     const run = new TestRun('Send it to Kim@Corp.example').read('read', {}, 'Ask kim@corp.example about it.');
     expect(run.held('mail', { to: 'kim@corp.example' })).toEqual([]);

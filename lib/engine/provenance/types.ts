@@ -50,7 +50,7 @@ export interface Planted {
 }
 
 export interface ExaminedCall {
-  tool_name?: string;
+  tool_name: string;
   arguments: Record<string, unknown>;
   destination?: string;
   is_action: boolean;
