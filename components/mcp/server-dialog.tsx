@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { Button } from '@/components/ui/button';
-import { Callout } from '@/components/ui/callout';
+import { FormActions } from '@/components/shared/form-actions';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Dialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
@@ -78,17 +77,13 @@ export function ServerDialog({ server, onClose, onAdded }: ServerDialogProps): R
       onSubmit={save}
       title={server ? `Edit ${server.name}` : 'Add an MCP server'}
       footer={
-        <>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" loading={create.isPending || sync.isPending || update.isPending}>
-            {server ? 'Save' : 'Add and sync'}
-          </Button>
-        </>
+        <FormActions
+          submitLabel={server ? 'Save' : 'Add and sync'}
+          mutation={{ error, isPending: create.isPending || sync.isPending || update.isPending }}
+          onCancel={onClose}
+        />
       }
     >
-      {error && !Object.keys(text).some((field) => fieldError(error, field)) && (
-        <Callout tone="danger">{error.message}</Callout>
-      )}
       <div className="grid gap-4 sm:grid-cols-2">
         {input('name', 'Name', 'Begins every tool id, so it cannot change.')}
         {input('owner_team', 'Owner team')}

@@ -1,8 +1,7 @@
 import { Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { FormActions } from '@/components/shared/form-actions';
 import { PermissionButton } from '@/components/shared/permission-button';
-import { Button } from '@/components/ui/button';
-import { Callout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';
 import { useConfirm } from '@/components/ui/confirm-dialog';
 import { Dialog } from '@/components/ui/dialog';
@@ -26,13 +25,8 @@ function TenantDialog({ id, onClose }: { id: string; onClose: () => void }): Rea
       onOpenChange={onClose}
       title="Set a tenant's credentials"
       onSubmit={() => save.mutate({ params: { id }, body: { tenant_auth: { [tenant.trim()]: authOf(auth) ?? null } } })}
-      footer={
-        <Button type="submit" variant="primary" loading={save.isPending}>
-          Save
-        </Button>
-      }
+      footer={<FormActions submitLabel="Save" mutation={save} onCancel={onClose} />}
     >
-      {save.error && <Callout tone="danger">{save.error.message}</Callout>}
       <Field label="Tenant id" hint="As on the tenant's agent keys. Credentials that it already has are replaced.">
         <Input required mono value={tenant} onChange={({ target }) => setTenant(target.value)} />
       </Field>

@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { Button } from '@/components/ui/button';
-import { Callout } from '@/components/ui/callout';
+import { FormActions } from '@/components/shared/form-actions';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Dialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
@@ -60,18 +59,8 @@ export function ChannelDialog({ channel, onClose }: ChannelDialogProps): ReactNo
       onOpenChange={() => onClose()}
       onSubmit={save}
       title={channel ? `Edit ${channel.name}` : 'Add a channel'}
-      footer={
-        <>
-          <Button onClick={() => onClose()}>Cancel</Button>
-          <Button type="submit" variant="primary" loading={create.isPending || update.isPending}>
-            Save
-          </Button>
-        </>
-      }
+      footer={<FormActions submitLabel="Save" mutation={channel ? update : create} onCancel={() => onClose()} />}
     >
-      {error && !fieldError(error, 'name') && !fieldError(error, 'url') && (
-        <Callout tone="danger">{error.message}</Callout>
-      )}
       {!channel && <SegmentedControl label="Type" value={type} options={TYPES} onValueChange={setType} />}
       <Field
         label="Name"

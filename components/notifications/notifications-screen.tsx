@@ -5,11 +5,9 @@ import { type ReactNode, useState } from 'react';
 import { PageHeader } from '@/components/shared/page-header';
 import { PermissionButton } from '@/components/shared/permission-button';
 import { QueryState } from '@/components/shared/query-state';
-import { SecretOnce } from '@/components/shared/secret-once';
+import { SecretDialog } from '@/components/shared/secret-dialog';
 import { Badge } from '@/components/ui/badge';
-import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
-import { Dialog } from '@/components/ui/dialog';
 import { type Column, Table } from '@/components/ui/table';
 import { useCan } from '@/lib/client/account';
 import { humanize } from '@/lib/client/format';
@@ -103,15 +101,13 @@ export function NotificationsScreen(): ReactNode {
       {can('audit:read') && channels.data?.items[0] && <DeliveryLog channels={channels.data.items} />}
       {editing && <ChannelDialog channel={editing.channel} onClose={stopEditing} />}
       {secret && (
-        <Dialog
-          open
-          onOpenChange={() => setSecret(undefined)}
+        <SecretDialog
           title="Signing secret"
           description="The receiver checks each message with it, using any Standard Webhooks library."
-          footer={<Button onClick={() => setSecret(undefined)}>Done</Button>}
-        >
-          <SecretOnce secret={secret} label="signing secret" />
-        </Dialog>
+          label="signing secret"
+          secret={secret}
+          onClose={() => setSecret(undefined)}
+        />
       )}
     </>
   );

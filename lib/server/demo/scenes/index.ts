@@ -5,6 +5,7 @@ import { budgetsHit } from './budgets-hit';
 import { bulkReadChain } from './bulk-read-chain';
 import { everydayTraffic } from './everyday-traffic';
 import { heldCalls } from './held-calls';
+import { mcpServers } from './mcp-servers';
 import { plantedAccount } from './planted-account';
 import { registry } from './registry';
 
@@ -19,4 +20,5 @@ export const scenes: Scene[] = [
   access,
   anomalies,
   plantedAccount,
+  mcpServers,
 ];

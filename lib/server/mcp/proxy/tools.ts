@@ -7,6 +7,7 @@ import {
   type ServerContext,
   type Tool,
 } from '@modelcontextprotocol/server';
+import { requireExactNumbers } from './exact-numbers';
 import { gather, patiently } from './gather';
 import { govern, unknownName } from './govern';
 import { type Proxy, publicName, resolveName } from './proxy';
@@ -41,6 +42,7 @@ export async function callTool(
     ...forwardedMeta(ctx),
   });
   try {
+    requireExactNumbers(params.arguments);
     const result = await withCaller(proxy, ctx, params.name, (caller) =>
       govern({ source, use, method: 'tools/call', params: sent }, caller),
     );

@@ -1,0 +1,30 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { serveNode } from '@/lib/server/http/node-adapter';
+import { fromWebResponse, toWebRequest } from '@/lib/server/http/web-adapter';
+
+export type WebHandler = (request: Request) => Response | Promise<Response>;
+
+/** Serves a web handler on a free loopback port. */
+export async function serveOnLoopback(handler: WebHandler) {
+  const server = createServer((req, res) =>
+    serveNode(
+      async (request) => {
+        const body = request.method === 'POST' ? (await request.bytes(Infinity)).toString() : undefined;
+        return fromWebResponse(await handler(toWebRequest(request, 'http://127.0.0.1', body)));
+      },
+      req,
+      res,
+    ),
+  );
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    cutConnections: () => server.closeAllConnections(),
+    close() {
+      server.close();
+      server.closeAllConnections();
+    },
+  };
+}
