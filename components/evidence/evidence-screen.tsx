@@ -40,7 +40,7 @@ function ExportCard(): ReactNode {
       <CodeBlock
         wrap
         label="Check it offline"
-        code={`curl -o jwks.json ${location.origin}/.well-known/jwks.json\nnpx sluice audit verify sluice-log.jsonl --jwks jwks.json`}
+        code={`curl -o jwks.json ${location.origin}/.well-known/jwks.json\nsluice audit verify sluice-log.jsonl --jwks jwks.json`}
       />
     </Card>
   );

@@ -3,7 +3,7 @@ import { compileHostList, UNREADABLE_HOST } from './hosts';
 import type { Egress } from './destinations';
 import type { JsonObject } from './json-path';
 import type { Rewrite } from './rewrites';
-import type { EgressSpec, RuleSpec } from './rule-types';
+import type { Comparison, EgressSpec, RuleSpec } from './rule-types';
 import { shortHash } from './short-hash';
 import { allOf, anyOf, type Truth } from './truth';
 
@@ -12,6 +12,8 @@ export interface Matcher {
   id: string;
   /** False when the logged destinations are enough to run it again. */
   readsArguments: boolean;
+  /** Comparisons that must all hold. */
+  required: Comparison[];
   test(args: JsonObject, egress: Egress): Truth;
 }
 
@@ -39,6 +41,7 @@ export function compileMatcher(rule: RuleSpec, mustChange: Rewrite | undefined):
   return {
     id: shortHash({ tool_name_glob, clauses, egress, allows, sanitize: mustChange && (sanitize ?? {}) }),
     readsArguments: Boolean(testArguments ?? mustChange),
+    required: clauses.filter((clause) => 'path' in clause),
     test(args, leaves) {
       const byEgress = testEgress ? testEgress(leaves) : true;
       const byArguments = byEgress !== false && (testArguments ? testArguments(args) : true);

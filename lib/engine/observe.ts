@@ -54,7 +54,7 @@ export function observe(plan: Plan, args: JsonObject, destination: string | unde
     hits: undefined,
     unsure: undefined,
   };
-  for (const matcher of plan.matchers) record(observation, matcher.id, matcher.test(args, observation));
+  plan.candidates(args, (matcher) => record(observation, matcher.id, matcher.test(args, observation)));
   return observation;
 }
 

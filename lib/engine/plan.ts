@@ -4,6 +4,7 @@ import type { CompiledKey, CompiledPolicy, Config } from './config';
 import type { Tool } from './config-types';
 import type { Caller } from './entries';
 import { builtIn, type Finding, shadowed } from './finding';
+import { type Candidates, indexMatchers } from './gates';
 import type { InputSchema } from './input-schema';
 import type { Matcher } from './matcher';
 import { type Meter, reaches } from './meter';
@@ -19,6 +20,7 @@ export interface Plan {
   tool?: Tool;
   rules: CompiledRule[];
   matchers: Matcher[];
+  candidates: Candidates;
   /** What a call that is let through is recorded in. */
   sequences: { sequence: Sequence; places: number[] }[];
   meters: Meter[];
@@ -44,13 +46,15 @@ function distinct<Item extends { id: string }>(items: (Item | undefined)[]): Ite
 
 export function buildPlan(config: Config, name: string, tool: Tool | undefined, isModel: boolean): Plan {
   const rules = config.rules.filter((rule) => (isModel ? rule.namesModel(name) : rule.namesTool(name)));
+  const matchers = distinct(rules.map(({ matcher }) => matcher));
   const toolBudgets = tool ? budgetsOfTool(tool) : [];
   const sequences = isModel
     ? []
     : config.sequences.map((sequence) => ({ sequence, places: stepsToRecord(sequence, name) }));
   return {
     ...{ name, isModel, tool, rules, toolBudgets },
-    matchers: distinct(rules.map(({ matcher }) => matcher)),
+    matchers,
+    candidates: indexMatchers(matchers),
     sequences: sequences.filter(({ places }) => places.length > 0),
     meters: distinct([
       ...rules.map(({ budget }) => budget?.meter),

@@ -30,7 +30,8 @@ function brief(value: unknown): string | undefined {
 }
 
 /** The action as one line, with what it acts on first. Give it masked arguments. */
-export function summarizeCall(toolName: string, args: JsonObject): string {
+export function summarizeCall(toolName: string, displayName: string | undefined, args: JsonObject): string {
+  const action = displayName ?? `Run ${toolName}`;
   const fields = Object.entries(args).flatMap(([name, value]) => {
     const text = brief(value);
     return text
@@ -44,5 +45,5 @@ export function summarizeCall(toolName: string, args: JsonObject): string {
     .sort((a, b) => Number(b.isTarget) - Number(a.isTarget))
     .slice(0, SHOWN_FIELDS)
     .map(({ phrase }) => phrase);
-  return shown.length === 0 ? `Run ${toolName}` : `Run ${toolName}: ${shown.join(', ')}`;
+  return shown.length === 0 ? action : `${action}: ${shown.join(', ')}`;
 }

@@ -66,7 +66,7 @@ export async function presentApprovals(
       id: idAt('apr', workspaceId, seq),
       state,
       never_run: state === 'expired' && record.state === 'approved',
-      summary: summarizeCall(tool?.display_name ?? entry.tool_name, edited_arguments ?? redacted_arguments),
+      summary: summarizeCall(entry.tool_name, tool?.display_name, edited_arguments ?? redacted_arguments),
       tool_id: entry.tool_name,
       risk_tier: entry.risk_tier ?? 'reversible_write',
       decision_id: idAt('dec', workspaceId, seq),

@@ -47,7 +47,7 @@ function heldAs({ plan }: Facts, { entry, toRun }: Judgement, terms: ApprovalTer
   const redacted_arguments = maskForApprover(toRun.arguments, true);
   return {
     id: entry.approval_id ?? '',
-    summary: summarizeCall(plan.tool?.display_name ?? plan.name, redacted_arguments),
+    summary: summarizeCall(plan.name, plan.tool?.display_name, redacted_arguments),
     tool_id: plan.name,
     risk_tier: entry.risk_tier ?? 'reversible_write',
     run_id: entry.run_id ?? null,

@@ -1,0 +1,61 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { ensureBuilt } from '@/scripts/setup/build.js';
+import { signIn } from '@/test/people';
+import { OWNER } from '@/test/server-process';
+import { load } from '../load';
+import { alternate, figure, median, report, timed } from '../measure';
+import { ROOT, settings } from '../session';
+import { install, newBench } from '../sluice';
+
+export async function start(): Promise<void> {
+  await ensureBuilt(['console']);
+  for (const database of ['postgres', 'embedded'] as const) {
+    const installation = await install(database);
+    const restart = async (): Promise<number> => {
+      let stop = (): unknown => undefined;
+      const took = await timed(async () => ({ stop } = await installation.start([])));
+      await stop();
+      return took;
+    };
+    report(
+      `Start with the console, ${database} database`,
+      `${figure(median((await alternate({ restart })).restart) / 1000)} s`,
+    );
+  }
+}
+
+/** What each page loads before it can show, gzipped. Charts load later. */
+export async function pages(): Promise<void> {
+  await ensureBuilt(['console']);
+  const { url } = await (await install('postgres')).start([]);
+  const { jar } = await signIn(url, OWNER.email, OWNER.password);
+  const headers = { cookie: [...jar].map((pair) => pair.join('=')).join('; ') };
+  const files = fs
+    .readdirSync(path.join(ROOT, 'app'), { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith('/page.tsx'));
+  for (const page of files.map((file) => path.dirname(file).replace(/^\(\w+\)/, '')).sort()) {
+    const html = await (await fetch(url + page.replace(/\[.*\]/, 'any'), { headers })).text();
+    const scripts = new Set(
+      Array.from(html.matchAll(/<script src="([^"]+)"(?![^>]*noModule)/g), ([, source]) => source),
+    );
+    let bytes = 0;
+    for (const source of scripts) bytes += gzipSync(await (await fetch(url + source)).arrayBuffer()).length;
+    report(`JavaScript of \`${page}\``, `${figure(bytes / 1000)} kB`);
+  }
+}
+
+export async function soak(): Promise<void> {
+  await ensureBuilt(['console']);
+  const server = await (await install('postgres')).start([]);
+  const { evaluate } = await newBench(server);
+  const megabytes: number[] = [];
+  let decisions = 0;
+  while (megabytes.length < settings.soakMinutes) {
+    decisions += (await load(evaluate, { seconds: 60 })).requests;
+    megabytes.push(Math.round((Number(execFileSync('ps', ['-o', 'rss=', '-p', String(server.pid)])) * 1024) / 1e6));
+  }
+  report(`Memory after each minute at full load (${figure(decisions)} decisions)`, `${megabytes.join(', ')} MB`);
+}

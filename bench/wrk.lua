@@ -1,0 +1,34 @@
+-- Sends the bodies of a file in turn. Each run id slot gets an id of the same length, so no length changes.
+local requests, count, sent, per_run, tag, pause = {}, 0, 0, 1, "", 0
+
+function init(args)
+  local file, slot = args[1], args[2]
+  per_run, tag, pause = tonumber(args[3]), args[4], tonumber(args[5])
+  for body in io.lines(file) do
+    local text, parts, from = wrk.format("POST", nil, nil, body), {}, 1
+    while true do
+      local first, last = text:find(slot, from, true)
+      parts[#parts + 1] = text:sub(from, (first or 0) - 1)
+      if not first then break end
+      from = last + 1
+    end
+    count = count + 1
+    requests[count] = parts
+  end
+end
+
+function request()
+  sent = sent + 1
+  return table.concat(requests[sent % count + 1], string.format("%s%08x", tag, math.floor(sent / per_run)))
+end
+
+if os.getenv("PACED") then
+  function delay() return math.random() * 2 * pause + 0.5 end
+end
+
+function done(summary, latency)
+  local errors = summary.errors
+  io.write(string.format('{"rate":%f,"p50":%f,"p99":%f,"requests":%d,"failed":%d}\n',
+    summary.requests / summary.duration * 1e6, latency:percentile(50) / 1000, latency:percentile(99) / 1000,
+    summary.requests, errors.connect + errors.read + errors.write + errors.status))
+end
