@@ -1,10 +1,11 @@
 'use client';
 
-import { Check, FlaskConical, KeyRound } from 'lucide-react';
+import { FlaskConical, KeyRound } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { CodeBlock } from '@/components/shared/code-block';
 import { PermissionButton } from '@/components/shared/permission-button';
+import { Step } from '@/components/shared/step';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { cn } from '@/components/ui/cn';
@@ -14,35 +15,6 @@ import { keyEndpoints } from '@/lib/contracts/keys';
 import type { Overview } from '@/lib/contracts/overview';
 import { firstCallCommand } from './first-call';
 import { useLoadDemo } from './use-load-demo';
-
-function Step({
-  number,
-  done,
-  title,
-  children,
-}: {
-  number: number;
-  done: boolean;
-  title: string;
-  children: ReactNode;
-}): ReactNode {
-  return (
-    <li className="flex gap-3 p-4">
-      <span
-        className={cn(
-          'grid size-6 shrink-0 place-items-center rounded-full text-xs font-semibold',
-          done ? 'bg-success-soft text-success' : 'bg-muted text-fg-muted',
-        )}
-      >
-        {done ? <Check role="img" aria-label="Done" className="size-3.5" /> : number}
-      </span>
-      <div className="flex min-w-0 flex-1 flex-col gap-2">
-        <h3 className="leading-6 font-medium">{title}</h3>
-        {children}
-      </div>
-    </li>
-  );
-}
 
 interface GuideProps {
   overview: Overview;

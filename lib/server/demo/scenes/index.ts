@@ -3,6 +3,7 @@ import { access } from './access';
 import { anomalies } from './anomalies';
 import { budgetsHit } from './budgets-hit';
 import { bulkReadChain } from './bulk-read-chain';
+import { connectedAgents } from './connected-agents';
 import { everydayTraffic } from './everyday-traffic';
 import { heldCalls } from './held-calls';
 import { mcpServers } from './mcp-servers';
@@ -21,4 +22,5 @@ export const scenes: Scene[] = [
   anomalies,
   plantedAccount,
   mcpServers,
+  connectedAgents,
 ];

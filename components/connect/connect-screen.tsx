@@ -1,0 +1,116 @@
+'use client';
+
+import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
+import { type ReactNode, useState } from 'react';
+import { CodeBlock } from '@/components/shared/code-block';
+import { PageHeader } from '@/components/shared/page-header';
+import { PermissionButton } from '@/components/shared/permission-button';
+import { QueryState } from '@/components/shared/query-state';
+import { SecretOnce } from '@/components/shared/secret-once';
+import { Step } from '@/components/shared/step';
+import { Button } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
+import { Card } from '@/components/ui/card';
+import { useCan } from '@/lib/client/account';
+import { useApi } from '@/lib/client/hooks';
+import { eventEndpoints } from '@/lib/contracts/events';
+import { keyEndpoints } from '@/lib/contracts/keys';
+import { LIMITS } from '@/lib/contracts/limits';
+import { overviewEndpoints } from '@/lib/contracts/overview';
+import { providerEndpoints } from '@/lib/contracts/providers';
+import { Arrival } from './arrival';
+import { EnforceGuide } from './enforce-guide';
+import { KeyStep } from './key-step';
+import { SNIPPETS, type WayId } from './snippets';
+import { WAY_IDS, WAYS } from './ways';
+
+const address = { way: parseAsStringLiteral(WAY_IDS).withDefault('openai'), key: parseAsString };
+
+function MissingProvider({ way }: { way: WayId }): ReactNode {
+  const { protocol, label } = WAYS[way];
+  const enabled = useCan()('providers:read') && protocol !== undefined;
+  const providers = useApi(providerEndpoints.list, { query: { limit: LIMITS.pageSize } }, { enabled }).data?.items;
+  if (!protocol || !providers || providers.some((provider) => provider.protocol === protocol)) return null;
+  const add = (
+    <PermissionButton permission="providers:write" size="sm" href={`/providers?new=${protocol}`}>
+      Add a provider
+    </PermissionButton>
+  );
+  return (
+    <Callout tone="warning" action={add}>
+      Sluice has no {label} provider to relay to yet.
+    </Callout>
+  );
+}
+
+export function ConnectScreen(): ReactNode {
+  const [{ way, key: keyId }, setAddress] = useQueryStates(address);
+  const [issued, setIssued] = useState<{ id: string; key: string }>();
+  const overview = useApi(overviewEndpoints.get, {});
+  const keys =
+    useApi(
+      keyEndpoints.list,
+      { query: { status: 'active', limit: LIMITS.pageSize } },
+      { enabled: useCan()('keys:read') },
+    ).data?.items ?? [];
+  const agentKey = keys.find(({ id }) => id === keyId);
+  const newest = agentKey ? { query: { key_id: agentKey.id, type: 'decision,model_call', limit: 1 } } : null;
+  const event = useApi(eventEndpoints.list, newest, { refreshMs: 2000 }).data?.items[0];
+
+  function onIssued(key: { id: string; key: string }): void {
+    setIssued(key);
+    void setAddress({ key: key.id });
+  }
+
+  return (
+    <>
+      <PageHeader title="Connect" description="Put Sluice in front of an agent, new or already in production." />
+      <Card flush>
+        <ol className="divide-y">
+          <Step number={1} done={Boolean(agentKey)} title="Choose a way in">
+            <div role="group" aria-label="Way in" className="flex flex-wrap gap-2">
+              {WAY_IDS.map((id) => (
+                <Button
+                  key={id}
+                  aria-pressed={id === way}
+                  className="aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:text-accent"
+                  onClick={() => void setAddress({ way: id })}
+                >
+                  {WAYS[id].label}
+                </Button>
+              ))}
+            </div>
+            <p className="text-fg-muted">{WAYS[way].about}</p>
+            <MissingProvider way={way} />
+          </Step>
+          <Step number={2} done={Boolean(agentKey)} title="Give the agent a key">
+            <KeyStep
+              way={way}
+              keys={keys}
+              chosen={agentKey}
+              onChoose={(key) => void setAddress({ key })}
+              onIssued={onIssued}
+            />
+            {issued?.id === keyId && <SecretOnce secret={`export SLUICE_API_KEY=${issued.key}`} label="Agent key" />}
+          </Step>
+          <Step number={3} done={Boolean(event)} title="Point it at Sluice">
+            <p className="text-fg-muted">{WAYS[way].instruction}</p>
+            <QueryState query={overview}>
+              {({ public_url }) => <CodeBlock code={SNIPPETS[way](public_url)} label="the snippet" />}
+            </QueryState>
+          </Step>
+          <Step number={4} done={Boolean(event)} title="Make a call">
+            <div role="status">
+              {agentKey ? (
+                <Arrival event={event} />
+              ) : (
+                <p className="text-fg-muted">It shows here as it arrives, once you have chosen a key.</p>
+              )}
+            </div>
+          </Step>
+        </ol>
+      </Card>
+      {agentKey?.mode === 'observe' && event && <EnforceGuide key={agentKey.id} agentKey={agentKey} />}
+    </>
+  );
+}

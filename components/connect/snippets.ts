@@ -1,0 +1,81 @@
+import { connectEndpoints } from '@/lib/contracts/connect';
+import { decisionEndpoints } from '@/lib/contracts/decisions';
+
+const AUTHORIZATION = { Authorization: 'Bearer ${SLUICE_API_KEY}' };
+
+function claudeCode(url: string): string {
+  const hook = {
+    type: 'http',
+    url: url + connectEndpoints.claudeCodeHook.path,
+    headers: AUTHORIZATION,
+    allowedEnvVars: ['SLUICE_API_KEY'],
+    onFailure: 'block',
+  };
+  const events = ['PreToolUse', 'PostToolUse', 'PostToolUseFailure', 'UserPromptSubmit'];
+  const lines = events.map((event) => `    "${event}": [{"hooks": [${JSON.stringify(hook)}]}]`);
+  return `{\n  "hooks": {\n${lines.join(',\n')}\n  }\n}`;
+}
+
+/** Each way in, for a Sluice at this address. All of them read the key from `SLUICE_API_KEY`. */
+export const SNIPPETS = {
+  openai: (url: string) => `import OpenAI from 'openai';
+
+const client = new OpenAI({ baseURL: '${url}/v1', apiKey: process.env.SLUICE_API_KEY });
+
+const reply = await client.responses.create({ model: 'gpt-5-mini', input: 'Say hello.' });
+console.log(reply.output_text);`,
+
+  anthropic: (url: string) => `import Anthropic from '@anthropic-ai/sdk';
+
+const client = new Anthropic({ baseURL: '${url}', apiKey: process.env.SLUICE_API_KEY });
+
+const messages = [{ role: 'user', content: 'Say hello.' }];
+const reply = await client.messages.create({ model: 'claude-haiku-4-5', max_tokens: 200, messages });
+console.log(reply.content[0].text);`,
+
+  sdk: (url: string) => `import { guard, Sluice } from 'sluice/sdk';
+
+const run = new Sluice({ url: '${url}' }).run();
+await run.message('user', 'Who is customer 7?');
+
+const lookUp = guard(async ({ id }) => ({ id, name: 'Example Ltd' }), { sluice: run, name: 'crm.read' });
+console.log(await lookUp({ id: 7 }));`,
+
+  'claude-code': claudeCode,
+
+  mcp: (url: string) =>
+    JSON.stringify(
+      { mcpServers: { sluice: { type: 'http', url: `${url}/api/v1/firewall/mcp`, headers: AUTHORIZATION } } },
+      null,
+      2,
+    ),
+
+  curl: (url: string) => `curl ${url}${decisionEndpoints.evaluate.path} \\
+  -H "Authorization: Bearer $SLUICE_API_KEY" -H "Content-Type: application/json" \\
+  -d '{"tool_name": "crm.read", "arguments": {"id": 7}, "run_id": "run_1"}'`,
+
+  python: (url: string) => `import json, os, time, urllib.request
+
+def sluice(path, body=None):
+    headers = {"Authorization": "Bearer " + os.environ["SLUICE_API_KEY"], "Content-Type": "application/json"}
+    request = urllib.request.Request("${url}/api/v1/firewall" + path, body and json.dumps(body).encode(), headers)
+    return json.load(urllib.request.urlopen(request, timeout=40))
+
+def guard(name, tool, run_id, **arguments):
+    call = {"tool_name": name, "arguments": arguments, "run_id": run_id}
+    decision = sluice("/evaluate", call)
+    while decision["verdict"] == "pending_approval":
+        held = decision["approval"]["id"]
+        while sluice(f"/approvals/{held}?wait=30")["state"] in ("pending", "needs_clarification"):
+            time.sleep(1)
+        decision = sluice("/evaluate", {**call, "approval_id": held})
+    if not decision["allowed"]:
+        raise PermissionError(decision["reason"])
+    output = tool(**decision.get("arguments", arguments))
+    sluice("/results", {"decision_id": decision["decision_id"], "output": output})
+    return output
+
+print(guard("crm.read", lambda id: {"id": id, "name": "Example Ltd"}, "run_1", id=7))`,
+} satisfies Record<string, (url: string) => string>;
+
+export type WayId = keyof typeof SNIPPETS;

@@ -1,0 +1,45 @@
+import type { ProviderProtocol } from '@/lib/contracts/providers';
+import type { WayId } from './snippets';
+
+interface Way {
+  label: string;
+  about: string;
+  /** Where the snippet goes. */
+  instruction: string;
+  /** The kind of provider that it needs. */
+  protocol?: ProviderProtocol;
+}
+
+const RELAY = 'Change the base URL and nothing else. Sluice judges every tool call before your agent sees it.';
+const ASK = 'Ask before each tool call, from any language.';
+
+export const WAYS: Record<WayId, Way> = {
+  openai: { label: 'OpenAI', about: RELAY, instruction: 'Give your client the address of Sluice.', protocol: 'openai' },
+  anthropic: {
+    label: 'Anthropic',
+    about: RELAY,
+    instruction: 'Give your client the address of Sluice.',
+    protocol: 'anthropic',
+  },
+  sdk: {
+    label: 'SDK',
+    about: 'Wrap any function. There are adapters for the Vercel AI SDK, OpenAI Agents and LangChain.',
+    instruction: 'Guard each tool.',
+  },
+  'claude-code': {
+    label: 'Claude Code',
+    about:
+      "A hook judges every tool call. Creating the key registers Claude Code's tools and adds rules for its shell.",
+    instruction:
+      'Add this to .claude/settings.json. If Sluice cannot be reached, Claude Code 2.1.295 or later runs nothing.',
+  },
+  mcp: {
+    label: 'MCP',
+    about: 'One endpoint serves the MCP servers that you have added and reviewed.',
+    instruction: "Add this to your MCP client's configuration.",
+  },
+  curl: { label: 'curl', about: ASK, instruction: 'Run the tool only if the answer says "allowed": true.' },
+  python: { label: 'Python', about: ASK, instruction: 'Guard each tool. This needs only the standard library.' },
+};
+
+export const WAY_IDS = Object.keys(WAYS) as WayId[];
