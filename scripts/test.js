@@ -4,7 +4,7 @@ import { ensureBuilt } from './setup/build.js';
 import { ensurePrerequisites } from './setup/prerequisites.js';
 import { fail, run, tool } from './setup/run.js';
 
-const SOURCE_FOLDERS = ['app', 'components', 'lib', 'scripts'];
+const SOURCE_FOLDERS = ['app', 'components', 'lib', 'scripts', 'bench'];
 
 /** @param {string} project */
 const vitest = (project) => tool('vitest/vitest.mjs', 'run', '--project', project);
