@@ -17,7 +17,7 @@ export const email = z
   .max(254)
   .regex(/^[^\s@<>,;]+@[^\s@<>,;]+$/, 'must be one email address, such as name@example.com');
 
-export const newPassword = z
+const newPassword = z
   .string()
   .min(MIN_PASSWORD_LENGTH, `must have ${MIN_PASSWORD_LENGTH} characters or more`)
   .max(1024);
