@@ -18,7 +18,11 @@ const COMMON = {
 /** @type {import('esbuild').BuildOptions} */
 const SERVER = {
   ...COMMON,
-  entryPoints: { sluice: 'lib/cli/main.ts', 'embedded-worker': 'lib/server/db/embedded/worker.ts' },
+  entryPoints: {
+    sluice: 'lib/cli/main.ts',
+    'embedded-worker': 'lib/server/db/embedded/worker.ts',
+    'pages-worker': 'lib/server/serve/pages-worker.ts',
+  },
   sourcemap: true,
   sourcesContent: false,
 };

@@ -1,3 +1,5 @@
+import { ApiError } from '@/lib/contracts/errors';
+
 type WebHandler = (request: Request) => Promise<Response>;
 
 /** Next bundles its own copy of every module, so the running API is handed over through the global object. */
@@ -8,9 +10,13 @@ export function shareApi(handler: WebHandler): void {
   home[API] = handler;
 }
 
-/** Answers from the API of this process, for route files and server components. */
-export function serveApi(request: Request): Promise<Response> {
+/**
+ * For the route files. The server answers the API ahead of Next, so they only get a path spelled in some other way,
+ * which is not found where Next has a thread of its own.
+ */
+export async function serveApi(request: Request): Promise<Response> {
   const handler = home[API];
-  if (!handler) throw new Error('The console runs inside the Sluice server: use "npm start" or "npm run dev".');
-  return handler(request);
+  return handler
+    ? handler(request)
+    : Response.json(new ApiError('not_found', 'No such route.').toBody(), { status: 404 });
 }
