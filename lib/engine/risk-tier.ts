@@ -31,6 +31,8 @@ const DESTROYS = words(
 );
 const VERBS = [READS, WRITES, EXECUTES, PAYS, SENDS, DESTROYS];
 
+/** Words that are never the object of a read, as `refund` can be. */
+const SECOND_ACTIONS = words('and or then delete remove destroy erase create update add write send execute');
 const ACCESS_NOUNS = words(
   'password permission permissions role roles credential credentials secret secrets token iam admin',
 );
@@ -56,13 +58,13 @@ export function proposeRiskTier({ name, input_schema, annotations = {} }: ToolSh
   const says = (word: string | undefined): string | undefined => word && `Its name says "${word}"`;
   const takes = (word: string | undefined): string | undefined => word && `It takes "${word}"`;
 
-  // In `get_refund_status` the later verbs are nouns. In `read_and_delete` and `charge_list` they may not be.
+  // In `get_refund_status` the later verbs are nouns. In `read_and_delete` they are not.
   const action = wordsOf(
     name.split(/\.|__/).findLast((part) => wordsOf(part).some((word) => VERBS.some((list) => list.has(word)))) ?? '',
   );
   const verb = action.find((word) => VERBS.some((list) => list.has(word)));
-  const readsByName =
-    verb !== undefined && READS.has(verb) && !action.some((word) => ['and', 'or', 'then'].includes(word));
+  const alsoActs = action.some((word) => SECOND_ACTIONS.has(word)) || inFields(COMMAND_FIELDS) !== undefined;
+  const readsByName = verb !== undefined && READS.has(verb) && !alsoActs;
   const claimsWrites = annotations.readOnlyHint === false || annotations.destructiveHint === true;
   if (readsByName && !claimsWrites) return { tier: 'read_only', reason: `Its name says "${verb}"` };
   const claimsReads = annotations.readOnlyHint === true && verb === undefined && !inFields(COMMAND_FIELDS);

@@ -71,12 +71,10 @@ function covers(next: RuleSpec, last: RuleSpec): boolean {
   );
 }
 
-function sanitizesLess(next: RuleSpec, last: RuleSpec): boolean {
-  const targets = ({ sanitize: { detectors = [], paths = [], patterns = [] } = {} }: RuleSpec): string[] => {
-    const named = [...detectors, ...paths, ...patterns];
-    return named.length > 0 ? named : ['secrets'];
-  };
-  return !includesAll(targets(next), targets(last));
+function redactedBy({ verdict, sanitize, on_limit }: RuleSpec): string[] {
+  if (!sanitize && (verdict !== 'sanitize' || on_limit)) return [];
+  const named = [sanitize?.detectors, sanitize?.paths, sanitize?.patterns].flatMap((list) => list ?? []);
+  return named.length > 0 ? named : ['secrets'];
 }
 
 export function easesApproval(next: ApprovalOptions = {}, last: ApprovalOptions = {}): boolean {
@@ -101,7 +99,7 @@ export function weakensRule(before: PlacedRule | undefined, after: PlacedRule | 
     return true;
   if (last.verdict !== next.verdict) return false;
   return (
-    sanitizesLess(next, last) ||
+    !includesAll(redactedBy(next), redactedBy(last)) ||
     easesApproval(next.approval, last.approval) ||
     (!!next.on_limit && !sameJson(next.on_limit, last.on_limit))
   );

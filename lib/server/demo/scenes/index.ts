@@ -4,10 +4,12 @@ import { anomalies } from './anomalies';
 import { budgetsHit } from './budgets-hit';
 import { bulkReadChain } from './bulk-read-chain';
 import { connectedAgents } from './connected-agents';
+import { decidedApprovals } from './decided-approvals';
 import { everydayTraffic } from './everyday-traffic';
 import { heldCalls } from './held-calls';
 import { mcpServers } from './mcp-servers';
 import { plantedAccount } from './planted-account';
+import { policies } from './policies';
 import { registry } from './registry';
 
 /** Played in order. From `heldCalls` on, the clock is at the present. */
@@ -16,6 +18,7 @@ export const scenes: Scene[] = [
   registry,
   everydayTraffic,
   budgetsHit,
+  decidedApprovals,
   bulkReadChain,
   heldCalls,
   access,
@@ -23,4 +26,5 @@ export const scenes: Scene[] = [
   plantedAccount,
   mcpServers,
   connectedAgents,
+  policies,
 ];

@@ -1,0 +1,156 @@
+import { expect, expectAccessible, test } from './fixtures';
+
+test('a sequence is authored in the editor, stops its chain, and shows in the trace', async ({ page, ws }) => {
+  const tools = ['crm.read', 'crm.search', 'report.export', 'http_fetch'].map((tool_id) => ({
+    tool_id,
+    risk_tier: 'read_only',
+  }));
+  await ws.ok.post('/firewall/tools/import', { tools });
+  await page.goto('/firewall/rules');
+  await page.getByRole('link', { name: 'New rule' }).click();
+  await page.getByLabel('Name', { exact: true }).fill('bulk-read-then-exfil');
+  await page.getByRole('radio', { name: 'Sequence' }).click();
+  await page.getByRole('button', { name: 'Add step' }).click();
+  const step = (place: number) => page.getByRole('listitem', { name: `Step ${place}` });
+  await step(1).getByLabel('Tool').fill('*.exprot');
+  await step(2).getByLabel('Tool').fill('crm.*');
+  await step(2).getByLabel('At least').fill('50');
+  await expect(step(2)).toContainText('Matches 2 tools: crm.read, crm.search');
+  await step(3).getByLabel('Tool').fill('*');
+  await step(3).getByLabel('Egress only').check();
+  await step(2).getByRole('button', { name: 'Move up' }).click();
+  await expect(page.getByText('*.exprot matches no registered tool.')).toBeVisible();
+  await step(2).getByLabel('Tool').fill('*.export');
+  await expect(
+    page.getByText(
+      /50 calls or more to crm\.\*, then a call to \*\.export, then an egress call, by one key within 10 minutes/,
+    ),
+  ).toBeVisible();
+
+  await page.getByRole('button', { name: 'Fill from the rule' }).click();
+  await page.getByRole('button', { name: 'Run test' }).click();
+  await expect(page.getByRole('listitem', { name: 'Call 1' })).toContainText(/Allow.*× 50/);
+  await expect(page.getByRole('listitem', { name: 'Call 3' })).toContainText(/Deny.*This rule matched/);
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Create rule' }).click();
+  await expect(page.getByRole('heading', { name: 'bulk-read-then-exfil' })).toBeVisible();
+  expect((await ws.ok.get('/firewall/rules')).items.at(-1).sequence).toEqual({
+    window_seconds: 600,
+    steps: [{ match: 'crm.*', min_count: 50 }, { match: '*.export' }, { match: '*', egress: true }],
+  });
+
+  const agent = await ws.newAgent();
+  const run_id = 'attack';
+  await agent.ok.post('/evaluate/batch', {
+    calls: Array.from({ length: 50 }, (_, id) => ({ tool_name: 'crm.read', arguments: { id }, run_id })),
+  });
+  await agent.evaluate('report.export', {}, { run_id });
+  expect((await agent.evaluate('http_fetch', { url: 'https://drop.example.net' }, { run_id })).verdict).toBe('deny');
+  await page.goto('/firewall/runs');
+  await page.getByRole('link', { name: run_id }).click();
+  const trace = page.getByRole('list', { name: 'Trace' });
+  await expect(trace.getByRole('button', { name: /crm\.read × 50.*Step 1/ })).toBeVisible();
+  await expect(trace.getByRole('button', { name: /report\.export.*Step 2/ })).toBeVisible();
+  await expect(trace.getByRole('button', { name: /http_fetch.*Step 3.*Deny/ })).toBeVisible();
+});
+
+test('clauses, a budget and an exception are built without JSON', async ({ page, ws }) => {
+  const agent = await ws.newAgent({ name: 'Batch job' });
+  await page.goto('/firewall/rules/new');
+  await page.getByRole('radio', { name: 'Rate limit' }).click();
+  await page.getByRole('button', { name: 'Add condition' }).click();
+  await page.getByLabel('Argument', { exact: true }).fill('$.query');
+  await page.getByLabel('Operator').selectOption('regex');
+  await page.getByLabel('Value', { exact: true }).fill('(');
+  await expect(page.getByText(/The value is not an RE2 pattern/)).toBeVisible();
+  await page.getByLabel('Operator').selectOption('gt');
+  await page.getByLabel('Value', { exact: true }).pressSequentially('0.05');
+  await page.getByRole('radio', { name: 'Hold' }).click();
+  await page.getByLabel('At the limit').selectOption('ask');
+  await page.getByLabel('Expires after').pressSequentially('0.5');
+  await page.getByLabel('Expiry unit').selectOption('hours');
+  await page.getByRole('button', { name: 'Add exception' }).click();
+  await page.getByLabel('Key', { exact: true }).selectOption('Batch job');
+  await page.getByRole('button', { name: 'Create rule' }).click();
+  await expect(page.getByText('The rule is not saved yet')).toBeVisible();
+  await page.getByLabel('Name', { exact: true }).fill('Costly searches');
+  await page.getByLabel('Reason').fill('Nightly index');
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Create rule' }).click();
+  await expect(page.getByRole('heading', { name: 'Costly searches' })).toBeVisible();
+  expect((await ws.ok.get('/firewall/rules')).items.at(-1)).toMatchObject({
+    verdict: 'pending_approval',
+    args_match: { clauses: [{ path: '$.query', op: 'gt', value: 0.05 }] },
+    rate_limit: { max_calls: 10, window_seconds: 60 },
+    on_limit: { action: 'ask', allowance: 10 },
+    approval: { expires_in_seconds: 1800 },
+    except: [{ key_id: agent.id, reason: 'Nightly index' }],
+  });
+});
+
+test('a linked draft survives the builder and the JSON tab unchanged', async ({ page, ws }) => {
+  const draft = {
+    label: 'Odd shapes',
+    verdict: 'deny',
+    tool_name_glob: ['only.one'],
+    args_match: {
+      clauses: [
+        {
+          not: {
+            all: [
+              { path: '$.a', op: 'eq', value: { deep: [1, null] } },
+              { path: '$.b', op: 'in', value: [1, 'x,y'] },
+            ],
+          },
+        },
+      ],
+    },
+  };
+  await page.goto(`/firewall/rules/new?draft=${encodeURIComponent(JSON.stringify(draft))}`);
+  await page.getByLabel('Notes').fill('Why');
+  await page.getByRole('tab', { name: 'JSON' }).click();
+  const json = page.getByLabel('Rule JSON');
+  const text = await json.inputValue();
+  await json.fill(text.replace('"notes"', '"note"'));
+  await page.getByRole('tab', { name: 'Builder' }).click();
+  await expect(page.getByText(/note: is not a known field/)).toBeVisible();
+  await page.getByRole('tab', { name: 'JSON' }).click();
+  await json.fill(text.replace('Why', 'Because'));
+  await page.getByRole('button', { name: 'Create rule' }).click();
+  await expect(page.getByLabel('Notes')).toHaveValue('Because');
+  await expect(page.getByRole('button', { name: 'Save changes' })).toBeDisabled();
+
+  await page.getByLabel('Notes').fill('');
+  await page.getByRole('button', { name: 'Save changes' }).click();
+  await expect(page.getByText('Rule saved')).toBeVisible();
+  const saved = (await ws.ok.get('/firewall/rules')).items.at(-1);
+  expect(saved).toMatchObject(draft);
+  expect(saved).not.toHaveProperty('notes');
+});
+
+test('a preset is tightened in one click, and the history undoes it', async ({ page, ws, actAs }) => {
+  const verdict = async () =>
+    (
+      await ws.ok.post('/firewall/test', {
+        unknown_tools: 'allow',
+        call: { tool_name: 'shell', arguments: { command: 'git push -f' } },
+      })
+    ).decisions[0].verdict;
+  await page.goto('/firewall/policies');
+  await page.getByRole('link', { name: 'Baseline' }).click();
+  await page.getByRole('tab', { name: 'Presets' }).click();
+  await page.getByRole('button', { name: 'Tighten Destructive shell commands' }).click();
+  await expect.poll(verdict).toBe('deny');
+  await page.getByRole('tab', { name: 'History' }).click();
+  await page.getByRole('button', { name: 'Compare and restore' }).click();
+  await expect(page.getByRole('dialog')).toContainText('Weakens protection');
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Restore version 1' }).click();
+  await expect.poll(verdict).toBe('allow');
+
+  await actAs(await ws.newMember('member'));
+  await page.goto('/firewall/rules');
+  await page.getByRole('link', { name: 'Private addresses' }).click();
+  await expect(page.getByLabel('Name', { exact: true })).toBeDisabled();
+  await expect(page.getByRole('button', { name: 'Save changes' })).toHaveAccessibleDescription(/Developer/);
+});
