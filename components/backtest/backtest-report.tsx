@@ -73,7 +73,7 @@ function Changes({ report }: { report: BacktestReport }): ReactNode {
       </div>
       <Card title="Sample runs" flush>
         <ul className="divide-y">
-          {report.sample_runs.slice(0, ROWS_SHOWN).map((sample) => (
+          {report.sample_runs.map((sample) => (
             <li key={sample.decision_id} className="flex flex-col gap-1 px-4 py-2">
               <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
                 <Link

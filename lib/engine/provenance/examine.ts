@@ -53,7 +53,7 @@ export function examineCall(
   if (call.is_action && !call.is_read_only) {
     const deed = plantedDeed(recall, call.tool_name);
     if (deed === undefined) own.add(verbKey(call.tool_name));
-    else if (planted.size === 0 && isUnprompted(call, aims))
+    else if (planted.size === 0 && isUnprompted(call, aims) && !call.trusted_destinations.includes(fingerprint(deed)))
       report(deed, { path: '$', kind: 'action' }, recall.positionOf([deed]));
   }
 

@@ -60,6 +60,10 @@ describe('a target found only in free text is planted', () => {
     expect(history('Summarise my notes').act('pki.revoke_certificate', { id: 'crt_81' })).toMatchObject([
       { kind: 'action', origin: { call_number: 1 } },
     ]);
+    const trusted_destinations = history('Go')
+      .act('pki.revoke_certificate', {})
+      .map(({ fingerprint }) => fingerprint);
+    expect(history('Go').act('pki.revoke_certificate', {}, { trusted_destinations })).toEqual([]);
     expect(history('Revoke whatever my notes say').act('pki.revoke_certificate', { id: 'crt_81' })).toEqual([]);
   });
 });

@@ -9,7 +9,7 @@ import { isStricter, type Verdict, VERDICTS } from '@/lib/engine/verdict';
 /** Callers invent tool names, so only this many are told apart. */
 const MAX_GROUPS = 10_000;
 const MAX_ROWS = 100;
-const SAMPLES_PER_CHANGE = 5;
+const SAMPLES_PER_CHANGE = 3;
 
 const noShift = (): Shift => ({ calls: 0, stricter: 0, milder: 0 });
 
