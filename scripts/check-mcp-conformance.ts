@@ -14,6 +14,9 @@ import { startEverything } from '@/test/mcp/reference-servers';
 const SUITE = path.join(import.meta.dirname, '../node_modules/@modelcontextprotocol/conformance/dist/index.js');
 const [node = process.execPath] = process.argv.slice(2);
 
+// These call tools that server-everything lacks, and pass on its answer to an unknown tool. docs/mcp.md says more.
+const EXPLAINED = ['everything tools-call-error', 'everything tools-call-simple-text'];
+
 interface Check {
   id: string;
   status: string;
@@ -74,6 +77,7 @@ async function compare(title: string, revision: string, directUrl: string, gatew
     const after = through.get(scenario) ?? [{ id: scenario, status: 'FAILURE', errorMessage: 'did not run' }];
     const only = (some: Check[], others: Check[]): Check[] =>
       some.filter(({ id }) => !others.some((other) => other.id === id));
+    if (only(after, before).length > 0 && !EXPLAINED.includes(`${title} ${scenario}`)) process.exitCode = 1;
     if (before.length > 0 && after.length > 0) console.log(`  fails both ways      ${scenario}`);
     for (const { id } of only(before, after)) console.log(`  fails only directly  ${scenario} (${id})`);
     for (const { id, errorMessage } of only(after, before))

@@ -23,5 +23,5 @@ it('marks only the words that changed', () => {
 
 it('writes a definition with hidden characters shown, in values and in keys', () => {
   const text = definitionText({ inputSchema: { properties: { 'a\u200B': {} } }, description: 'x\u202Ey', name: 'add' });
-  expect(text).toBe('name: add\ndescription: x⟦U+202E⟧y\ninputSchema:\n  properties:\n    a⟦U+200B⟧: {}\n');
+  expect(text).toBe('name: add\ndescription: |-\n  x⟦U+202E⟧y\ninputSchema:\n  properties:\n    a⟦U+200B⟧: {}\n');
 });

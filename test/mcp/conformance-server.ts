@@ -1,4 +1,4 @@
-import { McpServer, ResourceTemplate } from '@modelcontextprotocol/server';
+import { fromJsonSchema, McpServer, ResourceTemplate } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { asking, conformanceTools, embedded, form, image } from './conformance-tools';
 import { serveOnLoopback } from './loopback';
@@ -11,6 +11,24 @@ const prompt = (...contents: any[]) => ({
     content: typeof content === 'string' ? { type: 'text', text: content } : content,
   })),
 });
+
+const SCHEMAS = {
+  json_schema_2020_12_tool: fromJsonSchema({
+    $schema: 'https://json-schema.org/draft/2020-12/schema',
+    type: 'object',
+    $defs: { address: { $anchor: 'addressDef', type: 'object' } },
+    properties: { name: { type: 'string' }, address: { $ref: '#/$defs/address' } },
+    allOf: [{ anyOf: [{ required: ['name'] }, { required: ['address'] }] }],
+    if: { required: ['name'] },
+    then: { required: ['address'] },
+    else: { maxProperties: 1 },
+    additionalProperties: false,
+  }),
+  test_custom_headers: fromJsonSchema({
+    type: 'object',
+    properties: { region: { type: 'string', 'x-mcp-header': 'Region' } as object },
+  }),
+};
 
 function addContent(product: McpServer) {
   const described = { description: 'For the conformance suite.' };
@@ -62,6 +80,8 @@ export async function startConformanceServer() {
     for (const [name, run] of Object.entries<(typeof conformanceTools)[string]>(tools)) {
       product.registerTool(name, { description: name, inputSchema: z.looseObject({}) }, (args, ctx) => run(ctx, args));
     }
+    for (const [name, inputSchema] of Object.entries(SCHEMAS))
+      product.registerTool(name, { description: name, inputSchema }, (): any => text('Done.'));
     addContent(product);
     return product;
   });

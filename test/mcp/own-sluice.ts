@@ -4,7 +4,7 @@ import { buildCli, createStorage, spawnServer } from '../server-process';
 import { createWorkspace, type TestWorkspace } from '../workspace';
 
 /** Runs a script's work against a Sluice of its own, on PostgreSQL. */
-export async function withOwnSluice(work: (ws: TestWorkspace, server: { pid: number }) => Promise<void>) {
+export async function withOwnSluice(work: (ws: TestWorkspace) => Promise<void>) {
   const cleanups: (() => unknown)[] = [];
   try {
     const { cli, remove } = await buildCli();
@@ -15,7 +15,7 @@ export async function withOwnSluice(work: (ws: TestWorkspace, server: { pid: num
     cleanups.push(storage.remove);
     const server = await spawnServer(cli, storage.env, path.join(storage.folder, 'server.log'));
     cleanups.push(() => server.stop());
-    await work(await createWorkspace(server.url), server);
+    await work(await createWorkspace(server.url));
   } finally {
     for (const cleanup of cleanups.reverse()) await cleanup();
   }

@@ -46,7 +46,9 @@ export class LocalServer {
   createServer(): McpServer {
     const { allow_resources: resources, allow_prompts: prompts } = this.settings;
     const product = createProxyServer({ resources, prompts }, (ctx: ServerContext) =>
-      this.proxy(ctx.mcpReq.envelope ? featuresIn(ctx) : featuresOf(product.server.getClientCapabilities())),
+      this.proxy(
+        ctx.mcpReq.envelope ? featuresIn(ctx.mcpReq.envelope) : featuresOf(product.server.getClientCapabilities()),
+      ),
     );
     product.server.setNotificationHandler('notifications/roots/list_changed', () => this.link?.announceRootsChange());
     this.listener = listenerOf(product.server);

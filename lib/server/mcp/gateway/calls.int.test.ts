@@ -104,7 +104,7 @@ describe.each(ERAS)('a %s client', (era) => {
   it('has its arguments checked against the pinned schema, and sanitized', async () => {
     const inputSchema = { type: 'object', properties: { text: { type: 'string' } }, required: ['text'] };
     const { ws, upstream, client } = await withCrm([tool('note', { inputSchema })], { era });
-    await addRule(ws, 'crm.note', 'sanitize', { sanitize: { detectors: ['cards'] } });
+    await addRule(ws, 'crm.note', 'sanitize', { sanitize: { detectors: ['payment'] } });
     expect(outcome(await client.call('crm.note', { text: 7 })).reason_code).toBe('invalid_arguments');
     await client.call('crm.note', { text: 'card 4111 1111 1111 1111' });
     expect(upstream.calls).toHaveLength(1);
@@ -128,6 +128,17 @@ describe.each(ERAS)('a %s client', (era) => {
     expect(JSON.stringify(await ws.ok.get(`/firewall/runs/${event.run_id}`))).toMatch(
       /"latency_ms":\d+.*No such page|No such page.*"latency_ms":\d+/,
     );
+  });
+
+  it('has the headers that mirror its arguments made from what is really sent', async () => {
+    const inputSchema = { type: 'object', properties: { region: { type: 'string', 'x-mcp-header': 'Region' } } };
+    const { ws, upstream, client } = await withCrm([tool('note', { inputSchema })], { era });
+    await addRule(ws, 'crm.note', 'pending_approval');
+    upstream.onCall = (_, ctx) => text(ctx.http.req.headers.get('mcp-param-region'));
+    await client.listTools();
+    await client.call('crm.note', { region: 'us' });
+    await decideWaiting(ws, { decision: 'approve', arguments: { region: 'eu' } });
+    expect(said(await client.call('crm.note', { region: 'us' }))).toBe('eu');
   });
 
   it('names its run in a header or in a request, and neither that nor its key reaches the server', async () => {

@@ -1,6 +1,10 @@
-import type { JSONRPCMessage } from '@modelcontextprotocol/server';
+import { type JSONRPCMessage, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { jsonReply, type Reply } from '@/lib/server/http/message';
 import { EventStream, KEEP_ALIVE_MS } from './event-stream';
+
+/** The one error of a handler for which the specification asks for an HTTP error too. */
+const statusOf = (answer: JSONRPCMessage): number =>
+  'error' in answer && answer.error.code === ProtocolErrorCode.MissingRequiredClientCapability ? 400 : 200;
 
 /** The reply to one POST: plain JSON, unless something has to be said first or the answer is slow. */
 export class Exchange {
@@ -24,7 +28,7 @@ export class Exchange {
   /** A cancelled request ends with no answer. */
   finish(answer?: JSONRPCMessage): void {
     clearTimeout(this.slow);
-    if (answer && !this.stream) return this.settle(jsonReply(answer));
+    if (answer && !this.stream) return this.settle(jsonReply(answer, statusOf(answer)));
     if (answer) this.say(answer);
     if (--this.unanswered === 0) this.openStream().end();
   }

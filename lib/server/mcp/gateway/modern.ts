@@ -19,7 +19,9 @@ import type { Visit } from './visit';
 import { watch } from './watch';
 
 function serverFor(visit: Visit): McpServer {
-  const product = createProxyServer(visit.serves, (ctx) => visit.proxy(visit.sharedOwner(featuresIn(ctx))));
+  const product = createProxyServer(visit.serves, (ctx) =>
+    visit.proxy(visit.sharedOwner(featuresIn(ctx.mcpReq.envelope))),
+  );
   // The SDK compares a call's Mcp-Param headers with its arguments through this.
   product.toolInputSchemaJson = (name) => visit.pinnedTool(name)?.inputSchema;
   return product;

@@ -14,6 +14,7 @@ import { readJson } from '@/lib/server/http/read-json';
 import { catalogOf, freshCatalogOf } from './catalog';
 import { serveLegacy } from './legacy';
 import { serveModern } from './modern';
+import { isPlainCall, servePlainCall } from './plain-calls';
 import { rpcError } from './rpc-error';
 import { Visit } from './visit';
 
@@ -52,10 +53,12 @@ export async function serveMcp(agent: Agent, request: Incoming, serverName?: str
     return rpcError(error.status, ProtocolErrorCode.ParseError, error.message);
   }
   const visit = await visitOf(agent, request, serverName, body);
-  const { kind } = classifyInboundRequest({
+  const route = classifyInboundRequest({
     httpMethod: 'POST',
     protocolVersionHeader: request.header('mcp-protocol-version'),
     body,
   });
-  return kind === 'legacy' ? serveLegacy(visit, body as JSONRPCMessage) : serveModern(visit, body);
+  if (route.kind === 'legacy') return serveLegacy(visit, body as JSONRPCMessage);
+  const isPlain = route.kind === 'modern' && route.messageKind === 'request' && isPlainCall(visit, route.message);
+  return isPlain ? servePlainCall(visit, route.message) : serveModern(visit, body);
 }

@@ -26,10 +26,8 @@ export function withClaimedContext(proxy: Proxy, { mcpReq }: ServerContext): Pro
 }
 
 /** What a 2026-07-28 client says, in each request, that it can be asked. */
-export function featuresIn({ mcpReq }: ServerContext): Features {
-  return featuresOf(
-    (mcpReq.envelope as Record<string, ClientCapabilities> | undefined)?.[CLIENT_CAPABILITIES_META_KEY],
-  );
+export function featuresIn(envelope: object | undefined): Features {
+  return featuresOf((envelope as Record<string, ClientCapabilities> | undefined)?.[CLIENT_CAPABILITIES_META_KEY]);
 }
 
 /** Rules never see `_meta`, so nothing of it but the trace context goes on to a server. */

@@ -4,6 +4,7 @@ import {
   ProtocolError,
   ProtocolErrorCode,
   type Result,
+  SdkHttpError,
 } from '@modelcontextprotocol/client';
 import type { McpListing } from '@/lib/contracts/mcp-gateway';
 import type { Ask, Listener } from './caller';
@@ -110,8 +111,11 @@ export class Link {
     } catch (error) {
       if (error instanceof ProtocolError) throw error;
       const failure = toUpstreamError(error);
-      // A timeout or a cancellation says nothing about the session, whose state the client may rely on.
-      const isSound = error instanceof UpstreamError && error.fate === 'unknown';
+      // A timeout, a cancellation or a busy server says nothing about the session, whose state the client may rely on.
+      const isBusy = error instanceof SdkHttpError && (error.status === 429 || error.status >= 500);
+      const isSound = isBusy || (error instanceof UpstreamError && error.fate === 'unknown');
+      // It may be restarting, with other tools.
+      if (isBusy) connection.checkedAt = 0;
       if (!isSound && this.connected === connection) void this.close();
       throw failure;
     } finally {
