@@ -51,7 +51,8 @@ export function FindingActions({ finding }: { finding: Anomaly }): ReactNode {
   async function markExpected(): Promise<void> {
     const sure = await confirm({
       title: 'Mark this spike as expected?',
-      description: 'As much again, from this key and tool at this time of the week, will count as normal.',
+      description:
+        'As much again, from this key and tool at this time of the week, will count as normal. Mark a daily job on two days, and it is expected every day.',
       confirmLabel: 'Mark as expected',
     });
     if (sure) expect.mutate({ params });
@@ -89,7 +90,7 @@ export function FindingActions({ finding }: { finding: Anomaly }): ReactNode {
         {unsettled && <SnoozeMenu label="Snooze" onSnooze={onSnooze} />}
         {unsettled && isSpike(finding) && (
           <PermissionButton permission="anomalies:write" icon={CalendarCheck} onClick={() => void markExpected()}>
-            Expected
+            Mark as expected
           </PermissionButton>
         )}
       </div>

@@ -46,7 +46,7 @@ function FindingDetails({ finding }: { finding: Anomaly }): ReactNode {
           { label: 'z-score', value: isSpike(finding) && finding.z_score.toFixed(1) },
           { label: 'First seen', value: <Time value={finding.first_seen} format="datetime" /> },
           { label: 'Last seen', value: <Time value={finding.last_seen} format="datetime" /> },
-          { label: 'Run', value: mono(finding.run_id) },
+          { label: isSpike(finding) ? 'Latest run' : 'Run', value: mono(finding.run_id) },
           { label: 'Conversation', value: mono(finding.conversation_id) },
           {
             label: 'Fix',

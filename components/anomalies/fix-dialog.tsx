@@ -62,11 +62,16 @@ export function FixDialog({ finding, onClose }: { finding: Anomaly; onClose: () 
       <SegmentedControl label="Fix" value={fix} options={optionsFor(finding)} onValueChange={setFix} />
       {apply.error && <Callout tone="danger">{apply.error.message}</Callout>}
       <QueryState query={preview}>
-        {({ title, description, limit, rule: { policy_id, ...rule } }) => (
+        {({ title, description, limit, warnings, rule: { policy_id, ...rule } }) => (
           <>
             <Callout tone="accent" title={title}>
               {description}
             </Callout>
+            {warnings.map((warning) => (
+              <Callout key={warning} tone="warning">
+                {warning}
+              </Callout>
+            ))}
             {limit !== null && (
               <Field
                 label={finding.kind === 'burn_spike' ? 'Most dollars' : 'Most calls'}

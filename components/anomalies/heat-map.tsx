@@ -6,16 +6,16 @@ import { formatterOf } from './looks';
 const DAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
 const FROM_MONDAY = [1, 2, 3, 4, 5, 6, 0];
 const HOURS = Array.from({ length: 24 }, (_, hour) => hour);
-const LEGEND = [0, 0.1, 0.3, 0.6, 1];
+const LEGEND = [0, 0.25, 0.5, 0.75, 1];
 
 function nameOf(hourOfWeek: number): string {
   return `${DAYS[Math.floor(hourOfWeek / 24)]} ${String(hourOfWeek % 24).padStart(2, '0')}:00`;
 }
 
-/** On a square-root scale, so that a quiet hour still differs from an empty one. */
+/** A quiet hour still differs from an empty one. */
 function shade(share: number): { background: string } {
-  const percent = share > 0 ? 12 + 88 * Math.sqrt(share) : 0;
-  return { background: `color-mix(in oklab, var(--color-chart-blue) ${percent}%, var(--color-muted))` };
+  const percent = share > 0 ? 10 + 90 * share : 0;
+  return { background: `color-mix(in oklab, var(--color-primary) ${percent}%, var(--color-muted))` };
 }
 
 export function HeatMap({ week, marked }: { week: UsualWeek; marked?: number }): ReactNode {

@@ -69,6 +69,7 @@ const fixSchema = z.object({
   title: z.string(),
   description: z.string(),
   limit: z.number().nullable().describe('Calls or dollars'),
+  warnings: z.array(z.string()).describe('Reasons why the rule would stop less than one might think'),
   rule: jsonObject.describe('As `POST /firewall/rules` takes it'),
 });
 

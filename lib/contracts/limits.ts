@@ -20,7 +20,7 @@ export const LIMITS = {
   workspaceQueueChars: 64 * MIB,
   serverQueueChars: 192 * MIB,
   approvalWaitSeconds: 60,
-  importCalls: 10_000_000,
+  importCalls: 5_000_000,
   importKeyNames: 10_000,
   sequenceSteps: 16,
   sequenceMinCount: 10_000,

@@ -22,31 +22,36 @@ export interface Floors {
   cold: number;
 }
 
+/** The hours just before the one forecast, oldest first: a fortnight, or fewer for a younger series. */
+export interface History {
+  totals: number[];
+  /** The same with each spike replaced by what was expected, to measure the spread on. */
+  calm: number[];
+  /** A total that someone marked as expected at this time. */
+  vouched: number;
+}
+
 const Z_THRESHOLD = 4.5;
 // A very steady series makes any wobble significant; half as much again is the least worth a look.
 const LEAST_RATIO = 1.5;
 const POISSON_SPREAD = 0.5;
-// The two worst days say nothing about the spread, so an attack cannot widen it.
+// The two worst days say nothing about the spread, even when no spike was found in them.
 const IGNORED_DAYS = 2;
 // For normal noise, the third highest of 14 daily peaks lies about this many deviations out.
 const PEAK_DEVIATIONS = 2.5;
 const LEAST_HOURS = 6;
 const YOUNG_RATIO = 3;
 
-/**
- * `history` holds the totals of the hours just before the one forecast, oldest first: a fortnight, or fewer for a
- * younger series. `vouched` is a total that someone marked as expected at this hour of the week.
- */
-export function forecastHour(history: number[], floors: Floors, grain: number, vouched = 0): Forecast {
+export function forecastHour({ totals: history, calm, vouched }: History, floors: Floors, grain: number): Forecast {
   const settled = history.length >= BASELINE_HOURS;
   const floor = history.length >= WEEK_HOURS ? floors.warm : floors.cold;
   if (history.length < (IGNORED_DAYS + 1) * 24) {
-    const baseline = history.length < LEAST_HOURS ? 0 : median(history);
+    const baseline = Math.max(vouched, history.length < LEAST_HOURS ? 0 : median(history));
     return { baseline, threshold: Math.max(floor, YOUNG_RATIO * baseline), spread: POISSON_SPREAD, grain, settled };
   }
   const usual = usualWeek(history);
   const baseline = Math.max(usual[0] ?? 0, vouched);
-  const spread = Math.max(POISSON_SPREAD, typicalPeak(history, usual, grain) / PEAK_DEVIATIONS);
+  const spread = Math.max(POISSON_SPREAD, typicalPeak(calm, usual, grain) / PEAK_DEVIATIONS);
   const significant = grain * (stabilise(baseline, grain) + Z_THRESHOLD * spread) ** 2;
   return { baseline, threshold: Math.max(floor, LEAST_RATIO * baseline, significant), spread, grain, settled };
 }

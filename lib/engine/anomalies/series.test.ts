@@ -67,6 +67,18 @@ describe('rate spikes', () => {
     expect(alertHours(habit(6).map((count, hour) => (attacks.includes(hour) ? 300 : count)))).toEqual(attacks);
   });
 
+  it('is not taught by an attack that comes back every night', () => {
+    const counts = habit(5).map((count, hour) => (hour >= 336 && hour % 24 === 3 ? 100 : count));
+    expect(alertHours(counts)).toHaveLength(21);
+  });
+
+  it('expects a nightly job once it is vouched for on two nights', () => {
+    const hours = toHours(habit(3).map((count, hour) => (hour >= 336 && hour % 24 === 3 ? 300 : count)));
+    for (const night of [0, 1]) hours[hourOf(2, night, 3)]!.expected = 300;
+    const spikes = new Series('calls', new WallClock('UTC'), SUNDAY, hours).rescore(0).slice(336).filter(isSpike);
+    expect(spikes.map(({ expected }) => expected)).toEqual([300, 300]);
+  });
+
   it('still sees a small spike after a huge one', () => {
     expect(alertHours(habit(4).with(350, 50_000).with(420, 60))).toEqual([350, 420]);
   });

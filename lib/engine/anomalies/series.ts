@@ -48,8 +48,8 @@ export class Series<H extends Hour> {
 
   forecast(at: number): Forecast {
     const past = this.before(at);
-    const history = past.map(learnedTotal);
-    return forecastHour(history, FLOORS[this.metric], this.grain(past), vouchedTotal(past, 0));
+    const history = { totals: past.map(learnedTotal), calm: past.map(calmTotal), vouched: vouchedTotal(past, 0) };
+    return forecastHour(history, FLOORS[this.metric], this.grain(past));
   }
 
   /** The usual total of each of the 168 hours from `at` on. */
@@ -86,7 +86,18 @@ function learnedTotal(hour: Hour | undefined): number {
   return hour.forecast?.settled ? Math.min(hour.total, Math.max(hour.forecast.threshold, hour.expected)) : hour.total;
 }
 
+/** Otherwise an attack that came back every night would soon pass for noise. */
+function calmTotal(hour: Hour | undefined): number {
+  return hour?.forecast?.settled && isSpike(hour) ? hour.forecast.baseline : (hour?.total ?? 0);
+}
+
+/** One mark covers its hour of the week. Marks at the same hour on two days of the week cover every day. */
 function vouchedTotal(past: (Hour | undefined)[], ahead: number): number {
-  const sameHours = [WEEK_HOURS, BASELINE_HOURS].map((back) => past[past.length + ahead - back]);
-  return Math.max(...sameHours.map((hour) => hour?.expected ?? 0));
+  const [sameDay = 0, ...otherDays] = Array.from({ length: 7 }, (_, days) => {
+    const hourOfWeek = (ahead + days * 24) % WEEK_HOURS;
+    return Math.max(
+      ...[WEEK_HOURS, BASELINE_HOURS].map((back) => past[past.length + hourOfWeek - back]?.expected ?? 0),
+    );
+  });
+  return Math.max(sameDay, otherDays.sort((a, b) => b - a)[1] ?? 0);
 }

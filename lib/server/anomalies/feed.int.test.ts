@@ -167,3 +167,23 @@ it('answers a burn spike with a cost cap, or with approval when asked', async ()
   await ws.ok.post(`${FEED}/${another.id}/fix`, { fix: 'review' });
   expect((await agent.evaluate('db.query')).verdict).toBe('pending_approval');
 });
+
+it('blocks a tool ahead of a rule that allows it, and warns when a fix would not bite', async () => {
+  const { ws, agent } = await withWeeklySpike();
+  const path = `${FEED}/${(await feedOf(ws))[0].id}/fix`;
+  await ws.ok.post('/firewall/rules', {
+    label: 'Queries are fine',
+    verdict: 'allow',
+    tool_name_glob: 'db.*',
+    priority: 1,
+  });
+  expect((await ws.ok.get(path)).warnings).toEqual([]);
+  await ws.ok.post(path, { fix: 'block_tool' });
+  expect((await agent.evaluate('db.query')).verdict).toBe('deny');
+
+  await ws.ok.patch(`/keys/${agent.id}`, { mode: 'observe' });
+  expect((await ws.ok.get(`${path}?limit=300`)).warnings).toEqual([
+    expect.stringContaining('observe'),
+    expect.stringContaining('too high'),
+  ]);
+});

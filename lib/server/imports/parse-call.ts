@@ -51,8 +51,8 @@ export function parseCall({ line, fields }: FileRecord, times: TimeReader, keyri
       line,
       at: assertPast(times.read(at)),
       tool_name,
-      // Some logs put the key itself where its name belongs.
-      key_name: redactText(key_name ?? '', ['secrets']),
+      // Some logs put the key itself where its name belongs, and a pasted name may hold no-break spaces.
+      key_name: redactText(key_name?.replace(/\s/g, ' ').trim() ?? '', ['secrets']),
       run_id: run_id ?? null,
       conversation_id: conversation_id ?? null,
       args_digest: args == null ? null : keyring.digest('imported-call', `${tool_name} ${canonicalize(args)}`),

@@ -1,19 +1,23 @@
 import type { AnomalyInput, FixChoice } from '@/lib/contracts/anomalies';
 import { ApiError } from '@/lib/contracts/errors';
+import { DEFAULT_PRIORITY } from '@/lib/contracts/rule-fields';
 import type { NewRuleInput } from '@/lib/contracts/rules';
 import { MANY } from '@/lib/engine/anomalies/call';
 import { type DraftedFix, draftFix } from '@/lib/engine/anomalies/fixes';
 import { type Fix, suggestFix } from '@/lib/engine/anomalies/severity';
+import { toUsd } from '@/lib/engine/units';
+import type { Tx } from '@/lib/server/db/client';
 import type { Scope } from '@/lib/server/http/scope';
 import { editConfig } from '@/lib/server/policies/edit';
-import { createRule } from '@/lib/server/policies/rules';
+import { getPolicyRow } from '@/lib/server/policies/policies';
+import { createRule, ruleSpecOf } from '@/lib/server/policies/rules';
 import { readSession } from '../detection/session';
 import { seriesOf, usualWeek } from './charts';
 import { describeKeys, summarize } from './describe';
 import { getAnomaly, requireFinding } from './read';
 import { recordStep } from './triage';
 
-type Preview = Omit<DraftedFix, 'rule'> & { fix: Fix; rule: NewRuleInput };
+type Preview = Omit<DraftedFix, 'rule'> & { fix: Fix; warnings: string[]; rule: NewRuleInput };
 
 export async function previewFix(
   { runtime: { db }, workspaceId }: Scope,
@@ -39,7 +43,23 @@ export async function previewFix(
   const { rule, ...draft } = draftFix({ ...subject, usual_peak: Math.max(...week.usual) }, fix, choice.limit);
   const keyOf = await describeKeys(db, workspaceId, [finding]);
   const notes = `From the anomaly feed: ${summarize(finding, keyOf(finding))}`;
-  return { ...draft, fix, rule: { ...rule, notes, policy_id: key?.policy_id ?? undefined } };
+  const policy = await getPolicyRow(db, workspaceId, key?.policy_id ?? undefined);
+  const observed = finding.kind === 'burn_spike' ? toUsd(finding.observed) : finding.observed;
+  const warnings = [
+    key?.mode === 'observe' && 'The key is in observe mode, so the rule will only record until the key enforces.',
+    policy.shadow_mode && `The policy ${policy.name} is in shadow mode, so the rule will only record.`,
+    draft.limit !== null && draft.limit >= observed && 'This limit is too high to have stopped these calls.',
+  ].filter((warning) => warning !== false);
+  const priority = await priorityBeforeAllows(db, workspaceId, policy.id);
+  return { ...draft, fix, warnings, rule: { ...rule, notes, priority, policy_id: policy.id } };
+}
+
+/** A matching `allow` stops the rules after it, and a fix is meant to hold. */
+async function priorityBeforeAllows(db: Tx, workspace_id: string, policy_id: string): Promise<number> {
+  const allows = await db.rule.findMany({
+    where: { workspace_id, policy_id, spec: { path: ['verdict'], equals: 'allow' } },
+  });
+  return Math.min(DEFAULT_PRIORITY, ...allows.map((row) => ruleSpecOf(row).priority - 1));
 }
 
 export async function applyFix(scope: Scope, id: string, choice: FixChoice): Promise<AnomalyInput> {
