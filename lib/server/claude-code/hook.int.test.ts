@@ -44,6 +44,7 @@ test('an ordinary grep, read, edit and test run raises nothing, and is one run',
       { file_path, old_string: content, new_string: content.replace('floor', 'round') },
       { filePath: file_path },
     ),
+    await use('Read', { file_path: '/repo/src/billing/rates.ts' }, { type: 'text', file: { content: 'export {};' } }),
     await use('Write', { file_path: '/repo/src/billing/rates.ts', content }, { type: 'create' }),
     await use(
       'Bash',
@@ -52,9 +53,9 @@ test('an ordinary grep, read, edit and test run raises nothing, and is one run',
     ),
     await use('Bash', { command: 'npx vitest run --update && git add src/billing/totals.ts' }, output('ok')),
   ];
-  expect(answers).toEqual(Array(6).fill({}));
+  expect(answers).toEqual(Array(7).fill({}));
   expect(await eventsOf(ws, 'type=decision')).toMatchObject(
-    Array(6).fill({ run_id: 'session-1', verdict: 'allow', result: { outcome: 'ok', latency_ms: 12 } }),
+    Array(7).fill({ run_id: 'session-1', verdict: 'allow', result: { outcome: 'ok', latency_ms: 12 } }),
   );
 });
 

@@ -28,7 +28,7 @@ export const CLAUDE_CODE_RULES: NewRuleInput[] = [
     'Discards Git history or work',
     SHELLS,
     command(
-      re`git${THEN}(?:push${THEN}(?:--force|-f|--delete|--mirror)|reset${THEN}--hard|clean${THEN}-[a-z]*f[a-z]*)${END}`,
+      re`git(?:\s+-\S+(?:\s+[^\s-]\S*)?)*\s+(?:push${THEN}(?:--force|-f|--delete|--mirror)|reset${THEN}--hard|clean${THEN}-[a-z]*f[a-z]*)${END}`,
     ),
   ),
   ask('Runs a downloaded script', SHELLS, [

@@ -90,11 +90,14 @@ test('messages: a provider-run tool is named by its type, and removed if it woul
     { type: 'code_execution_20250825', name: 'lookup' },
     { type: 'web_fetch_20250910', name: 'web_fetch' },
   ];
-  await anthropic.beta.messages.create({
-    ...{ model: 'claude-haiku-4-5', max_tokens: 10, messages: [], betas: ['some-beta'] },
-    mcp_servers: [{ type: 'url', name: 'wiki', url: 'https://wiki.example/mcp' }],
-    tools: [lookup, ...hosted, { type: 'mcp_toolset', mcp_server_name: 'wiki' }],
-  });
+  await anthropic.beta.messages.create(
+    {
+      ...{ model: 'claude-haiku-4-5', max_tokens: 10, messages: [], betas: ['some-beta'] },
+      mcp_servers: [{ type: 'url', name: 'wiki', url: 'https://wiki.example/mcp' }],
+      tools: [lookup, ...hosted, { type: 'mcp_toolset', mcp_server_name: 'wiki' }],
+    },
+    { query: { beta: true } },
+  );
   expect(requests[0].body).toEqual({ model: 'claude-haiku-4-5', max_tokens: 10, messages: [], tools: [lookup] });
   expect(requests[0]).toMatchObject({ path: '/v1/messages?beta=true', headers: { 'anthropic-beta': 'some-beta' } });
 });

@@ -1,0 +1,62 @@
+import { startMockProvider } from '../test/mock-provider/server';
+import { agentClient } from '../test/workspace';
+import { expect, expectAccessible, test } from './fixtures';
+
+test('an agent in production goes from a provider and an observing key to least scopes', async ({ page, ws }) => {
+  const calls = ['search_orders', 'refund_order'].map((name) => ({ name, arguments: { order: 7 } }));
+  const mock = await startMockProvider(() => ({ calls }));
+  try {
+    await page.goto('/firewall/connect');
+    await page.getByRole('link', { name: 'Add a provider' }).click();
+    await page.getByLabel('Base URL').fill(`${mock.url}/v1`);
+    await page.getByLabel('API key').fill('sk-provider-0123456789');
+    await page.getByRole('button', { name: 'Save provider' }).click();
+    await expect(page.getByRole('cell', { name: '…6789' })).toBeVisible();
+
+    await page.goto('/firewall/connect');
+    await page.getByLabel('This agent is already in production').check();
+    await page.getByRole('button', { name: 'Create key' }).click();
+    await expect(page.getByText('Waiting for the first call')).toBeVisible();
+    const [, key] = (await page.getByRole('group', { name: 'Agent key' }).innerText()).split('=');
+    const agent = agentClient(ws.url, key);
+    await agent.ok.post('/v1/chat/completions', { model: 'house-1', messages: [] });
+    await expect(page.getByText('Connected.')).toBeVisible();
+
+    await expect(page.getByLabel('Risk tier of refund_order')).toHaveValue('financial');
+    await expectAccessible(page);
+    await page.getByLabel('Owning team').fill('Orders');
+    await page.getByRole('button', { name: 'Register 2 tools' }).click();
+    await page.getByRole('button', { name: 'Use these scopes' }).click();
+    await expect(page.getByText('Scopes saved')).toBeVisible();
+    await page.getByRole('button', { name: 'Start enforcing' }).click();
+    await page.getByRole('button', { name: 'Enforce', exact: true }).click();
+    await expect(page.getByText('is now enforced')).toBeVisible();
+    const verdicts = await Promise.all(['search_orders', 'refund_order', 'other'].map((name) => agent.evaluate(name)));
+    expect(verdicts.map(({ verdict }) => verdict)).toEqual(['allow', 'pending_approval', 'deny']);
+
+    await page.goto('/providers');
+    await page.getByRole('button', { name: 'Set a price' }).click();
+    await page.getByLabel('Input').fill('2');
+    await expectAccessible(page);
+    await page.getByRole('button', { name: 'Save provider' }).click();
+    await expect(page.getByText('Your price', { exact: true })).toBeVisible();
+  } finally {
+    mock.close();
+  }
+});
+
+test('a Claude Code key works at once', async ({ page, ws }) => {
+  await page.goto('/firewall/connect');
+  await page.getByRole('button', { name: 'Claude Code' }).click();
+  await expect(page.getByRole('group', { name: 'the snippet' })).toContainText('/hooks/claude-code');
+  await page.getByRole('button', { name: 'Create key' }).click();
+  const [, key] = (await page.getByRole('group', { name: 'Agent key' }).innerText()).split('=');
+  const call = {
+    hook_event_name: 'PreToolUse',
+    session_id: 's',
+    tool_name: 'Bash',
+    tool_input: { command: 'npm test' },
+  };
+  expect(await agentClient(ws.url, key).ok.post('/hooks/claude-code', call)).toEqual({});
+  await expect(page.getByRole('status').filter({ hasText: 'Connected.' })).toContainText('Bash');
+});
