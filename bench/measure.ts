@@ -53,7 +53,7 @@ export async function medianMs(work: () => Promise<unknown>, rounds = 9): Promis
 }
 
 export const figure = (value: number): string => value.toLocaleString('en-US', { maximumSignificantDigits: 3 });
-export const perSecond = (value: number): string => `${figure(value)}/s`;
+const perSecond = (value: number): string => `${figure(value)}/s`;
 export const ms = (value: number): string => `${figure(value)} ms`;
 
 /** Prints a row of a Markdown table. */

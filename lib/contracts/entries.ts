@@ -1,2 +1,2 @@
 export type * from '@/lib/engine/entries';
-export { entryId, idAt, seqOf } from '@/lib/engine/entry-id';
+export { entryId, seqOf } from '@/lib/engine/entry-id';

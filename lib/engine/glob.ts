@@ -36,7 +36,7 @@ export function foldName(name: string): string {
 let lastSpelled = { name: '', spellings: [''] };
 
 /** Every rule asks about the same name in turn, so the last answer is kept. */
-export function spellingsOf(name: string): string[] {
+function spellingsOf(name: string): string[] {
   if (lastSpelled.name !== name) {
     const words = name.replace(/(\p{Ll})(\p{Lu})/gu, '$1_$2');
     const folded = [name, words].map((spelling) => foldName(spelling).replace(/^_|_$/g, ''));

@@ -10,7 +10,7 @@ import type { State } from './state';
 const DEFAULT_EXPIRY_SECONDS = 15 * 60;
 
 /** Binds an approval to one key, run, tool, destination and set of arguments. */
-export function callDigest(hashing: Hashing, caller: Caller, destination: string | undefined, args: Hashed): string {
+function callDigest(hashing: Hashing, caller: Caller, destination: string | undefined, args: Hashed): string {
   return hashing.keyed(JSON.stringify([caller.key_id, caller.run_id, destination, args.digest]));
 }
 
@@ -108,7 +108,7 @@ function termsOf(facts: Facts, holding: Finding[], toRun: Hashed, now: number): 
 }
 
 /** The open approval of the very same call. */
-export function openApprovalOf(state: State, digest: string, now: number): ApprovalRecord | undefined {
+function openApprovalOf(state: State, digest: string, now: number): ApprovalRecord | undefined {
   const seq = state.get<number>(joinKey(digest));
   const record = seq === undefined ? undefined : state.get<ApprovalRecord>(approvalKey(seq));
   const status = record && stateOf(record, now);

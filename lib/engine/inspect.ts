@@ -77,7 +77,7 @@ const UNREADABLE = builtIn(
 );
 const NOTHING_OBSERVED: Observation = { egress: false, destinations: [] };
 
-export function hashArguments(hashing: Hashing, toolName: string, args: JsonObject): Hashed {
+function hashArguments(hashing: Hashing, toolName: string, args: JsonObject): Hashed {
   const hash = hashing.json(args);
   return { arguments: args, hash, digest: hashing.keyed(hash + toolName) };
 }

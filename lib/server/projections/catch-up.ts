@@ -7,7 +7,7 @@ import { indexTerms } from './index-terms';
 import { projectRollups } from './rollups';
 import { projectRuns } from './runs';
 
-export const PROJECTIONS = 'projections';
+const PROJECTIONS = 'projections';
 
 const project: Follower = async (tx, workspaceId, entries) => {
   for (const projection of [indexTerms, projectRuns, projectRollups, projectDiscoveredTools, projectApprovals])
