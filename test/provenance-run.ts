@@ -4,7 +4,7 @@ import type { ExaminedCall, Origin, Planted, RunMemory } from '@/lib/engine/prov
 
 type Arguments = Record<string, unknown>;
 
-export const testFingerprint = (text: string): string => hash('sha256', `test${text}`, 'base64url');
+const testFingerprint = (text: string): string => hash('sha256', `test${text}`, 'base64url');
 
 /** One run, driven as the gateway drives it, with every call let through. */
 export class TestRun {

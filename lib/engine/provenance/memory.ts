@@ -1,4 +1,4 @@
-import { PRINT_LENGTH, unpackPrints } from './prints';
+import { unpackPrints } from './prints';
 import type { Origin, Prints, RunMemory, Sightings } from './types';
 
 /** Distinct words and word pairs of free text per run: several megabytes of prose or code. */
@@ -7,8 +7,6 @@ export const MAX_TEXT_PRINTS = 300_000;
 export const MAX_VOUCHING_PRINTS = 100_000;
 const MAX_TEXTS = 10_000;
 const MAX_CHOSEN = 100;
-const BYTES_PER_PRINT = 64;
-const BYTES_PER_TEXT = 160;
 
 type Table = 'said' | 'fields' | 'echoed';
 
@@ -64,10 +62,4 @@ function extend(memory: RunMemory, index: MemoryIndex, table: Table, prints: Pri
     .slice(0, MAX_VOUCHING_PRINTS - known.size);
   for (const print of kept) known.add(print);
   memory[table] += kept.join('');
-}
-
-/** Rough bytes held, index included. */
-export function memoryWeight(memory: RunMemory): number {
-  const vouching = (memory.said.length + memory.fields.length + memory.echoed.length) / PRINT_LENGTH;
-  return (vouching + memory.text_count) * BYTES_PER_PRINT + (memory.texts.length + 1) * BYTES_PER_TEXT;
 }

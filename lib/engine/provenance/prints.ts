@@ -1,7 +1,7 @@
 import type { Fingerprint, Prints } from './types';
 
 /** 42 bits: a full memory confuses about one lookup in ten million, and the key rules out a search for collisions. */
-export const PRINT_LENGTH = 7;
+const PRINT_LENGTH = 7;
 
 export function printOf(key: string, fingerprint: Fingerprint): string {
   return fingerprint(key).slice(0, PRINT_LENGTH);
