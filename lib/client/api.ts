@@ -5,7 +5,7 @@ import type { ErrorBody } from '@/lib/contracts/errors';
 import { currentWorkspaceId } from './current-workspace';
 import { RequestError } from './request-error';
 
-export function workspaceHeaders(): Record<string, string> {
+function workspaceHeaders(): Record<string, string> {
   return { [WORKSPACE_HEADER]: currentWorkspaceId() ?? '' };
 }
 

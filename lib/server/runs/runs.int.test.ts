@@ -127,3 +127,23 @@ it('lists the calls that changed state, latest first, with how to undo them', as
     { id: ticket, ...undo, result: { rollback_ref: 'T-1' } },
   ]);
 });
+
+it('shows who approved a call, on the hold, the step and the call that redeemed it', async () => {
+  const { ws, agent } = await openWorkspace();
+  await ws.ok.post('/firewall/tools', { tool_id: 'pay', risk_tier: 'financial', owner_team: 'Finance' });
+  const approver = await ws.newMember('member', { can_approve: true });
+  const { id } = (await agent.evaluate('pay', { amount: 500 }, { run_id: 'r' })).approval;
+  await approver.ok.post(`/firewall/approvals/${id}/decision`, { decision: 'approve', arguments: { amount: 50 } });
+  await agent.evaluate('pay', { amount: 500 }, { run_id: 'r', approval_id: id });
+
+  const approval = { id, by: approver.email, edited: true };
+  expect((await ws.ok.get('/firewall/runs/r')).items).toMatchObject([
+    { verdict: 'pending_approval', approval: { ...approval, state: 'used' } },
+    { type: 'approval', approval: { ...approval, state: 'approved' } },
+    {
+      allowed: true,
+      arguments_preview: '{"amount":50}',
+      approval: { ...approval, approved_digest: expect.any(String) },
+    },
+  ]);
+});
