@@ -8,7 +8,7 @@ const scriptOf = (name: string) =>
   path.join(import.meta.dirname, '../../node_modules/@modelcontextprotocol', name, 'dist/index.js');
 
 export const FILESYSTEM_SERVER = scriptOf('server-filesystem');
-export const EVERYTHING_SERVER = scriptOf('server-everything');
+const EVERYTHING_SERVER = scriptOf('server-everything');
 
 /** The official `server-everything`, over HTTP. */
 export async function startEverything(port?: number) {

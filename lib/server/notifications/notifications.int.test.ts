@@ -93,7 +93,7 @@ it('tells of a weakened protection and a changed MCP tool, and not of a new rule
 
 it('turns a flood of sequence matches into a few messages and a count', async () => {
   const { ws, agent } = await holding();
-  const hook = await addChannel(ws);
+  const hook = await addChannel(ws, { events: ['sequence.matched'] });
   await addRule(ws, undefined, 'deny', {
     sequence: { window_seconds: 600, steps: [{ match: 'crm.read' }, { match: 'web.post' }] },
   });
@@ -113,6 +113,16 @@ it('turns a flood of sequence matches into a few messages and a count', async ()
     count: expect.any(Number),
   });
   expect((await hook.next('sequence.matched')).data).toMatchObject({ tool_name: 'web.post', verdict: 'deny' });
+});
+
+it('tells of a severe anomaly', async () => {
+  const { ws, agent } = await holding();
+  const hook = await addChannel(ws, { events: ['anomaly.detected'] });
+  const calls = Array(100).fill({ tool_name: 'db.query', arguments: { sql: 'private' } });
+  for (let batch = 0; batch < 5; batch++) await agent.ok.post('/evaluate/batch', { calls });
+  const { data, body } = await hook.next('anomaly.detected');
+  expect(data).toMatchObject({ tool_name: 'db.query', severity: expect.stringMatching(/high|critical/) });
+  expect(body).not.toContain('private');
 });
 
 it('retries with the same id across a crash, while a hanging receiver delays no other', async () => {
