@@ -89,8 +89,6 @@ const rulingSchema = z
       if (ruling[field] && ruling.decision !== 'approve')
         context.addIssue({ code: 'custom', path: [field], message: 'goes only with the decision approve' });
     }
-    if (ruling.decision === 'clarify' && !ruling.comment)
-      context.addIssue({ code: 'custom', path: ['comment'], message: 'is required: it is the question for the agent' });
   });
 export type Ruling = z.output<typeof rulingSchema>;
 

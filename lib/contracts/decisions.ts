@@ -131,7 +131,11 @@ const resultRequestSchema = z.object({
 });
 export type ResultRequest = z.output<typeof resultRequestSchema>;
 
-const messageRequestSchema = z.object({ run_id: identifier, role: z.enum(['user', 'system']), content: z.string() });
+const messageRequestSchema = z.object({
+  run_id: z.union([identifier, z.int().transform(String)], 'must be the id of a run'),
+  role: z.enum(['user', 'system']),
+  content: z.string(),
+});
 export type MessageRequest = z.output<typeof messageRequestSchema>;
 
 const recordedSchema = z.object({ id: z.string() });

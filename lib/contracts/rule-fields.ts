@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isObject, type JsonObject } from '@/lib/engine/json-path';
 import { type Clause, DETECTORS, OPERATORS, PRINCIPALS, SURFACES } from '@/lib/engine/rule-types';
 import { VERDICTS } from '@/lib/engine/verdict';
 import { identifier, usd } from './common';
@@ -19,6 +20,8 @@ const window = z
   .max(YEAR_SECONDS, 'must be at most a year; 0 means no time bound')
   .describe('0 means no time bound');
 
+type ArgumentsMatch = { clauses: Clause[] };
+
 /** One object in place of a union, so that an error names the field at fault. `checkRule` tells the forms apart. */
 const clauseSchema: z.ZodType<Clause, Clause> = z.lazy(
   () =>
@@ -31,10 +34,22 @@ const clauseSchema: z.ZodType<Clause, Clause> = z.lazy(
         as_text: z.boolean().describe('Joins whatever is at the path into one line'),
         any: listOf(clauseSchema).min(1),
         all: listOf(clauseSchema).min(1),
-        not: clauseSchema,
+        not: z.preprocess((inner) => (Array.isArray(inner) ? { all: inner } : inner), clauseSchema),
       })
       .partial() as z.ZodType as z.ZodType<Clause, Clause>,
 );
+
+/** An `any`, `all` or `not` given in place of the list, or beside it, is one more clause. */
+function intoClauses(match: ArgumentsMatch): ArgumentsMatch {
+  if (!isObject(match)) return match;
+  const { any, all, not, clauses = [], ...unknown } = match as JsonObject;
+  const more = Object.entries({ any, all, not }).flatMap(([name, inner]) =>
+    inner === undefined ? [] : { [name]: inner },
+  );
+  return more.length > 0 && Array.isArray(clauses) ? { ...unknown, clauses: [...clauses, ...more] as Clause[] } : match;
+}
+
+const argumentsMatchSchema = z.preprocess(intoClauses, z.strictObject({ clauses: listOf(clauseSchema) }));
 
 export const approvalOptionsSchema = z
   .strictObject({
@@ -98,7 +113,7 @@ export const ruleShape = {
   tool_name_glob: z
     .union([glob, listOf(glob).min(1)], `must be a glob of 1 to ${LIMITS.idLength} characters, or a list of up to 100`)
     .optional(),
-  args_match: z.strictObject({ clauses: listOf(clauseSchema) }).optional(),
+  args_match: argumentsMatchSchema.optional(),
   sanitize: z
     .strictObject({
       detectors: listOf(z.enum(DETECTORS)),

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { isObject, type JsonObject } from '@/lib/engine/json-path';
 import { type FieldProblem, invalidField, invalidFields } from './errors';
 import { LIMITS } from './limits';
 
@@ -30,6 +31,20 @@ export function validate<Schema extends z.ZodType>(schema: Schema, value: unknow
   // Parsing with an error map is slower, so only a failure pays for it.
   const { issues } = schema.safeParse(value, { error: explainMissing }).error ?? parsed.error;
   throw invalidFields(issues.flatMap((issue) => problemsOf(issue, root)).slice(0, MAX_PROBLEMS));
+}
+
+/** Clients in some languages send null for a field that they do not set, so a null that the schema refuses is dropped. */
+export function validateIgnoringNulls<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  for (const { path } of parsed.error.issues) {
+    const parent = path
+      .slice(0, -1)
+      .reduce<unknown>((object, name) => (object as JsonObject | undefined)?.[name as string], value);
+    const name = String(path.at(-1));
+    if (isObject(parent) && parent[name] === null) Reflect.deleteProperty(parent, name);
+  }
+  return validate(schema, value);
 }
 
 interface Flaw {

@@ -105,7 +105,10 @@ export function approvalChanges(entry: Entry): ApprovalChange[] {
     seq: seqIn(id),
     change: (record) => record && change(record),
   });
-  if (entry.type === 'approval') return [update(entry.approval_id, (record) => step(record, entry))];
+  if (entry.type === 'approval') {
+    const close = (record: ApprovalRecord): ApprovalRecord => (record.used ? record : step(record, entry));
+    return [entry.approval_id, entry.closes].flatMap((id) => (id === undefined ? [] : update(id, close)));
+  }
   const { approval: terms, approved, seq, at } = entry;
   if (terms) return [{ seq, change: () => raise(entry, terms) }];
   if (entry.verdict === 'pending_approval') return [update(entry.approval_id, (record) => join(record, entry))];

@@ -1,8 +1,8 @@
 import type { Budget } from './compile-rule';
-import type { Charge } from './entries';
+import type { DecisionEntry } from './entries';
 import { type Finding, withDetail } from './finding';
 import type { Facts } from './inspect';
-import { amountOf, tallyKey, type Unit, windowFor } from './meter';
+import { tallyKey, type Unit, windowFor } from './meter';
 import type { State } from './state';
 import { freesAt, grantedIn, type Tally, usedIn } from './tally';
 import { toMicros, toUsd } from './units';
@@ -12,14 +12,6 @@ export interface Balance {
   unit: Unit;
   left: number;
   amount: number;
-}
-
-export interface Spending {
-  charge: Charge;
-  cost_micros: number;
-  turn?: true;
-  unpriced: boolean;
-  isTwin: boolean;
 }
 
 function describeLimit({ meter }: Budget, limit: number, windowMs: number): string {
@@ -46,27 +38,26 @@ function atLimit(budget: Budget, { plan }: Facts, finding: Finding, cell: string
 }
 
 /** A limit may be reached but not passed. */
-export function checkBudgets(state: State, facts: Facts, spending: Spending, findings: Finding[]): Balance[] {
-  const { charge, isTwin, unpriced } = spending;
+export function checkBudgets(state: State, facts: Facts, charge: DecisionEntry, findings: Finding[]): Balance[] {
   const balances: Balance[] = [];
   for (const budget of facts.keyPlan.budgets) {
     const { meter } = budget;
-    if (!meter.counts(charge, isTwin)) continue;
+    if (!meter.counts(charge)) continue;
     const cell = tallyKey(meter, charge);
     const tally = state.get<Tally>(cell);
     const windowMs = windowFor(meter, charge);
     const limit = budget.max + grantedIn(tally, charge.at);
     const left = limit - usedIn(tally, windowMs, charge.at);
-    const amount = amountOf(meter.unit, spending);
+    const amount = meter.amountOf(charge);
     if (!budget.shadow) balances.push({ unit: meter.unit, left, amount });
-    if (unpriced && meter.unit === 'micros') {
+    if (charge.unpriced && meter.unit === 'micros') {
       findings.push(
         withDetail(
           budget.finding,
           'The model has no price, so its cost cannot be capped. Give it one under Providers.',
         ),
       );
-    } else if (amount > left && (amount > 0 || meter.unit === 'micros')) {
+    } else if (amount > left && (amount > 0 || (meter.unit === 'micros' && charge.twin_of === undefined))) {
       const finding = atLimit(budget, facts, withDetail(budget.finding, describeLimit(budget, limit, windowMs)), cell);
       findings.push({
         ...finding,

@@ -34,8 +34,10 @@ export function startChainWalk(completing: DecisionEntry, spec: SequenceSpec): C
     visit(entry) {
       const wanted = steps[step];
       if (!wanted || completing.at - entry.at > windowMs) return false;
-      if (entry.seq >= completing.seq || entry.type !== 'decision' || entry.kind || entry.twin_of) return true;
-      const fits = wanted.matches(entry.tool_name) && (entry.egress || !wanted.egress);
+      if (entry.seq >= completing.seq || entry.type !== 'decision' || entry.kind) return true;
+      const fits =
+        wanted.matches(entry.tool_name) &&
+        (entry.twin_of ? wanted.egress && entry.newly_egress : entry.egress || !wanted.egress);
       if (fits && isAllowed(entry.verdict) && principalOf(entry, per) === principal) take(entry.seq);
       return step >= 0;
     },

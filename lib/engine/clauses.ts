@@ -1,7 +1,7 @@
 import canonicalize from 'canonicalize';
 import { compileGlob } from './glob';
 import { addressOf, hostOf, inRanges, parseRange } from './hosts';
-import { type JsonObject, parsePath, valuesAt } from './json-path';
+import { GAP, type JsonObject, parsePath, valuesAt } from './json-path';
 import { compileRegex } from './regex';
 import type { Clause, Comparison, Operator } from './rule-types';
 import { allOf, anyOf, negate, type Truth } from './truth';
@@ -91,13 +91,14 @@ export function compileComparison(comparison: Comparison, every = false): Argume
   const path = parsePath(comparison.path);
   if (value === undefined && op !== 'exists') throw new Error('needs a value');
   const compare = TESTS[op](value, ignore_case);
-  if (op === 'exists') return (args) => valuesAt(args, path).length > 0 === (value ?? true);
-  const test: Test = as_text ? (actual) => compare(asText(actual)) : compare;
+  const present: Test = as_text ? (actual) => compare(asText(actual)) : compare;
+  const test: Test = (actual) => actual !== GAP && present(actual);
   const quantify = every ? allOf : anyOf;
-  return (args) => {
-    const values = valuesAt(args, path);
+  const holds: ArgumentsTest = (args) => {
+    const values = valuesAt(args, path, every);
     return values.length > 0 && quantify(values, test);
   };
+  return op === 'exists' && value === false ? compileClause({ not: { ...comparison, value: true } }, every) : holds;
 }
 
 export function compileClause(clause: Clause, every: boolean): ArgumentsTest {

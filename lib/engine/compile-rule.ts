@@ -88,7 +88,10 @@ function compile(rule: Rule, policyInShadow: boolean, reach: Reach): CompiledRul
           true,
         ),
     covers: compileCoverage(rule),
-    matcher: compileMatcher(rule, stateless && verdict === 'sanitize' ? rewrite : undefined),
+    matcher: compileMatcher(
+      rule,
+      stateless && verdict === 'sanitize' && !rule.args_match?.clauses.length ? rewrite : undefined,
+    ),
     sequence: sequence && compileSequence(sequence, rule),
     budget: undefined,
   };

@@ -53,6 +53,26 @@ describe('per-call rules', () => {
     expect(verdicts([when({ not: inside })])).toEqual(['allow', 'deny', 'deny']);
   });
 
+  test('an item that lacks the rest of a wildcard path does not satisfy an allow', () => {
+    const { verdict } = engineWith([
+      { verdict: 'allow', ...when({ path: '$.to[*].email', op: 'glob', value: '*@example.com' }) },
+      {},
+    ]);
+    const inside = { email: 'a@example.com' };
+    expect([[inside], [inside, 'b@other.test'], [inside, {}]].map((to) => verdict('mail', { to }))).toEqual([
+      'allow',
+      'deny',
+      'deny',
+    ]);
+  });
+
+  test('a preset does not silence a default denial', () => {
+    const { verdict } = engineWith([{ verdict: 'audit', preset: 'any' }], {
+      policies: [{ ...POLICY, default_verdict: 'deny' }],
+    });
+    expect(verdict('a')).toBe('deny');
+  });
+
   test('a rule on trial makes no exception and does not silence the default', () => {
     const { judge } = engineWith([{ verdict: 'allow', shadow_mode: true }], {
       policies: [{ ...POLICY, default_verdict: 'deny' }],
@@ -90,6 +110,20 @@ describe('the registry and the key', () => {
     const { judge } = engineWith([], { tools: [tool('crm.read', { aliases: ['lookup'] })] });
     for (const name of ['lookup', 'CRM_READ', 'mcp__crm__read', 'crmread'])
       expect(judge(name).entry).toMatchObject({ tool_name: 'crm.read', wire_name: name });
+  });
+
+  test('neither a spelling nor an alias dodges a freeze or a blocked scope', () => {
+    const freezes = [{ id: 'f', target: 'tool' as const, target_id: 'db.drop', reason: '' }];
+    expect(engineWith([], { freezes }).verdict('DB_drop')).toBe('deny');
+    const tools = [tool('docs.x', { aliases: ['db.drop'] })];
+    expect(engineWith([], { freezes, tools }).verdict('db.drop')).toBe('deny');
+    expect(
+      engineWith([], { tools, keys: [key({ scopes: ['tool:*', 'tool:db.drop_blocked'] })] }).verdict(
+        'db.drop',
+        {},
+        { keyId: 'k' },
+      ),
+    ).toBe('deny');
   });
 
   test('scopes grant, hold and block', () => {
@@ -222,6 +256,19 @@ describe('budgets', () => {
       'deny',
       'allow',
     ]);
+  });
+
+  test('a second surface adds the cost and the egress that the first did not know', () => {
+    const sequence = { window_seconds: 60, steps: [{ match: 'buy', egress: true }, { match: 'next' }] };
+    const { judge, verdict } = engineWith([{ cap_cost: { max_usd: 5 } }, { sequence }]);
+    const call = { run_id: 'r', cost_usd: 1 };
+    verdict('buy', {}, { ...call, surface: 'response' });
+    expect([verdict('buy', {}, { ...call, cost_usd: 100 }), verdict('next')]).toEqual(['deny', 'allow']);
+    expect(judge('buy', {}, { ...call, cost_usd: 5, destination: 'a.test' }).entry).toMatchObject({
+      verdict: 'allow',
+      cost_micros: 4e6,
+    });
+    expect([verdict('other', {}, call), verdict('next')]).toEqual(['deny', 'deny']);
   });
 
   test('a call seen on two surfaces counts once, and only once', () => {

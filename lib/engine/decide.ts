@@ -110,14 +110,7 @@ export function decide(config: Config, state: State, facts: Facts, seq: number, 
   const stateful = redemption && 'refusal' in redemption ? [redemption.refusal] : [];
   checkHistory(state, facts, { run, twin, planted }, now, stateful);
   const before = stateful.length;
-  const spending = {
-    charge: entry,
-    cost_micros: facts.cost_micros,
-    turn: entry.turn,
-    unpriced: entry.unpriced === true,
-    isTwin: twin !== undefined,
-  };
-  const balances = checkBudgets(state, facts, spending, stateful);
+  const balances = checkBudgets(state, facts, entry, stateful);
   const progress =
     stateful.length > before
       ? { calls: run?.calls ?? 0, turns: run?.turns ?? 0, cost_micros: run?.cost_micros ?? 0 }
@@ -143,7 +136,7 @@ export function decide(config: Config, state: State, facts: Facts, seq: number, 
       entry.approval_id = consent.approval_id;
       entry.approved = consent.approved ?? (how.precedent && how.precedent.entry.approved);
       const grants = holding.flatMap(({ grant }) => grant ?? []);
-      if (grants.length > 0 && !twin) entry.grants = grants;
+      if (grants.length > 0 && entry.approved) entry.grants = grants;
       findings = findings.map(waive);
     } else if (holding.length > 0 && bypassed) {
       entry.bypassed = true;

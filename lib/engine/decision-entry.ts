@@ -1,7 +1,7 @@
 import type { Config } from './config';
 import type { DecisionEntry } from './entries';
 import type { Facts } from './inspect';
-import type { RunState, Sighting } from './run';
+import { EGRESS_BIT, type RunState, type Sighting } from './run';
 
 const MAX_LOGGED_DESTINATIONS = 50;
 
@@ -24,6 +24,7 @@ export function describeCall(
   const { tool } = plan;
   const kind = how.offeredBy ? 'offer' : plan.isModel ? 'model' : undefined;
   const follows = !kind && !twin && caller.run_id !== undefined && run?.last_tool !== plan.name;
+  const covered = twin ? Math.min(twin[5], facts.cost_micros) : 0;
   return {
     v: 1,
     seq,
@@ -65,7 +66,7 @@ export function describeCall(
     destinations:
       observation.destinations.length > 0 ? observation.destinations.slice(0, MAX_LOGGED_DESTINATIONS) : undefined,
     args_digest: facts.rewritten.digest,
-    cost_micros: (kind !== 'offer' && facts.cost_micros) || undefined,
+    cost_micros: (kind !== 'offer' && facts.cost_micros - covered) || undefined,
     price_micros: (kind !== 'offer' && facts.price_micros) || undefined,
     unpriced: (plan.isModel && call.cost_usd === undefined) || undefined,
     turn: (kind !== 'offer' && !twin && beginsTurn(facts, run)) || undefined,
@@ -73,6 +74,8 @@ export function describeCall(
     unsure: observation.unsure,
     planted: undefined,
     twin_of: twin?.[1],
+    covered_micros: covered || undefined,
+    newly_egress: (twin && observation.egress && (twin[3] & EGRESS_BIT) === 0) || undefined,
     approval_id: undefined,
     approved: undefined,
     redacted: undefined,

@@ -37,7 +37,7 @@ const TOKEN_FORMATS = [
   String.raw`gh[pousr]_\w{20,}`,
   String.raw`(?:github_pat|whsec|npm|hf)_[A-Za-z0-9][\w+/=]{24,}`,
   String.raw`(?:glpat|xox[abeprs]|xapp)-[\w-]{10,}`,
-  String.raw`sluice[_-]pat[_-][\w-]{16,}`,
+  String.raw`pat-sluice-[\w-]{16,}`,
   String.raw`AIza[\w-]{35}`,
   String.raw`ya29\.[\w-]{20,}`,
   String.raw`SG\.[\w-]{16,}\.[\w-]{16,}`,
@@ -45,6 +45,10 @@ const TOKEN_FORMATS = [
 ];
 const SECRET_WORDS =
   'password|passwd|passphrase|secret|(?:api|access|secret|private|signing)[_-]?key|(?:access|refresh|auth|api|session|bearer|bot)[_-]?token';
+
+/** Any `x_token`, but for those that page through results or count words. */
+const NAMED_TOKEN =
+  '(?<!(?<![a-z])(?:page|next|prev|previous|continuation|cursor|sync|pagination|resume|idempotency|client|request|max|per|stop|eos|bos|pad))_token';
 
 const CARD_NUMBER = whole(
   /(?<![\w.-])[2-6]\d{3}(?:\d{9,15}|(?:[ -]\d{4}){3}|[ -]\d{6}[ -]\d{4,5})(?![\w-])/g,
@@ -57,7 +61,9 @@ export type DetectionName = Detector | 'cards';
 
 export const DETECTIONS: Record<DetectionName, Detection> = {
   secrets: {
-    names: new RegExp(`(?:${SECRET_WORDS}|authorization|credentials?|cookie)$|^(?:token|pwd|pin|otp|id_token)$`),
+    names: new RegExp(
+      `(?:${SECRET_WORDS}|authorization|credential|cookie)s?(?:_(?:value|confirmation|confirm|hash|string|base64)|\\d)?$|^(?:token|pwd|pin|otp)$|${NAMED_TOKEN}$`,
+    ),
     hint: /[\w-]{16}|[=:]|-----|bearer|basic|--pass/i,
     finders: [
       whole(/-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----[^]*?(?:-----END [A-Z ]{0,50}-----|$)/g),
@@ -65,11 +71,12 @@ export const DETECTIONS: Record<DetectionName, Detection> = {
       whole(/(?<=[_-])(?:sk-(?:sluice|proj|ant)-[\w-]{16,}|(?:AKIA|ASIA)[A-Z0-9]{16}|ghp_\w{30,})/g),
       afterLabel(/\b(Bearer {1,4}|Authorization: {0,4}Basic {1,4})(?=[\w.~+/=-]{0,200}[\d=])[\w.~+/=-]{12,}/gi),
       afterLabel(/(:\/\/[^\s/:@]{0,200}:)(?!\[REDACTED)[^\s/@]{1,200}(?=@)/g),
+      afterLabel(/(\bcurl\b[^\n|;]{0,200}? (?:-u|--user)[ =]?['\x22]?[^\s:]{1,100}:)(?![$[])[^\s'\x22]{3,}/g),
       afterLabel(/(hooks\.slack\.com\/services\/)[\w/]{20,}/g),
       afterLabel(/([?&](?:token|sig|signature|x-amz-signature)=)(?!\[REDACTED)[^\s&#"']{8,}/gi),
       afterLabel(
         new RegExp(
-          String.raw`((?:${SECRET_WORDS})\\?["']? {0,2}[=:] {0,2}\\?["']?|--password )(?![$<{[=])[^\s"'&,;\\]{6,}`,
+          String.raw`((?:${SECRET_WORDS}|${NAMED_TOKEN})\\?["']? {0,2}[=:] {0,2}\\?["']?|--password )(?![$<{[=])[^\s"'&,;\\]{6,}`,
           'gi',
         ),
       ),

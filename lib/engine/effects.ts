@@ -1,7 +1,7 @@
 import { approvalEffects } from './approval';
 import type { Config } from './config';
 import type { Caller, DecisionEntry, Entry, ResultEntry } from './entries';
-import { amountOf, meterEffect, tallyKey } from './meter';
+import { meterEffect, tallyKey } from './meter';
 import { absorb, emptyMemory, type Origin, type RunMemory, type Sightings } from './provenance';
 import { emptyRun, memoryKey, recordInRun, runKey, type RunState } from './run';
 import { sequenceEffect } from './sequence';
@@ -49,21 +49,19 @@ export function trackerEffects(config: Config, entry: Entry): Effect[] {
   if (entry.type === 'result' && entry.settlement && entry.settlement.delta_micros !== 0) {
     const { charge, delta_micros } = entry.settlement;
     for (const meter of config.planOf(charge.tool_name, charge.kind === 'model').meters)
-      if (meter.unit === 'micros' && meter.counts(charge, false))
+      if (meter.unit === 'micros' && meter.counts(charge))
         effects.push(meterEffect(meter, charge, delta_micros, entry.at));
   }
   if (entry.type !== 'decision' || entry.kind === 'offer' || !isAllowed(entry.verdict)) return effects;
   const { sequences, meters } = config.planOf(entry.tool_name, entry.kind === 'model');
-  const isTwin = entry.twin_of !== undefined;
-  for (const { sequence, places } of isTwin ? [] : sequences) {
+  for (const { sequence, places } of entry.twin_of === undefined || entry.newly_egress ? sequences : []) {
     const recorded = sequenceEffect(sequence, places, entry);
     if (recorded) effects.push(recorded);
   }
   for (const meter of meters) {
-    const amount = amountOf(meter.unit, entry);
+    const amount = meter.amountOf(entry);
     const grant = entry.grants?.find(({ cell }) => cell === tallyKey(meter, entry))?.amount;
-    if ((amount > 0 || grant) && meter.counts(entry, isTwin))
-      effects.push(meterEffect(meter, entry, amount, entry.at, grant));
+    if ((amount > 0 || grant) && meter.counts(entry)) effects.push(meterEffect(meter, entry, amount, entry.at, grant));
   }
   return effects;
 }

@@ -3,8 +3,8 @@ import type { Planted } from './provenance';
 import type { SequenceSpec, Surface } from './rule-types';
 import type { ReasonCode, Verdict } from './verdict';
 
-/** `arguments` is redacted JSON, `definition` an offered tool, `fingerprints` provenance; the rest are encrypted. */
-export type PayloadKind = 'arguments' | 'full' | 'held' | 'answer' | 'fingerprints' | 'definition';
+/** `arguments` and `error` are redacted JSON, `definition` an offered tool, `fingerprints` provenance; the rest are encrypted. */
+export type PayloadKind = 'arguments' | 'full' | 'error' | 'held' | 'answer' | 'fingerprints' | 'definition';
 
 interface Position {
   /** The entry format's version. */
@@ -59,6 +59,8 @@ export interface ApprovalTerms {
   call_digests: string[];
   /** What approving waives. */
   waivers: string[];
+  /** The cost that the approver saw. */
+  cost_micros: number;
   requesters: string[];
   /** A decider who is not an Admin must be on every list. */
   approvers?: string[][];
@@ -106,7 +108,7 @@ export interface DecisionEntry extends Position, Caller {
   args_digest: string;
   /** The logged arguments are not the whole of what was sent. */
   redacted?: true;
-  /** Reserved if the call was let through. */
+  /** Reserved if the call was let through. On a twin, only what it adds to `covered_micros`. */
   cost_micros?: number;
   /** The registered price, below which it never settles. */
   price_micros?: number;
@@ -120,6 +122,10 @@ export interface DecisionEntry extends Position, Caller {
   planted?: Planted[];
   /** The same call, already counted on another surface. */
   twin_of?: number;
+  /** The part of its cost that the first surface reserved. */
+  covered_micros?: number;
+  /** The first surface did not know that it was egress. */
+  newly_egress?: true;
   /** The approval that holds it, that it redeemed, or whose allowance it used. */
   approval_id?: string;
   /** Set on the decision that raised the approval. */
@@ -153,8 +159,6 @@ export interface ResultEntry extends Position, Caller {
   tool_name: string;
   call_number?: number;
   outcome: 'ok' | 'error';
-  /** Redacted and shortened. */
-  error?: string;
   latency_ms?: number;
   retries?: number;
   usage?: TokenUsage;
@@ -187,6 +191,8 @@ export interface ApprovalEntry extends Position {
   edited_digest?: string;
   /** Keyed digest of the tool and the edited arguments, comparable with a decision's `args_digest`. */
   args_digest?: string;
+  /** An earlier approval of the same call, which a rejection closes too. */
+  closes?: string;
   /** When the approval now lapses. */
   expires_at?: number;
   /** Further calls of this tool that the run may make on this approval. */

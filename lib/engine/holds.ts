@@ -9,9 +9,9 @@ import type { State } from './state';
 
 const DEFAULT_EXPIRY_SECONDS = 15 * 60;
 
-/** Binds an approval to one key, run, tool, destination and set of arguments. */
+/** Binds an approval to one key, tenant, run, tool, destination and set of arguments. */
 function callDigest(hashing: Hashing, caller: Caller, destination: string | undefined, args: Hashed): string {
-  return hashing.keyed(JSON.stringify([caller.key_id, caller.run_id, destination, args.digest]));
+  return hashing.keyed(JSON.stringify([caller.key_id, caller.tenant_id, caller.run_id, destination, args.digest]));
 }
 
 export function digestOf({ how, caller, call }: Facts, args: Hashed): string {
@@ -42,6 +42,8 @@ export function redeem({ source }: Config, state: State, facts: Facts, approval_
   if (record?.key_id !== facts.caller.key_id) return refuse('This key has no such approval.');
   if (!record.call_digests.includes(digestOf(facts, facts.sent)))
     return refuse('The approval is for another run, tool or arguments. Send the call exactly as it was held.');
+  if (facts.call.cost_usd !== undefined && facts.cost_micros > record.cost_micros)
+    return refuse('The call costs more than was approved. Send it without approval_id to ask again.');
   const status = stateOf(record, now);
   if (status !== 'approved') return refuse(REFUSALS[status]);
   const { waivers, replaces, decided, edit_seq } = record;
@@ -71,7 +73,7 @@ export function findConsent(
   const answers = (waivers: readonly string[] = []): boolean =>
     holding.every((finding) => isAnswered(finding, waivers));
   if (given) return answers(given.waivers) ? given : undefined;
-  if (twin?.[5] && answers(twin[5])) return { waivers: twin[5] };
+  if (twin?.[6] && facts.cost_micros <= twin[5] && answers(twin[6])) return { waivers: twin[6] };
   const { caller, plan, how } = facts;
   const pass =
     caller.run_id && !how.precedent ? state.get<Pass>(passKey({ ...caller, tool_name: plan.name })) : undefined;
@@ -97,6 +99,7 @@ function termsOf(facts: Facts, holding: Finding[], toRun: Hashed, now: number): 
     expires_at: now + 1000 * (lifetimes.length > 0 ? Math.min(...lifetimes) : DEFAULT_EXPIRY_SECONDS),
     call_digests: [...new Set([sent, judged, toRun])].map((args) => digestOf(facts, args)),
     waivers: holding.flatMap(waiversOf),
+    cost_micros: facts.cost_micros,
     requesters: [...new Set([caller.user_id, call.user_id])].filter((user) => user !== undefined),
     approvers: approvers.length > 0 ? approvers : undefined,
     channels: channels.length > 0 ? channels : undefined,
@@ -127,7 +130,7 @@ export function hold(
   const outgrown = facts.call.approval_id;
   const open = openApprovalOf(state, digestOf(facts, facts.sent), entry.at);
   const openId = open && idAt('apr', source.workspace_id, open.seq);
-  if (open && openId !== outgrown) {
+  if (open && openId !== outgrown && facts.cost_micros <= open.cost_micros) {
     entry.approval_id = openId;
     return open;
   }

@@ -49,11 +49,39 @@ test.each(['https://example.com', 'example.com:443', '10.0.0.0/33', 'a b', ''])(
 
 test('only a whole URL makes a call egress; recipients then say where to', () => {
   expect(
-    findEgress({ note: 'see https://a.test', text: 'https://a.test is down', to: 'x@b.test' }, undefined, false).egress,
+    findEgress({ note: 'see https://a.test', text: 'https://a.test is down', to: 'x@b.test' }, undefined).egress,
   ).toBe(false);
-  expect(findEgress({ deep: [{ link: ' ht\ntps://a.test/x' }] }, undefined, false).destinations).toEqual(['a.test']);
+  expect(findEgress({ deep: [{ link: ' ht\ntps://a.test/x' }] }, undefined).destinations).toEqual(['a.test']);
   expect(
-    findEgress({ from: 'me@own.test', to: ['Ann <x@b.test>, y@C.test'], url: 'd.test/x' }, undefined, true)
+    findEgress({ from: 'me@own.test', to: ['Ann <x@b.test>, y@C.test'], url: 'd.test/x' }, undefined, { egress: true })
       .destinations,
   ).toEqual(['b.test', 'c.test', 'd.test']);
 });
+
+test.each([
+  [
+    { url: 'https://a.test', body: { email: 'x@b.test' }, endpoint: 'v1/users', domain: 'c.test', to: '2030' },
+    { egress: true },
+    ['a.test'],
+  ],
+  [{ url: 'https://a.test', host: 'b.test', to: 'x@c.test' }, undefined, ['a.test']],
+  [{ link: 'https://a.test', url: '10.1/x', uri: 'spotify:track:1' }, { egress: true }, ['a.test', '10.0.0.1']],
+  [{ to: '+15550100', text: 'https://a.test' }, { risk_tier: 'external_communication' }, ['a.test', '(unknown)']],
+  [{ to: '"Lee, Ann" <x@a.test>, y@(c)b.test' }, { risk_tier: 'external_communication' }, ['a.test', '(unknown)']],
+  [{ to: [{ email: 'x@a.test', name: 'Ann' }] }, { risk_tier: 'external_communication' }, ['a.test']],
+] as const)('%j of a tool %j goes to %j', (args, tool, destinations) => {
+  expect(findEgress(args, undefined, tool).destinations).toEqual(destinations);
+});
+
+test('a destination that is no URL is unknown, not malformed', () => {
+  expect(findEgress({}, '#general')).toEqual({ egress: true, destinations: [] });
+});
+
+test.each(['a', '\\', '/', '中', '%e4%b8%ad', 'a@', ' ', ':', '"'])(
+  'a megabyte of %j in a URL, a name or a recipient ends',
+  (unit) => {
+    const text = unit.repeat(1_000_000 / unit.length);
+    const args = { url: `http:${text}x`, to: text, [text]: Array(50_000).fill('x') };
+    expect(findEgress(args, undefined, { risk_tier: 'external_communication' }).egress).toBe(true);
+  },
+);

@@ -4,13 +4,16 @@ import { compileGlob, type Glob } from './glob';
 /** Stands for a destination that clients could read in more than one way, or not at all. */
 export const UNREADABLE_HOST = '?';
 
+/** Stands for a recipient that has no host, such as a phone number. It is outside every allow list. */
+export const UNKNOWN_HOST = '(unknown)';
+
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
 type Range = [Address, number];
 
 const EMBEDS_IPV4 = ['::ffff:0:0/96', '64:ff9b::/96', '::ffff:0:0:0/96'].map((range) => ipaddr.IPv6.parseCIDR(range));
 const HAS_SCHEME = /^(?:[a-z][a-z0-9+.-]*:\/\/|https?:)/i;
-/** Browsers end the host at a backslash and most other clients do not. */
-const DISPUTED_AUTHORITY = /^[^/]*\/*[^/?#\\]*\\[^/?#]*@/;
+/** Longer ones are no real hosts, and converting a name to ASCII takes time that grows with its square. */
+const LONGEST = { host: 260, nonAsciiHost: 128 };
 
 function parsedHostname(url: string): string | undefined {
   try {
@@ -26,15 +29,25 @@ function canonicalIpv6(text: string): string {
   return (embeds ? ipaddr.fromByteArray(address.toByteArray().slice(12)) : address).toString();
 }
 
+/** What stands between a destination's scheme, if it has one, and its path. */
+export function authorityOf(destination: string): string {
+  const text = destination.replace(/[\t\n\r]/g, '').trim();
+  const rest = HAS_SCHEME.test(text) ? text.slice(text.indexOf(':') + 1) : text;
+  return /^[/\\]*([^/?#]*)/.exec(rest)?.[1] ?? '';
+}
+
 /** The host of a URL, a `host:port` or a bare host, in the one spelling that lists are matched against. */
 export function hostOf(destination: string): string {
-  const text = destination.replace(/[\t\n\r]/g, '').trim();
-  if (text.includes('\\') && DISPUTED_AUTHORITY.test(text)) return UNREADABLE_HOST;
-  const bareIpv6 = /^[\da-f]*:[\da-f]*:[\da-f:.]*$/i.test(text);
+  const authority = authorityOf(destination);
+  const [userEnd, backslash] = [authority.lastIndexOf('@'), authority.indexOf('\\')];
+  // Browsers end the host at a backslash and most other clients do not.
+  if (backslash >= 0 && backslash < userEnd) return UNREADABLE_HOST;
+  const written = authority.slice(userEnd + 1, backslash < 0 ? undefined : backslash);
+  if (written.length > (/[^!-$&-~]/.test(written) ? LONGEST.nonAsciiHost : LONGEST.host)) return UNREADABLE_HOST;
+  const isBareIpv6 = /^[\da-f]*:[\da-f]*:[\da-f:.]*$/i.test(written);
   // Only http's parser normalises hosts, so every scheme is read as http.
-  const rest = HAS_SCHEME.test(text) ? text.slice(text.indexOf(':') + 1) : `//${bareIpv6 ? `[${text}]` : text}`;
-  const host = parsedHostname(`http:${rest}`)?.replace(/\.{1,9}$/, '');
-  if (!host || host.length > 255) return UNREADABLE_HOST;
+  const host = parsedHostname(`http://${isBareIpv6 ? `[${written}]` : written}`)?.replace(/\.{1,9}$/, '');
+  if (!host || host === UNKNOWN_HOST) return UNREADABLE_HOST;
   return host.startsWith('[') ? canonicalIpv6(host.slice(1, -1)) : host;
 }
 

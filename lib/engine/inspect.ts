@@ -8,6 +8,7 @@ import { NO_ARGUMENTS, type Observation, observe, observeAgain, type Precedent, 
 import { type KeyPlan, keyPlanOf, type Plan } from './plan';
 import { policyFindings, type Situation } from './policy-findings';
 import type { Fingerprint } from './provenance';
+import { squashName } from './registry';
 import type { Surface } from './rule-types';
 import { missingScope } from './scopes';
 import { toMicros, toUsd } from './units';
@@ -90,7 +91,9 @@ export function rewrite(hashing: Hashing, toolName: string, from: Hashed, findin
 
 function isFrozenBy({ target, target_id }: Freeze, caller: Caller, plan: Plan): boolean {
   if (target === 'key') return target_id === caller.key_id || target_id === caller.lineage_id;
-  return target === 'workspace' || target_id === (target === 'run' ? caller.run_id : plan.name);
+  if (target === 'tool')
+    return [plan.name, ...(plan.tool?.aliases ?? [])].map(squashName).includes(squashName(target_id));
+  return target === 'workspace' || target_id === caller.run_id;
 }
 
 function wasOverriding({ reason_code }: Match, { isModel }: Plan): boolean {

@@ -32,32 +32,45 @@ export function parsePath(text: string): Path {
 }
 
 function takes({ key }: Step, name: string | number): boolean {
-  return key === undefined || String(key) === String(name);
+  return key === undefined || key === name || (typeof key !== typeof name && String(key) === String(name));
 }
 
 function childrenOf(value: object): [string | number, unknown][] {
   return Array.isArray(value) ? [...value.entries()] : Object.entries(value);
 }
 
-function collect(value: unknown, path: Path, depth: number, found: unknown[]): void {
+/** Stands for an item under a wildcard that lacks the rest of the path. */
+export const GAP = Symbol('gap');
+
+function collect(value: unknown, path: Path, depth: number, found: unknown[], marksGaps: boolean): void {
   const step = path[depth];
   if (!step) return void found.push(value);
   if (typeof value !== 'object' || value === null) {
     // One recipient given bare, where a list was expected, must not slip past `$.to[*]`.
-    if (step.key === undefined && !step.deep && value !== null) collect(value, path, depth + 1, found);
+    if (step.key === undefined && !step.deep && value !== null) collect(value, path, depth + 1, found, marksGaps);
   } else if (step.key !== undefined && !step.deep) {
-    if (Object.hasOwn(value, step.key)) collect((value as JsonObject)[step.key], path, depth + 1, found);
+    if (Object.hasOwn(value, step.key)) collect((value as JsonObject)[step.key], path, depth + 1, found, marksGaps);
   } else {
-    for (const [name, child] of childrenOf(value)) {
-      if (takes(step, name)) collect(child, path, depth + 1, found);
-      if (step.deep) collect(child, path, depth, found);
+    const isList = Array.isArray(value);
+    for (const name of isList ? value.keys() : Object.keys(value)) {
+      const [child, before] = [(value as JsonObject)[name], found.length];
+      if (takes(step, name)) collect(child, path, depth + 1, found, marksGaps);
+      if (step.deep) collect(child, path, depth, found, marksGaps);
+      else if (marksGaps && found.length === before && !isEmptyList(child, path, depth + 1)) found.push(GAP);
     }
   }
 }
 
-export function valuesAt(root: unknown, path: Path): unknown[] {
+/** A path that ends early in an empty list, as `$.mails[*].cc[*]` may, has left nothing out. */
+function isEmptyList(value: unknown, path: Path, depth: number): boolean {
+  const key = path[depth]?.key;
+  if (key === undefined) return Array.isArray(value) && value.length === 0;
+  return isObject(value) && isEmptyList(value[key], path, depth + 1);
+}
+
+export function valuesAt(root: unknown, path: Path, marksGaps = false): unknown[] {
   const found: unknown[] = [];
-  collect(root, path, 0, found);
+  collect(root, path, 0, found, marksGaps);
   return found;
 }
 

@@ -1,5 +1,5 @@
 import { compileClause } from './clauses';
-import { compileHostList, UNREADABLE_HOST } from './hosts';
+import { compileHostList, UNKNOWN_HOST, UNREADABLE_HOST } from './hosts';
 import type { Egress } from './destinations';
 import type { JsonObject } from './json-path';
 import type { Rewrite } from './rewrites';
@@ -19,14 +19,14 @@ export interface Matcher {
 
 function compileEgress({ allow = [], deny = [] }: EgressSpec, every: boolean): (egress: Egress) => Truth {
   const [isAllowed, isDenied] = [compileHostList(allow), compileHostList(deny)];
-  const test = (host: string): Truth =>
-    host === UNREADABLE_HOST ? undefined : isDenied(host) || (allow.length > 0 && !isAllowed(host));
-  const unknownMatches = allow.length > 0 || deny.includes('*');
+  const matchesUnknown = (allow.length > 0 || deny.includes('*')) && (every ? undefined : true);
+  const test = (host: string): Truth => {
+    if (host === UNKNOWN_HOST) return matchesUnknown;
+    return host === UNREADABLE_HOST ? undefined : isDenied(host) || (allow.length > 0 && !isAllowed(host));
+  };
   const quantify = every ? allOf : anyOf;
   return ({ egress, destinations }) => {
-    if (!egress) return false;
-    if (destinations.length > 0) return quantify(destinations, test);
-    return unknownMatches && (every ? undefined : true);
+    return egress && (destinations.length > 0 ? quantify(destinations, test) : matchesUnknown);
   };
 }
 

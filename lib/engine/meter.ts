@@ -33,7 +33,9 @@ export interface Meter {
   /** Infinite for no time bound. */
   windowMs: number;
   /** The tool's name is left to the plan that lists this meter. */
-  counts(charge: Charge, isTwin: boolean): boolean;
+  counts(charge: Charge): boolean;
+  /** What a call that it counts adds to it. */
+  amountOf(call: Pick<DecisionEntry, 'cost_micros' | 'covered_micros' | 'turn' | 'twin_of'>): number;
 }
 
 export function compileMeter(spec: MeterSpec): Meter {
@@ -44,8 +46,13 @@ export function compileMeter(spec: MeterSpec): Meter {
     unit,
     per,
     windowMs: window_seconds * 1000 || Infinity,
-    counts: (charge, isTwin) =>
-      (surface ? charge.surface === surface : !isTwin) &&
+    amountOf({ cost_micros = 0, covered_micros = 0, turn, twin_of }) {
+      // A meter of one surface has not seen the call on another.
+      if (unit === 'micros') return cost_micros + (surface ? covered_micros : 0);
+      return Number(unit === 'turns' ? turn === true : surface !== undefined || twin_of === undefined);
+    },
+    counts: (charge) =>
+      (!surface || charge.surface === surface) &&
       (!reach || reaches(reach, charge.policy_id)) &&
       (!matcher || charge.hits?.includes(matcher) === true) &&
       covers?.(charge, charge.at) !== false,
@@ -59,10 +66,6 @@ export function tallyKey({ id, per }: Meter, caller: Caller): string {
 /** A budget with no window that falls back to the key covers a rolling hour, so that it cannot lock the key for good. */
 export function windowFor({ windowMs, per }: Meter, caller: Caller): number {
   return windowMs === Infinity && lacksId(caller, per) ? HOUR_MS : windowMs;
-}
-
-export function amountOf(unit: Unit, call: Pick<DecisionEntry, 'cost_micros' | 'turn'>): number {
-  return unit === 'calls' ? 1 : unit === 'micros' ? (call.cost_micros ?? 0) : Number(call.turn === true);
 }
 
 /** A negative amount is a refund. An overrun is charged now, since its reservation may have left the window. */

@@ -1,4 +1,4 @@
-import { type Egress, findEgress } from './destinations';
+import { type Egress, findEgress, leavesByItself } from './destinations';
 import type { DecisionEntry } from './entries';
 import { isObject, type JsonObject } from './json-path';
 import type { Plan } from './plan';
@@ -41,12 +41,8 @@ function record(observation: Observation, matcherId: string, truth: boolean | un
   if (truth === undefined) (observation.unsure ??= []).push(matcherId);
 }
 
-function leavesByItself({ tool }: Plan): boolean {
-  return tool?.egress === true || tool?.risk_tier === 'external_communication';
-}
-
 export function observe(plan: Plan, args: JsonObject, destination: string | undefined): Observation {
-  const { egress, destinations } = findEgress(args, destination, leavesByItself(plan));
+  const { egress, destinations } = findEgress(args, destination, plan.tool);
   const observation: Observation = {
     egress,
     destinations,
@@ -60,7 +56,7 @@ export function observe(plan: Plan, args: JsonObject, destination: string | unde
 
 export function observeAgain(plan: Plan, args: JsonObject, { entry, recorded, hasArguments }: Precedent): Observation {
   const observation: Observation = {
-    egress: entry.egress === true || leavesByItself(plan),
+    egress: entry.egress === true || leavesByItself(plan.tool),
     destinations: entry.destinations ?? [],
     problem: entry.matches?.find(({ reason_code }) => reason_code === 'invalid_arguments')?.detail,
   };

@@ -4,6 +4,9 @@ import { redactJson, redactText } from './redact';
 test.each([
   ['key sk-abcdefghijklmnopqrstuvwx end', 'key [REDACTED] end'],
   ['AKIAIOSFODNN7EXAMPLE', '[REDACTED]'],
+  ['GITHUB_TOKEN=abcdef123 make', 'GITHUB_TOKEN=[REDACTED] make'],
+  ['curl -s -u bob:hunter22 a.test', 'curl -s -u bob:[REDACTED] a.test'],
+  [`pat-sluice-${'0a'.repeat(24)}`, '[REDACTED]'],
   ['curl -H "Authorization: Bearer abc123def456ghi789"', 'curl -H "Authorization: Bearer [REDACTED]"'],
   ['postgres://app:hunter22@db/app', 'postgres://app:[REDACTED]@db/app'],
   ['https://a.test/?api_key=abcdef123&page=2', 'https://a.test/?api_key=[REDACTED]&page=2'],
@@ -42,6 +45,16 @@ test('fields are masked by name at any depth, and secrets in names too', () => {
     '[REDACTED]': true,
   });
 });
+
+test.each(['github_token', 'developer_token', 'password_confirmation', 'passwords', 'apiKeys', 'secret_value'])(
+  '%s is masked, also as the name of a pair',
+  (name) => {
+    expect(redactJson({ [name]: 'x', pair: { name, value: 'x' } })).toEqual({
+      [name]: '[REDACTED]',
+      pair: { name, value: '[REDACTED]' },
+    });
+  },
+);
 
 test('a cut shows no part of a secret, and the whole stays small', () => {
   const limits = { text: 20, total: 200 };

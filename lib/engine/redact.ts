@@ -81,8 +81,12 @@ export function redactJson(
       if (room < 0) return Object.fromEntries([...fields, [CUT, CUT]]);
       const value = object[name];
       const isSet = value !== null && value !== '' && typeof value !== 'boolean';
+      // Headers and variables often come as pairs, whose name says what the value is.
+      const label = name === 'value' ? (object.name ?? object.key) : name;
       const next =
-        isSet && detectorsNamedBy(name).some((detector) => detectors.includes(detector)) ? MASK : visit(value);
+        isSet && typeof label === 'string' && detectorsNamedBy(label).some((detector) => detectors.includes(detector))
+          ? MASK
+          : visit(value);
       const nextName = visitText(name);
       changed ||= next !== value || nextName !== name;
       fields.push([nextName, next]);

@@ -11,6 +11,7 @@ export type Sighting = [
   at: number,
   surfaces: number,
   callNumber: number,
+  costMicros: number,
   waivers?: string[],
 ];
 
@@ -85,6 +86,7 @@ function remember({ recent }: RunState, entry: DecisionEntry): void {
     at,
     surfaceBit(surface) | (entry.egress ? EGRESS_BIT : 0),
     call_number,
+    entry.cost_micros ?? 0,
   ];
   if (approved) seen.push(approved.waivers);
   recent.push(seen);
@@ -104,7 +106,10 @@ export function recordInRun(run: RunState, entry: DecisionEntry): RunState {
   if (entry.drops_to_read_only) run.read_only_since = entry.at;
   if (entry.twin_of !== undefined) {
     const seen = allowed ? run.recent.find(([, seq]) => seq === entry.twin_of) : undefined;
-    if (seen) seen[3] |= surfaceBit(entry.surface);
+    if (!seen) return run;
+    seen[3] |= surfaceBit(entry.surface) | (entry.egress ? EGRESS_BIT : 0);
+    seen[5] += entry.cost_micros ?? 0;
+    run.cost_micros += entry.cost_micros ?? 0;
     return run;
   }
   if (!entry.kind) {

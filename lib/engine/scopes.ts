@@ -35,7 +35,7 @@ export function requiredScopes(name: string, tool: Pick<Tool, 'required_scopes'>
 
 export function scopeFindings(scopes: Scopes, name: string, tool: Tool | undefined): Finding[] {
   const required = requiredScopes(name, tool);
-  const names = [name, ...required.map((scope) => scope.replace(/^tool:/, ''))];
+  const names = [name, ...(tool?.aliases ?? []), ...required.map((scope) => scope.replace(/^tool:/, ''))];
   if (names.some(scopes.blocks)) return [builtIn('scope_blocked', 'deny', 'Blocked scope', `The key blocks ${name}.`)];
   const missing = required.find((scope) => !scopes.grants(scope));
   if (missing) return [missingScope(missing)];

@@ -66,7 +66,8 @@ export function stepsToRecord({ steps }: Sequence, toolName: string): number[] {
 
 export function sequenceEffect(sequence: Sequence, places: number[], entry: DecisionEntry): Effect | undefined {
   const { steps, windowMs, covers } = sequence;
-  const filled = entry.egress ? places : places.filter((place) => !steps[place]?.egress);
+  // The first surface to see a call filled its other steps.
+  const filled = places.filter((place) => (steps[place]?.egress ? entry.egress : entry.twin_of === undefined));
   if (filled.length === 0 || covers?.(entry, entry.at) === false) return undefined;
   const expiry = windowMs === Infinity ? undefined : entry.at + windowMs;
   return effect<Progress>(progressKey(sequence, entry), expiry, (known) => {

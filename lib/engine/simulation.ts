@@ -5,11 +5,13 @@ import type { ConfigSource, Key } from './config-types';
 import { decide, type Judgement } from './decide';
 import { effectsOf } from './effects';
 import type { DecisionEntry, Entry } from './entries';
+import type { Finding } from './finding';
 import { type Call, type Facts, type Hashing, inspect } from './inspect';
 import type { JsonObject } from './json-path';
 import { readMessage, readResult, type Sightings } from './provenance';
 import type { Surface } from './rule-types';
 import type { State } from './state';
+import { toUsd } from './units';
 
 export interface Simulated extends Judgement {
   facts: Facts;
@@ -19,6 +21,7 @@ export interface CallOptions {
   /** A key of the source. By default, one with every scope under the default policy. */
   keyId?: string;
   surface?: Surface;
+  flaw?: Finding;
   at: number;
 }
 
@@ -78,7 +81,13 @@ export function createSimulation(source: ConfigSource, hashing: Hashing = NO_HAS
     config,
     apply,
     evaluate(call, options) {
-      const how = { key: keyFor(options), surface: options.surface ?? 'api', hashing, now: options.at };
+      const how = {
+        key: keyFor(options),
+        surface: options.surface ?? 'api',
+        hashing,
+        now: options.at,
+        flaw: options.flaw,
+      };
       return judge(inspect(config, { ...call, approval_id: undefined }, how), ++seq);
     },
     result(decision, output) {
@@ -111,7 +120,7 @@ export function createSimulation(source: ConfigSource, hashing: Hashing = NO_HAS
       const key = config.keyOf(entry.key_id);
       if (!key) return undefined;
       const { tool_name, call_id, parent_call_id, surface, kind, at } = entry;
-      const cost_usd = entry.unpriced ? undefined : (entry.cost_micros ?? 0) / 1e6;
+      const cost_usd = entry.unpriced ? undefined : toUsd((entry.cost_micros ?? 0) + (entry.covered_micros ?? 0));
       const facts = inspect(
         config,
         { tool_name, call_id, parent_call_id, cost_usd, arguments: args },

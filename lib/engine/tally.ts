@@ -4,6 +4,8 @@ export interface Tally {
   upTo: number[];
   /** The sum of the slots that have been dropped. */
   base: number;
+  /** The time of its first slot ever. A backfill may have begun after a reservation that is now refunded. */
+  since?: number;
   grants?: { amount: number; until?: number }[];
 }
 
@@ -56,6 +58,7 @@ export function add(tally: Tally, amount: number, windowMs: number, now: number)
     at.shift();
     tally.base = upTo.shift() as number;
   }
+  tally.since ??= now;
   const total = sumBefore(tally, at.length) + amount;
   const slot = at.length > 0 && (windowMs === Infinity || at.at(-1) === now) ? at.length - 1 : at.length;
   at[slot] = now;
@@ -65,7 +68,7 @@ export function add(tally: Tally, amount: number, windowMs: number, now: number)
 
 /** Gives back part of what was added at `addedAt`, unless that has already left the window. */
 export function refund(tally: Tally, amount: number, windowMs: number, addedAt: number, now: number): void {
-  if (addedAt <= now - windowMs) return;
+  if (addedAt <= now - windowMs || addedAt < (tally.since ?? Infinity)) return;
   const from = firstAbove(tally.at, addedAt - 1);
   const returned = Math.min(amount, (tally.upTo[from] ?? 0) - sumBefore(tally, from));
   for (let slot = from; slot < tally.upTo.length; slot++) (tally.upTo[slot] as number) -= returned;

@@ -50,6 +50,8 @@ test('anything but the approved call is refused, and consumes nothing', async ()
     await send({ approval_id, run_id: 'other' }),
     await send({ approval_id, destination: 'other.example' }),
     await send({ approval_id: 'apr_nothing' }),
+    await send({ approval_id, tenant_id: 'other' }),
+    await send({ approval_id, cost_usd: 5000 }),
     await stranger.evaluate('pay', MAIL, { run_id: 'r', approval_id }),
   );
   for (const decision of refused) expect(decision).toMatchObject({ verdict: 'deny', reason_code: 'approval_invalid' });
@@ -114,6 +116,21 @@ test('approval waives only what the approver saw', async () => {
   await decide(second);
   expect(await send({ approval_id: second })).toMatchObject({ allowed: true, arguments: { to: 'bo@example.com' } });
   expect((await agent.ok.get(`/approvals/${first}`)).state).toBe('used');
+});
+
+test('rejecting the approval that replaced another closes both', async () => {
+  const { ws, send, decide, hold } = await setUp();
+  const approval_id = await hold();
+  await decide(approval_id, { comment: null, arguments: null });
+  const rule = await ws.ok.post('/firewall/rules', {
+    label: 'New',
+    verdict: 'pending_approval',
+    args_match: { not: [{ path: '$.x', op: 'exists' }] },
+    notes: null,
+  });
+  await decide(await hold({ approval_id }), { decision: 'reject' });
+  await ws.ok.delete(`/firewall/rules/${rule.id}`);
+  expect(await send({ approval_id })).toMatchObject({ verdict: 'deny', reason: expect.stringContaining('rejected') });
 });
 
 test('the same call joins its approval, and counts only when redeemed', async () => {

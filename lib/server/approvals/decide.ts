@@ -14,6 +14,8 @@ import { trustTargets } from './trust';
 
 const STEPS = { approve: 'approved', reject: 'rejected', clarify: 'clarify' } as const;
 
+const DEFAULT_QUESTION = 'Why is this call needed?';
+
 function repeatOf(record: ApprovalRecord, calls: number | undefined, now: number): Step['repeat'] {
   if (calls === undefined) return undefined;
   if (record.run_id === undefined) throw invalidField('repeat_calls', 'needs a call that belongs to a run');
@@ -48,7 +50,11 @@ export async function decideApproval(scope: Scope, id: string, ruling: Ruling): 
         step: STEPS[ruling.decision],
         by: actor.email,
         by_requester: (approves && record && isRequester(record, actor)) || undefined,
-        comment: ruling.comment ? redactText(ruling.comment, ['secrets', 'cards']) : undefined,
+        comment: ruling.comment
+          ? redactText(ruling.comment, ['secrets', 'cards'])
+          : ruling.decision === 'clarify'
+            ? DEFAULT_QUESTION
+            : undefined,
         repeat: record && repeatOf(record, ruling.repeat_calls, turn.now),
         ...edit?.step,
       };

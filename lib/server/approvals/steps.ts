@@ -54,6 +54,7 @@ export function takeStep(turn: Turn, seq: number, step: Step, payloads?: Payload
       tool_name,
       channels,
       expires_at,
+      closes: step.step === 'rejected' ? record.replaces : undefined,
     },
     payloads,
   );

@@ -4,7 +4,7 @@ import type { DecisionEntry, Entry, ResultEntry } from '@/lib/engine/entries';
 import { idAt, seqIn } from '@/lib/engine/entry-id';
 import { isAllowed } from '@/lib/engine/verdict';
 import type { Scope } from '../http/scope';
-import { entriesAt } from '../ledger/read';
+import { entriesAt, readPayloads } from '../ledger/read';
 import { query } from '../ledger/sql';
 import { term } from '../projections/terms';
 import { type Joins, toEvent } from './to-event';
@@ -83,6 +83,18 @@ export async function presentEntries(reader: Reader, entries: readonly Entry[]):
     previewsOf(reader, decisions),
   ]);
   const { workspaceId, runtime } = reader;
-  const joins = { workspaceId, now: runtime.ledgers.now(workspaceId), keyNames: names, results, approvals, previews };
+  const failed = [...entries, ...[...results.values()].flat()].flatMap(({ seq, payloads }) =>
+    payloads?.error ? seq : [],
+  );
+  const errors = await readPayloads(runtime.pool, workspaceId, 'error', failed);
+  const joins = {
+    workspaceId,
+    now: runtime.ledgers.now(workspaceId),
+    keyNames: names,
+    results,
+    approvals,
+    previews,
+    errors,
+  };
   return entries.map((entry) => toEvent(entry, joins));
 }

@@ -16,6 +16,8 @@ export interface Joins {
   results: Map<number, ResultEntry[]>;
   approvals: Map<string, ApprovalRecord>;
   previews: Map<number, string>;
+  /** By the result's position, as JSON. */
+  errors: Map<number, string>;
 }
 
 type Fields = Omit<LogEventRecord, 'id' | 'seq' | 'at'>;
@@ -28,8 +30,9 @@ const STEP_VERBS: Record<ApprovalEntry['step'], string> = {
   replied: 'answered a question about',
 };
 
-function resultOf(workspaceId: string, entry: ResultEntry): LogEventRecord['result'] {
-  const { at, outcome, error, latency_ms, retries, rollback_ref, usage } = entry;
+function resultOf({ workspaceId, errors }: Joins, entry: ResultEntry): LogEventRecord['result'] {
+  const { at, outcome, latency_ms, retries, rollback_ref, usage } = entry;
+  const error = (JSON.parse(errors.get(entry.seq) ?? 'null') as string | null) ?? undefined;
   return { id: entryId(workspaceId, entry), at, outcome, error, latency_ms, retries, rollback_ref, usage };
 }
 
@@ -50,8 +53,8 @@ function decisionFields(entry: DecisionEntry, joins: Joins): Fields {
     seq === undefined ? undefined : idAt('dec', workspaceId, seq);
   const results = joins.results.get(entry.seq) ?? [];
   const allowed = isAllowed(entry.verdict);
-  const settled = results.find(({ settlement }) => settlement)?.settlement?.cost_micros;
-  const micros = allowed ? (settled ?? entry.cost_micros) : undefined;
+  const settled = results.find(({ settlement }) => settlement)?.settlement?.delta_micros;
+  const micros = allowed ? (settled === undefined ? entry.cost_micros : (entry.cost_micros ?? 0) + settled) : undefined;
   return {
     ...entry,
     type: DECISION_TYPES[entry.kind ?? 'call'],
@@ -67,7 +70,7 @@ function decisionFields(entry: DecisionEntry, joins: Joins): Fields {
     twin_of: decisionId(entry.twin_of),
     arguments_preview: joins.previews.get(entry.seq),
     cost_usd: micros === undefined ? undefined : toUsd(micros),
-    result: results[0] && resultOf(workspaceId, results[0]),
+    result: results[0] && resultOf(joins, results[0]),
     approval: approvalOf(entry, joins),
   };
 }
@@ -88,7 +91,7 @@ function fieldsOf(entry: Entry, joins: Joins): Fields {
         ...entry,
         summary,
         decision_id,
-        result: resultOf(workspaceId, entry),
+        result: resultOf(joins, entry),
         cost_usd: settlement && toUsd(settlement.cost_micros),
       };
     }

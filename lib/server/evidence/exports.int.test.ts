@@ -157,7 +157,15 @@ test("erasing one user's payloads leaves the others and the chain", async () => 
     ['ann', 'bo'].map((user_id) => agent.evaluate('a', { n: 1 }, { user_id, run_id: user_id })),
   );
   await agent.ok.post('/messages', { run_id: 'ann', role: 'user', content: 'Hello there' });
-  expect(await ws.ok.post('/firewall/erasures', { user_id: 'ann' })).toEqual({ erased_payloads: 2 });
+  await agent.ok.post('/results', {
+    decision_id: ann.decision_id,
+    error: 'No house on Elm Street',
+    rollback_ref: 'https://a.test/?token=abcdef123456',
+  });
+  expect((await ws.ok.get(`/firewall/events/${ann.decision_id}`)).result.error).toContain('Elm');
+  await ws.ok.post('/firewall/erasures', { user_id: 'ann' });
+  const left = [await ws.ok.get('/firewall/feed?limit=1000'), await ws.ok.get('/firewall/runs/ann')];
+  expect(JSON.stringify(left)).not.toMatch(/Elm|abcdef123456/);
   expect((await ws.ok.get(`/firewall/events/${ann.decision_id}`)).arguments).toBeUndefined();
   expect((await ws.ok.get(`/firewall/events/${bo.decision_id}`)).arguments).toEqual({ n: 1 });
   expect(await ws.ok.post('/firewall/audit/verify')).toMatchObject({ ok: true, first_bad_event_id: null });

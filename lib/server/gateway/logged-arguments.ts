@@ -1,4 +1,4 @@
-import type { LoggingMode } from '@/lib/engine/config-types';
+import type { LoggingMode, Tool } from '@/lib/engine/config-types';
 import type { Facts, Hashed, Hashing } from '@/lib/engine/inspect';
 import type { JsonObject } from '@/lib/engine/json-path';
 import { redactJson, redactText } from '@/lib/engine/redact';
@@ -32,6 +32,12 @@ function isEmpty(args: JsonObject): boolean {
   return true;
 }
 
+/** Undefined leaves it to the workspace's retention. */
+export function payloadExpiry(tool: Tool | undefined, now: number): number | undefined {
+  const days = retentionDays(tool?.retention_policy);
+  return days && now + days * DAY_MS;
+}
+
 /** What the log keeps of the arguments, by the tool's logging mode. What a rule removed is never kept. */
 export function logArguments(
   { runtime, workspaceId, hashing }: Pick<Agent, 'runtime' | 'workspaceId' | 'hashing'>,
@@ -41,8 +47,7 @@ export function logArguments(
   const mode: LoggingMode = plan.tool?.logging_mode ?? 'redacted';
   if (isEmpty(of.arguments)) return { of, payloads: [], isWhole: true };
   if (mode === 'none') return { of, payloads: [], isWhole: false };
-  const days = retentionDays(plan.tool?.retention_policy);
-  const expiry = days && how.now + days * DAY_MS;
+  const expiry = payloadExpiry(plan.tool, how.now);
   const logged =
     mode === 'hashed' ? hashFields(hashing, of.arguments) : redactJson(of.arguments, { limits: LOGGED_LENGTH });
   const payloads = [makePayload(runtime.keyring, workspaceId, 'arguments', logged, expiry)];

@@ -5,15 +5,16 @@ import { RESULT_WINDOW_MS, type Settlement, settlementKey } from '@/lib/engine/e
 import type { Caller, DecisionEntry, Draft, MessageEntry, ResultEntry } from '@/lib/engine/entries';
 import { idAt, seqOf } from '@/lib/engine/entry-id';
 import { readMessage, readResult, type Sightings } from '@/lib/engine/provenance';
-import { redactAndCut } from '@/lib/engine/redact';
+import { redactAndCut, redactText } from '@/lib/engine/redact';
 import { memoryKey, runKey } from '@/lib/engine/run';
 import { toMicros, toUsd } from '@/lib/engine/units';
 import { isAllowed } from '@/lib/engine/verdict';
 import { placed } from '../ledger/append';
-import { FINGERPRINTS_KEPT_MS, makePayload } from '../ledger/payloads';
+import { FINGERPRINTS_KEPT_MS, makePayload, type Payload } from '../ledger/payloads';
 import { entriesAt } from '../ledger/read';
 import type { Turn } from '../ledger/task';
 import { activeKey, type Agent } from './agent';
+import { payloadExpiry } from './logged-arguments';
 import { readCallOrFlaw } from './read-call';
 
 const LOGGED_ERROR_LENGTH = 200;
@@ -25,6 +26,7 @@ async function record<E extends ResultEntry | MessageEntry>(
   sightings: Sightings | undefined,
   cells: string[],
   draft: (turn: Turn) => Draft<E>,
+  further: Payload[] = [],
 ): Promise<E> {
   const { runtime, workspaceId, ledger, key } = agent;
   const expiry = runtime.ledgers.now(workspaceId) + FINGERPRINTS_KEPT_MS;
@@ -35,7 +37,7 @@ async function record<E extends ResultEntry | MessageEntry>(
     run(turn) {
       activeKey(turn.config, key.id, turn.now);
       const entry = placed<E>(draft(turn), turn.seq, turn.now);
-      turn.append(entry, payloads, sightings);
+      turn.append(entry, [...payloads, ...further], sightings);
       return entry;
     },
   });
@@ -64,8 +66,9 @@ function storable(text: string, length: number): string {
 }
 
 /** Cost settles once, and never below the registered price. */
-function settlementOf(counted: DecisionEntry, costUsd: number): ResultEntry['settlement'] {
-  const { seq, kind, surface, tool_name, hits, at, price_micros = 0, cost_micros: reserved = 0 } = counted;
+function settlementOf(counted: DecisionEntry, reported: DecisionEntry, costUsd: number): ResultEntry['settlement'] {
+  const { seq, kind, surface, tool_name, hits, at, price_micros = 0 } = counted;
+  const reserved = (counted.cost_micros ?? 0) + (reported === counted ? 0 : (reported.cost_micros ?? 0));
   const cost_micros = Math.max(price_micros, toMicros(costUsd));
   return {
     seq,
@@ -97,7 +100,11 @@ export async function reportResult(
   const sightings = hasContent
     ? readResult(output, { error, tool_name, trusted: tool?.trusted_output === true }, hashing.keyed)
     : undefined;
-  const keepsText = tool?.logging_mode !== 'none' && tool?.logging_mode !== 'hashed';
+  const keepsText = error !== undefined && tool?.logging_mode !== 'none' && tool?.logging_mode !== 'hashed';
+  const expiry = payloadExpiry(tool, decision.at);
+  const logged = keepsText
+    ? [makePayload(agent.runtime.keyring, workspaceId, 'error', storable(error, LOGGED_ERROR_LENGTH), expiry)]
+    : [];
 
   const entry = await record<ResultEntry>(
     agent,
@@ -113,12 +120,13 @@ export async function reportResult(
       return {
         type: 'result',
         ...callerIn(decision),
-        ...{ decision_seq: seq, kind, tool_name, call_number, latency_ms, retries, usage, rollback_ref },
+        ...{ decision_seq: seq, kind, tool_name, call_number, latency_ms, retries, usage },
         outcome: error === undefined ? 'ok' : 'error',
-        error: error !== undefined && keepsText ? storable(error, LOGGED_ERROR_LENGTH) : undefined,
-        settlement: settles ? settlementOf(counted, cost_usd) : undefined,
+        rollback_ref: rollback_ref && redactText(rollback_ref, ['secrets', 'cards']),
+        settlement: settles ? settlementOf(counted, decision, cost_usd) : undefined,
       };
     },
+    logged,
   );
   return {
     id: idAt('evt', workspaceId, entry.seq),

@@ -1,6 +1,6 @@
 import type { BodyOf, Endpoint, ParamsOf, QueryOf, ResponseInputOf } from '@/lib/contracts/endpoint';
 import type { Permission } from '@/lib/contracts/roles';
-import { assertSound, validate } from '@/lib/contracts/validate';
+import { assertSound, validate, validateIgnoringNulls } from '@/lib/contracts/validate';
 import { authenticateActor, authenticateUser } from '@/lib/server/auth/authenticate';
 import { type Agent, authenticateAgent } from '@/lib/server/gateway/agent';
 import type { Runtime } from '@/lib/server/runtime';
@@ -32,7 +32,10 @@ function readQuery({ query: schema }: Endpoint, request: Incoming): unknown {
   return validate(schema, query);
 }
 
-async function readBody({ body: schema, maxBodyBytes, rawFields }: Endpoint, request: Incoming): Promise<unknown> {
+async function readBody(
+  { method, body: schema, maxBodyBytes, rawFields }: Endpoint,
+  request: Incoming,
+): Promise<unknown> {
   if (!schema) return undefined;
   const body = await readJson(request, maxBodyBytes);
   if (rawFields && typeof body === 'object' && body !== null) {
@@ -40,7 +43,8 @@ async function readBody({ body: schema, maxBodyBytes, rawFields }: Endpoint, req
   } else {
     assertSound(body);
   }
-  return validate(schema, body);
+  // In a PATCH, null asks for the field to be cleared.
+  return method === 'POST' ? validateIgnoringNulls(schema, body) : validate(schema, body);
 }
 
 /** Credentials are checked before the body is read, so a stranger costs next to nothing. */

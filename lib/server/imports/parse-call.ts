@@ -56,7 +56,7 @@ export function parseCall({ line, fields }: FileRecord, times: TimeReader, keyri
       run_id: run_id ?? null,
       conversation_id: conversation_id ?? null,
       args_digest: args == null ? null : keyring.digest('imported-call', `${tool_name} ${canonicalize(args)}`),
-      egress: findEgress({ args } as JsonObject, destination, false).egress,
+      egress: findEgress({ args } as JsonObject, destination).egress,
       cost_micros: toMicros(parseCost(cost_usd ?? 0)),
     };
   } catch (error) {

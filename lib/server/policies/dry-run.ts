@@ -7,6 +7,7 @@ import { createSimulation } from '@/lib/engine/simulation';
 import { isAllowed } from '@/lib/engine/verdict';
 import { toDecision } from '@/lib/server/gateway/answer';
 import { hashingFor } from '@/lib/server/gateway/hashing';
+import { readCallOrFlaw } from '@/lib/server/gateway/read-call';
 import type { Scope } from '@/lib/server/http/scope';
 import { loadConfigSource } from '@/lib/server/ledger/load-config';
 import { policyIdIn, withDraftRules } from './draft';
@@ -58,10 +59,11 @@ export async function dryRunOn(saved: ConfigSource, request: DryRun, hashing: Ha
   }
   const decisions: Decision[] = [];
   let yieldedAt = performance.now();
-  for (const { repeat = 1, after_seconds = 0, output, surface, ...call } of calls) {
+  for (const { repeat = 1, after_seconds = 0, output, surface, ...sent } of calls) {
+    const { call, flaw } = readCallOrFlaw(sent);
     at += Math.round(after_seconds * 1000);
     for (let sent = 0; sent < repeat; sent++) {
-      const simulated = simulation.evaluate(call, { keyId, surface, at });
+      const simulated = simulation.evaluate(call, { keyId, surface, at, flaw });
       if (output !== undefined && isAllowed(simulated.entry.verdict)) simulation.result(simulated.entry, output);
       // Its ids would otherwise be those of real decisions and approvals.
       const { approval: _approval, ...decision } = toDecision(source.workspace_id, simulated.facts, simulated);

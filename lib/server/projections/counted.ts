@@ -11,5 +11,5 @@ export function isCounted(entry: Entry): entry is DecisionEntry {
 /** What an entry adds to the cost ledger: a reservation, or the difference that its settlement made. */
 export function costOf(entry: Entry): number {
   if (entry.type === 'result') return entry.settlement?.delta_micros ?? 0;
-  return isCounted(entry) && isAllowed(entry.verdict) ? (entry.cost_micros ?? 0) : 0;
+  return entry.type === 'decision' && isAllowed(entry.verdict) ? (entry.cost_micros ?? 0) : 0;
 }

@@ -72,13 +72,11 @@ export function projectRollups(tx: Tx, workspaceId: string, entries: Entry[]): P
 
   for (const entry of entries) {
     const cost = costOf(entry);
-    if (entry.type === 'result' && cost !== 0) for (const row of rowsFor(entry)) row.cost_micros += cost;
+    if (cost !== 0 && (entry.type === 'result' || entry.type === 'decision'))
+      for (const row of rowsFor(entry)) row.cost_micros += cost;
     if (!isCounted(entry)) continue;
     const limitHit = entry.matches?.some(isLimitHit) === true;
-    for (const row of rowsFor(entry)) {
-      count(row, entry.verdict, entry.shadow_verdict, limitHit);
-      row.cost_micros += cost;
-    }
+    for (const row of rowsFor(entry)) count(row, entry.verdict, entry.shadow_verdict, limitHit);
     for (const match of entry.matches ?? [])
       count(rule(match.rule_id, entry.at), match.verdict, match.shadow_verdict, isLimitHit(match));
   }

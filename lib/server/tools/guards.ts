@@ -1,7 +1,8 @@
 import { sameJson } from '@/lib/contracts/patch';
 import type { ToolDefinition } from '@/lib/contracts/tool-fields';
-import { HIGH_RISK_TIERS, RISK_TIERS, type RiskTier } from '@/lib/engine/config-types';
+import { DEFAULT_SETTINGS, HIGH_RISK_TIERS, RISK_TIERS, type RiskTier } from '@/lib/engine/config-types';
 import { requiredScopes } from '@/lib/engine/scopes';
+import { retentionDays } from '@/lib/engine/units';
 import { admitsAll, easesApproval, includesAll } from '@/lib/server/policies/weakening';
 
 const tierOf = (tool: ToolDefinition): RiskTier => tool.risk_tier ?? 'reversible_write';
@@ -48,6 +49,10 @@ export function adminOnlyStep(
     (before.logging_mode !== 'full' || before.retention_policy !== after.retention_policy)
   )
     return 'Logging full payloads';
+  const daysKept = (tool: ToolDefinition): number =>
+    retentionDays(tool.retention_policy) ?? DEFAULT_SETTINGS.payload_retention_days;
+  if (daysKept(after) > Math.max(daysKept(before), DEFAULT_SETTINGS.payload_retention_days))
+    return 'Keeping payloads for longer';
   return undefined;
 }
 
