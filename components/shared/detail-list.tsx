@@ -8,7 +8,7 @@ export interface Detail {
 /** Labelled values in two columns; one with no value is left out. */
 export function DetailList({ details }: { details: readonly Detail[] }): ReactNode {
   return (
-    <dl className="grid grid-cols-[minmax(6rem,8.5rem)_minmax(0,1fr)] gap-x-4 gap-y-1.5">
+    <dl className="grid grid-cols-[6.5rem_minmax(0,1fr)] sm:grid-cols-[8.5rem_minmax(0,1fr)] gap-x-4 gap-y-1.5">
       {details
         .filter(({ value }) => value !== undefined && value !== null && value !== false && value !== '')
         .map(({ label, value }) => (

@@ -117,7 +117,7 @@ export function FilterBar<Name extends string>({ fields, filters, shownElsewhere
           )
         );
       })}
-      {filters.active && (
+      {Object.keys(filters.values).some((name) => name !== shownElsewhere) && (
         <Button variant="ghost" onClick={filters.clear}>
           Clear
         </Button>

@@ -43,6 +43,12 @@ function asideOf({ head, repeats, events }: Group): string | undefined {
   return eventAside(head);
 }
 
+function describeApproval({ state, by }: NonNullable<LogEvent['approval']>): string {
+  if (!by) return humanize(state);
+  if (state === 'rejected') return `Rejected by ${by}`;
+  return `Approved by ${by}${state === 'expired' ? ', but never run' : ''}`;
+}
+
 function Notes({ event, marks }: { event: LogEvent; marks: Marks }): ReactNode {
   const { verdict, approval, planted = [], result, destinations = [] } = event;
   const takenUpBy = marks.plantedIn.get(event.id);
@@ -52,7 +58,7 @@ function Notes({ event, marks }: { event: LogEvent; marks: Marks }): ReactNode {
     verdict &&
       approval && {
         icon: UserCheck,
-        text: `${humanize(approval.state)}${approval.by ? `, decided by ${approval.by}` : ''}`,
+        text: describeApproval(approval),
       },
     result?.outcome === 'error' && { text: `Failed${result.error ? `: ${result.error}` : ''}`, tone: 'text-danger' },
     takenUpBy && {

@@ -87,7 +87,7 @@ export function TraceScreen(): ReactNode {
           run && (
             <>
               <ButtonLink icon={ScrollText} href={links.events({ run_id: runId })}>
-                Search its events
+                Events
               </ButtonLink>
               <ExportRunButton runId={runId} />
               <FreezeMenu
