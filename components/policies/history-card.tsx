@@ -70,8 +70,8 @@ export function HistoryCard({ policy }: { policy: PolicyView }): ReactNode {
               {items.map(({ version, author, created_at, changes }) => (
                 <li key={version} aria-label={`Version ${version}`} className="px-4 py-3">
                   <div className="flex min-h-7 flex-wrap items-center gap-x-2">
-                    <span className="font-medium">Version {version}</span>
-                    <span className="min-w-0 flex-1 text-xs wrap-anywhere text-fg-muted">
+                    <span className="font-medium max-sm:flex-1">Version {version}</span>
+                    <span className="min-w-0 flex-1 text-xs wrap-anywhere max-sm:order-last max-sm:basis-full text-fg-muted">
                       {author}, <Time value={created_at} />
                     </span>
                     {version === policy.version ? (

@@ -3,12 +3,14 @@
 import type { ReactNode } from 'react';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Field } from '@/components/ui/field';
-import { Input } from '@/components/ui/input';
 import { DurationInput } from '@/components/ui/number-input';
+import { Select } from '@/components/ui/select';
 import { TagInput } from '@/components/ui/tag-input';
+import { useCan } from '@/lib/client/account';
 import { withOptions } from '@/lib/client/form-values';
 import { useWholeList } from '@/lib/client/use-whole-list';
 import { memberEndpoints } from '@/lib/contracts/members';
+import { notificationEndpoints } from '@/lib/contracts/notifications';
 import { can } from '@/lib/contracts/roles';
 import type { ApprovalOptions } from '@/lib/engine/rule-types';
 
@@ -22,6 +24,9 @@ export function ApprovalFields({ value, onChange, errorAt }: ApprovalFieldsProps
   const members = useWholeList(memberEndpoints.list).data?.items;
   const approvers = members?.filter((member) => can(member, 'approvals:decide')).map(({ email }) => email);
   const stranger = approvers && value?.approvers?.find((email) => !approvers.includes(email.toLowerCase()));
+  const channels =
+    useWholeList(notificationEndpoints.list, undefined, useCan()('notifications:read')).data?.items ?? [];
+  const channelNames = new Set([...channels.map(({ name }) => name), value?.channel ?? []].flat());
   const set = (change: ApprovalOptions): void => onChange(withOptions(value, change));
   return (
     <div className="grid gap-4 sm:grid-cols-2">
@@ -43,7 +48,14 @@ export function ApprovalFields({ value, onChange, errorAt }: ApprovalFieldsProps
         />
       </Field>
       <Field label="Notification channel" optional error={errorAt('approval.channel')}>
-        <Input value={value?.channel ?? ''} onChange={({ target }) => set({ channel: target.value })} />
+        <Select
+          value={value?.channel ?? ''}
+          options={[
+            { value: '', label: 'The usual channels' },
+            ...[...channelNames].map((name) => ({ value: name, label: name })),
+          ]}
+          onValueChange={(channel) => set({ channel })}
+        />
       </Field>
       <Field
         label="Expires after"

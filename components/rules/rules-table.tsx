@@ -10,9 +10,12 @@ import { type Column, Table } from '@/components/ui/table';
 import { useCan } from '@/lib/client/account';
 import { useApiMutation } from '@/lib/client/hooks';
 import { links } from '@/lib/client/links';
+import { useWholeList } from '@/lib/client/use-whole-list';
+import { keyEndpoints } from '@/lib/contracts/keys';
 import { describeRequirement } from '@/lib/contracts/roles';
 import type { PolicyView } from '@/lib/contracts/policies';
 import { ruleEndpoints, type RuleView } from '@/lib/contracts/rules';
+import { describeRule } from '@/lib/engine/describe/rule';
 import { RuleMenu } from './rule-menu';
 
 function EnabledSwitch({ rule: { id, label, enabled } }: { rule: RuleView }): ReactNode {
@@ -32,6 +35,7 @@ function EnabledSwitch({ rule: { id, label, enabled } }: { rule: RuleView }): Re
 /** In the order that they run. The policy column shows when there is more than one. */
 export function RulesTable({ rules, policies }: { rules: RuleView[]; policies: PolicyView[] }): ReactNode {
   const router = useRouter();
+  const keys = useWholeList(keyEndpoints.list, undefined, useCan()('keys:read')).data?.items;
   const policyOf = (rule: RuleView): PolicyView | undefined => policies.find(({ id }) => id === rule.policy_id);
   const policyColumn: Column<RuleView> = {
     header: 'Policy',
@@ -53,7 +57,7 @@ export function RulesTable({ rules, policies }: { rules: RuleView[]; policies: P
             {rule.preset && <Badge className="max-sm:hidden">Preset</Badge>}
           </div>
           <p className="line-clamp-2 text-xs wrap-anywhere text-fg-muted">
-            {(rule.preset && rule.notes) || rule.summary}
+            {(rule.preset && rule.notes) || describeRule(rule, (id) => keys?.find((key) => key.id === id)?.name ?? id)}
           </p>
         </div>
       ),

@@ -32,20 +32,27 @@ export function DiscoveredTab({ discovered, onReview }: DiscoveredTabProps): Rea
   const register = useApiMutation(toolEndpoints.create, { success: 'Tool registered' });
   const tierOf = (tool: DiscoveredTool): RiskTier => tiers.get(tool.tool_id) ?? tool.proposed_risk_tier;
   const definition = (tool: DiscoveredTool): ToolDefinition => definitionFrom(tool, tierOf(tool));
+  const tierChoice = (tool: DiscoveredTool): ReactNode => (
+    <TierChoice
+      tool={tool}
+      value={tierOf(tool)}
+      onChange={(tier) => setTiers(new Map(tiers).set(tool.tool_id, tier))}
+    />
+  );
   const columns: Column<DiscoveredTool>[] = [
-    { header: 'Tool', className: 'w-full', cell: (tool) => <ProposedName tool={tool} /> },
-    { header: 'Calls', from: 'md', align: 'right', cell: ({ calls }) => formatCount(calls) },
-    { header: 'Last seen', from: 'md', cell: ({ last_at }) => <Time value={last_at} /> },
     {
-      header: 'Proposed tier',
+      header: 'Tool',
+      className: 'w-full',
       cell: (tool) => (
-        <TierChoice
-          tool={tool}
-          value={tierOf(tool)}
-          onChange={(tier) => setTiers(new Map(tiers).set(tool.tool_id, tier))}
-        />
+        <>
+          <ProposedName tool={tool} />
+          <div className="my-1 sm:hidden">{tierChoice(tool)}</div>
+        </>
       ),
     },
+    { header: 'Calls', from: 'md', align: 'right', cell: ({ calls }) => formatCount(calls) },
+    { header: 'Last seen', from: 'md', cell: ({ last_at }) => <Time value={last_at} /> },
+    { header: 'Proposed tier', from: 'sm', cell: tierChoice },
     {
       header: 'Actions',
       hideHeader: true,

@@ -28,9 +28,13 @@ const tierOptions = [
 ];
 const none = <span className="text-fg-muted">—</span>;
 
+function busiestFirst(a: Tool, b: Tool): number {
+  return (b.usage?.calls ?? 0) - (a.usage?.calls ?? 0);
+}
+
 function coverage({ covering_rules: rules = [] }: Tool): ReactNode {
   const [named, ...more] = rules.filter(({ by_name }) => by_name);
-  if (!named) return rules.length > 0 ? <span className="text-fg-muted">{rules.length} for every tool</span> : none;
+  if (!named) return rules.length > 0 ? <span className="text-fg-muted">{rules.length} general</span> : none;
   return (
     <div className="flex gap-1" title={[named, ...more].map(({ label }) => label).join('\n')}>
       <span className="truncate">{named.label}</span>
@@ -126,7 +130,7 @@ export function RegistryTab({
               <Table
                 label="Tools"
                 columns={columns}
-                rows={rows.slice(0, limit)}
+                rows={rows.toSorted(busiestFirst).slice(0, limit)}
                 rowKey={({ tool_id }) => tool_id}
                 selectedKey={selected}
                 onRowClick={({ tool_id }) => onOpen(tool_id)}

@@ -14,7 +14,7 @@ export function TierChoice({ tool, value, onChange }: TierChoiceProps): ReactNod
   return (
     <Select
       aria-label={`Tier of ${tool.tool_id}`}
-      className="w-32 sm:w-48"
+      className="w-40 sm:w-48"
       value={value}
       options={riskTierOptions}
       onValueChange={onChange}

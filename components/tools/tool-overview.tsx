@@ -82,13 +82,15 @@ export function ToolOverview({ tool }: { tool: Tool }): ReactNode {
         <ul className="flex flex-col gap-1.5">
           {rules
             .toSorted((a, b) => Number(b.by_name) - Number(a.by_name))
-            .map(({ id, label, verdict, by_name }) => (
+            .map(({ id, label, verdict, by_name, shadow_mode, policy_name }) => (
               <li key={id} className="flex items-center gap-2">
                 <Link href={links.rule(id)} className="link truncate">
                   {label}
                 </Link>
-                <span className="flex-1 text-xs whitespace-nowrap text-fg-muted">{!by_name && 'every tool'}</span>
-                <VerdictBadge verdict={verdict} />
+                <span className="flex-1 text-xs truncate text-fg-muted">
+                  {by_name ? policy_name : `${policy_name}, every tool`}
+                </span>
+                <VerdictBadge verdict={verdict} shadow={shadow_mode} />
               </li>
             ))}
         </ul>

@@ -52,7 +52,6 @@ const versionSchema = z.object({
   created_at: timeOut,
   changes: z.array(changeSchema),
 });
-export type PolicyVersion = z.output<typeof versionSchema>;
 export type PolicyVersionRecord = z.input<typeof versionSchema>;
 
 const snapshotSchema = z.object({

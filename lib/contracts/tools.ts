@@ -42,6 +42,8 @@ const insightSchema = z.object({
       id: z.string(),
       label: z.string(),
       verdict: verdictSchema,
+      shadow_mode: z.boolean().describe('Of the rule or its policy'),
+      policy_name: z.string(),
       by_name: z.boolean().describe('False for a rule that covers every tool'),
     }),
   ),
@@ -56,7 +58,6 @@ const versionSchema = z.object({
   author: z.string(),
   created_at: timeOut,
 });
-export type ToolVersion = z.output<typeof versionSchema>;
 export type ToolVersionRecord = z.input<typeof versionSchema>;
 
 const proposal = {

@@ -97,27 +97,9 @@ export function RuleEditor({ initial, saved, policies, notice, onSaved }: RuleEd
       <PageHeader
         title={saved?.label ?? 'New rule'}
         back={{ href: '/firewall/rules', label: 'Rules' }}
-        actions={
-          <>
-            {saved && <RuleMenu rule={saved} onDeleted={() => router.replace('/firewall/rules')} />}
-            <PermissionButton
-              permission="policies:write"
-              variant="primary"
-              disabled={Boolean(saved) && !dirty}
-              loading={create.isPending || update.isPending}
-              onClick={save}
-            >
-              {saved ? 'Save changes' : 'Create rule'}
-            </PermissionButton>
-          </>
-        }
+        actions={saved && <RuleMenu rule={saved} onDeleted={() => router.replace('/firewall/rules')} />}
       />
       {notice}
-      {submitted && (jsonError ?? allProblems) && (
-        <Callout tone="danger" title="The rule is not saved yet">
-          {jsonError ?? allProblems}
-        </Callout>
-      )}
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <Tabs
           label="Editor"
@@ -129,7 +111,7 @@ export function RuleEditor({ initial, saved, policies, notice, onSaved }: RuleEd
             { value: 'json', label: 'JSON', content: jsonTab },
           ]}
         />
-        <div className="flex min-w-0 flex-col gap-4 xl:sticky xl:top-4 xl:mt-13 xl:max-h-[calc(100dvh-2rem)] xl:overflow-y-auto *:shrink-0">
+        <div className="flex min-w-0 flex-col gap-4 xl:sticky xl:top-4 xl:mt-13 xl:max-h-[calc(100dvh-6rem)] xl:overflow-y-auto *:shrink-0">
           <SummaryCard spec={spec} policyId={policyId} ruleId={saved?.id} />
           <TestPanel policyId={policyId} rule={rules?.[0]} />
         </div>
@@ -139,6 +121,26 @@ export function RuleEditor({ initial, saved, policies, notice, onSaved }: RuleEd
         rules={rules}
         disabledReason={spec ? undefined : 'Complete the rule to backtest it.'}
       />
+      <div className="sticky bottom-3 z-10 flex flex-row-reverse items-center justify-end gap-3 rounded-lg border bg-raised p-2 shadow-overlay">
+        {submitted && (jsonError ?? allProblems) ? (
+          <p role="alert" className="line-clamp-2 text-xs wrap-anywhere text-danger">
+            The rule is not saved yet. {jsonError ?? allProblems}
+          </p>
+        ) : (
+          <p className="text-xs text-fg-muted">
+            {dirty || !saved ? 'Once saved, it applies from the next call.' : 'No unsaved changes.'}
+          </p>
+        )}
+        <PermissionButton
+          permission="policies:write"
+          variant="primary"
+          disabled={Boolean(saved) && !dirty}
+          loading={create.isPending || update.isPending}
+          onClick={save}
+        >
+          {saved ? 'Save changes' : 'Create rule'}
+        </PermissionButton>
+      </div>
       <datalist id={TOOL_NAMES_LIST}>
         {tools.map(({ tool_id }) => (
           <option key={tool_id} value={tool_id} />

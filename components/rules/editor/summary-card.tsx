@@ -42,6 +42,7 @@ export function SummaryCard({
         ) : (
           <p className="text-fg-muted">Complete the rule to read it here.</p>
         )}
+        {spec?.notes && <p className="line-clamp-4 wrap-anywhere text-fg-muted">{spec.notes}</p>}
         {spec && isUnconditional(spec) && <Callout>It has no conditions yet, so it covers every call.</Callout>}
         {warnings.length > 0 && (
           <Callout tone="warning" title="This may never match">

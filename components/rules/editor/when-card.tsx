@@ -44,6 +44,7 @@ export function WhenCard(): ReactNode {
         <div className="flex flex-col gap-1.5">
           <SegmentedControl
             label="Kind of rule"
+            className="grid w-full grid-cols-2 sm:grid-cols-4"
             value={kind}
             options={KINDS}
             onValueChange={(next) => set(changeToKind(next))}

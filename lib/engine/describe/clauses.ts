@@ -17,6 +17,12 @@ export const OPERATOR_WORDS: Record<Operator, string> = {
   exists: 'is present',
 };
 
+function negated(words: string): string {
+  return words.startsWith('is ')
+    ? words.replace('is ', 'is not ')
+    : words.replace(/^(contain|match)e?s/, 'does not $1');
+}
+
 export function describePath(path: string): string {
   if (path === '$') return 'the arguments';
   return path.startsWith('$..') ? `any ${path.slice(3)}` : path.replace(/^\$\.?/, '');
@@ -39,14 +45,16 @@ function predicate(comparison: Comparison): string {
 }
 
 /** Comparisons that differ only in their path read as one: `to or cc contains "@"`. */
-export function describeClauses(clauses: Clause[], conjunction: 'and' | 'or'): string {
+function describeClauses(clauses: Clause[], conjunction: 'and' | 'or'): string {
   const pathsByPredicate = new Map<string, Set<string>>();
   const groups: string[] = [];
   for (const clause of clauses) {
     if ('path' in clause) {
       const words = predicate(clause);
       pathsByPredicate.set(words, (pathsByPredicate.get(words) ?? new Set<string>()).add(describePath(clause.path)));
-    } else if ('not' in clause) groups.push(`not (${describeClauses([clause.not], 'and')})`);
+    } else if ('not' in clause && 'path' in clause.not)
+      groups.push(`${describePath(clause.not.path)} ${negated(predicate(clause.not))}`);
+    else if ('not' in clause) groups.push(`not (${describeClauses([clause.not], 'and')})`);
     else {
       const inner = 'any' in clause ? describeClauses(clause.any, 'or') : describeClauses(clause.all, 'and');
       groups.push(clauses.length > 1 ? `(${inner})` : inner);
@@ -57,4 +65,20 @@ export function describeClauses(clauses: Clause[], conjunction: 'and' | 'or'): s
       `${conjunction === 'and' && paths.size > 1 ? 'each of ' : ''}${listed([...paths], conjunction)} ${words}`,
   );
   return [...comparisons, ...groups].join(` ${conjunction} `);
+}
+
+function countComparisons(clause: Clause): number {
+  if ('path' in clause) return 1;
+  const inner = 'not' in clause ? [clause.not] : 'any' in clause ? clause.any : clause.all;
+  return inner.reduce((sum, child) => sum + countComparisons(child), 0);
+}
+
+/** Past this length a sentence is harder to read than the clauses themselves. */
+const LONGEST_SENTENCE = 180;
+
+export function describeArguments(clauses: Clause[]): string {
+  const words = describeClauses(clauses, 'and');
+  return words.length <= LONGEST_SENTENCE
+    ? words
+    : `its arguments match a set of ${countComparisons({ all: clauses })} conditions`;
 }

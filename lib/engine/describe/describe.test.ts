@@ -30,7 +30,7 @@ it.each([
       tool_name_glob: ['pay', 'refund'],
       ...where(amount('gt', 500), { not: { path: '$.to', op: 'in', value: ['a', 'b'] } }),
     },
-    'Hold for approval a call to pay or refund when amount is over 500 and not (to is one of "a" or "b").',
+    'Hold for approval a call to pay or refund when amount is over 500 and to is not one of "a" or "b".',
   ],
   [
     { egress: { allow: ['*.example.com'], deny: ['old.example.com'] } },

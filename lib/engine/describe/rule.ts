@@ -1,6 +1,6 @@
 import type { EgressSpec, OnLimit, Per, RuleSpec, SanitizeSpec, SequenceSpec, Surface } from '../rule-types';
 import type { Verdict } from '../verdict';
-import { describeClauses, describePath } from './clauses';
+import { describeArguments, describePath } from './clauses';
 import { counted, listed, spanOf } from './words';
 
 /** A rule that may still lack what has a default. */
@@ -47,7 +47,7 @@ function egress({ allow = [], deny = [] }: EgressSpec): string {
 const owner = (per: Per): string => (per === 'workspace' ? 'the workspace' : `one ${per}`);
 const within = (seconds: number | undefined): string => (seconds ? ` within ${spanOf(seconds)}` : '');
 
-export function describeSequence({ steps, window_seconds, per = 'key' }: SequenceSpec): string {
+function describeSequence({ steps, window_seconds, per = 'key' }: SequenceSpec): string {
   const parts = steps.map(({ match, min_count = 1, egress }) => {
     const noun = egress ? 'egress call' : 'call';
     const calls = min_count > 1 ? `${counted(min_count, noun)} or more` : `${egress ? 'an' : 'a'} ${noun}`;
@@ -88,7 +88,7 @@ export function describeRule(rule: Described, keyName: (id: string) => string = 
   const excepted = (rule.except ?? []).map(({ key_id, agent_id }) =>
     [key_id && `key ${keyName(key_id)}`, agent_id && `agent ${agent_id}`].filter(Boolean).join(' with '),
   );
-  const conditions = [describeClauses(rule.args_match?.clauses ?? [], 'and'), block(rule)].filter(Boolean);
+  const conditions = [describeArguments(rule.args_match?.clauses ?? []), block(rule)].filter(Boolean);
   const subject = [
     globs.length === 0 || globs.includes('*') ? 'any call' : `a call to ${listed(globs, 'or')}`,
     rule.surface && SURFACE_WORDS[rule.surface],

@@ -55,6 +55,14 @@ describe('importing tools', () => {
       expect((await ws.post(PREVIEW, { list: bad })).body.error.message).toMatch(/^list/);
   });
 
+  it('takes as many tools as its limit says', async () => {
+    const ws = await newWorkspace();
+    const tools = Array.from({ length: 1001 }, (_, n) => ({ tool_id: `tool.${n}`, aliases: [`alias.${n}`] }));
+    expect((await ws.post('/firewall/tools/import', { tools })).status).toBe(400);
+    expect((await ws.ok.post('/firewall/tools/import', { tools: tools.slice(1) })).items).toHaveLength(1000);
+    expect(await verdictOf(await ws.newAgent(), 'alias.1000')).toBe('allow');
+  });
+
   it('registers all or none, under a prefix', async () => {
     const ws = await newWorkspace();
     const { candidates } = await ws.ok.post(PREVIEW, { list: [{ name: 'read' }, { name: 'refund' }], prefix: 'shop' });
@@ -64,7 +72,10 @@ describe('importing tools', () => {
       risk_tier: proposed_risk_tier,
     }));
     const clash = await ws.post('/firewall/tools/import', { tools: [...tools, { tool_id: 'Shop_Read' }] });
-    expect([clash.status, clash.body.error.message]).toEqual([409, expect.stringContaining('tools[2] (Shop_Read)')]);
+    expect([clash.status, clash.body.error.message]).toEqual([
+      409,
+      expect.stringContaining('"Shop_Read" already names the tool shop.read'),
+    ]);
     expect((await ws.ok.get('/firewall/tools')).items).toEqual([]);
 
     await ws.ok.post('/firewall/tools/import', { tools });

@@ -1,16 +1,16 @@
 import { setImmediate } from 'node:timers/promises';
-import { ApiError, invalidField } from '@/lib/contracts/errors';
-import type { ToolInput } from '@/lib/contracts/tool-fields';
+import { invalidField } from '@/lib/contracts/errors';
+import type { ToolDefinition, ToolInput } from '@/lib/contracts/tool-fields';
 import { toolSpecSchema } from '@/lib/contracts/tool-spec';
 import { type ImportCandidate, type ImportPreviewRequest, TOOL_LIMITS, type ToolRecord } from '@/lib/contracts/tools';
 import { validate } from '@/lib/contracts/validate';
 import { squashName } from '@/lib/engine/registry';
 import { proposeRiskTier } from '@/lib/engine/risk-tier';
 import type { Scope } from '@/lib/server/http/scope';
-import { collectChanges, type Edit, type Edited } from '@/lib/server/policies/edit';
+import { editConfig } from '@/lib/server/policies/edit';
 import { findToolsByName } from './names';
 import { type ListedTool, readToolList } from './tool-list';
-import { createTool } from './tools';
+import { insertTools } from './tools';
 
 export function proposeTool(tool: ListedTool): ImportCandidate {
   const { tier, reason } = proposeRiskTier(tool);
@@ -63,16 +63,12 @@ export async function previewImport(
   return { candidates, skipped };
 }
 
-export async function importTools(edit: Edit, tools: ToolInput[]): Promise<Edited<ToolRecord[]>> {
-  const { changes, take } = collectChanges();
-  const result: ToolRecord[] = [];
-  for (const [index, tool] of tools.entries()) {
-    try {
-      result.push(take(await createTool(edit, tool)));
-    } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      throw new ApiError(error.code, `Nothing was imported. tools[${index}] (${tool.tool_id}): ${error.message}`);
-    }
+/** All or none. Schemas are compiled first, while decisions still go on. */
+export async function importTools(scope: Scope, inputs: ToolInput[]): Promise<ToolRecord[]> {
+  const tools: ToolDefinition[] = [];
+  for (const [index, input] of inputs.entries()) {
+    tools.push(validate(toolSpecSchema, input, `tools[${index}]`));
+    await setImmediate();
   }
-  return { result, changes };
+  return editConfig(scope, (edit) => insertTools(edit, tools));
 }

@@ -39,15 +39,25 @@ async function usageReader(scope: Scope, toolIds: string[]): Promise<(toolId: st
 /** A rule covers a tool that it judges, or that fills a step of its sequence. */
 async function coverageReader({ runtime, workspaceId }: Scope): Promise<(toolId: string) => Covering> {
   const rows = await runtime.db.rule.findMany({ where: { workspace_id: workspaceId }, orderBy: { id: 'asc' } });
+  const policies = await runtime.db.policy.findMany({ where: { workspace_id: workspaceId } });
   const rules = rows.flatMap((row) => {
-    const { enabled, label, verdict, tool_name_glob, sequence } = ruleSpecOf(row);
-    if (!enabled) return [];
+    const policy = policies.find(({ id }) => id === row.policy_id);
+    const { enabled, shadow_mode, label, verdict, tool_name_glob, sequence } = ruleSpecOf(row);
+    if (!enabled || !policy) return [];
     const globs = [tool_name_glob ?? (sequence ? [] : '*'), sequence?.steps.map(({ match }) => match) ?? []].flat();
     const names = compileToolGlob(
       globs.filter((glob) => glob !== '*'),
       verdict === 'allow',
     );
-    return { id: row.id, label, verdict, names, coversAll: globs.includes('*') };
+    return {
+      id: row.id,
+      label,
+      verdict,
+      shadow_mode: shadow_mode || policy.shadow_mode,
+      policy_name: policy.name,
+      names,
+      coversAll: globs.includes('*'),
+    };
   });
   return (toolId) =>
     rules.flatMap(({ names, coversAll, ...rule }) => {

@@ -24,10 +24,6 @@ export async function findToolsByName(db: Tx, workspace_id: string, names: strin
   );
 }
 
-export async function findToolByName(db: Tx, workspaceId: string, name: string): Promise<ToolRow | undefined> {
-  return (await findToolsByName(db, workspaceId, [name])).get(name);
-}
-
 /** By its `id`, or else by its `tool_id`. */
 export async function getToolRow(db: Tx, workspace_id: string, id: string): Promise<ToolRow> {
   const rows = await db.tool.findMany({ where: { workspace_id, OR: [{ id }, { tool_id: id }] } });
@@ -36,33 +32,38 @@ export async function getToolRow(db: Tx, workspace_id: string, id: string): Prom
   return row;
 }
 
-/** Call it before the tool's row is written, and `claim` after. */
+function clash(field: 'tool_id' | 'aliases', name: string, holder: string): ApiError {
+  const message =
+    holder === name
+      ? `"${name}" is already registered`
+      : `"${name}" already names the tool ${holder}, since letter case and separators are ignored`;
+  return new ApiError('conflict', `${field}: ${message}. Change that tool, or choose another name.`, [
+    { field, message },
+  ]);
+}
+
+/** Takes tools by their row's id. Call it before the rows are written, and `claim` after. */
 export async function reserveNames(
   { tx, workspaceId: workspace_id }: Edit,
-  registry_id: string,
-  { tool_id, aliases = [] }: ToolSpec,
+  tools: Map<string, ToolSpec>,
   mcpServerId?: string | null,
 ): Promise<{ claim(): Promise<unknown> }> {
-  const names = [tool_id, ...aliases];
-  await tx.toolName.deleteMany({ where: { workspace_id, registry_id } });
-  for (const [name, holder] of await findToolsByName(tx, workspace_id, names)) {
-    // One MCP server may have both `getUser` and `get_user`; calls to it always give the exact id.
-    if (mcpServerId && holder.mcp_server_id === mcpServerId && name === tool_id && holder.tool_id !== name) continue;
-    const field = name === tool_id ? 'tool_id' : 'aliases';
-    const message =
-      holder.tool_id === name
-        ? `"${name}" is already registered`
-        : `"${name}" already names the tool ${holder.tool_id}, since letter case and separators are ignored`;
-    throw new ApiError('conflict', `${field}: ${message}. Change that tool, or choose another name.`, [
-      { field, message },
-    ]);
+  const namesOf = ({ tool_id, aliases = [] }: ToolSpec): string[] => [tool_id, ...aliases];
+  await tx.toolName.deleteMany({ where: { workspace_id, registry_id: { in: [...tools.keys()] } } });
+  const holders = await findToolsByName(tx, workspace_id, [...tools.values()].flatMap(namesOf));
+  const claims = new Map<string, { registry_id: string; tool_id: string }>();
+  for (const [registry_id, tool] of tools) {
+    for (const name of namesOf(tool)) {
+      const field = name === tool.tool_id ? 'tool_id' : 'aliases';
+      const [holder, earlier] = [holders.get(name), claims.get(squashName(name))];
+      // One MCP server may have both `getUser` and `get_user`; calls to it always give the exact id.
+      if (mcpServerId && holder?.mcp_server_id === mcpServerId && field === 'tool_id' && holder.tool_id !== name)
+        continue;
+      const rival = holder ?? (earlier?.registry_id === registry_id ? undefined : earlier);
+      if (rival) throw clash(field, name, rival.tool_id);
+      claims.set(squashName(name), { registry_id, tool_id: tool.tool_id });
+    }
   }
-  const spellings = new Set(names.map(squashName));
-  return {
-    claim: () =>
-      tx.toolName.createMany({
-        data: [...spellings].map((folded) => ({ workspace_id, folded, registry_id })),
-        skipDuplicates: true,
-      }),
-  };
+  const data = [...claims].map(([folded, { registry_id }]) => ({ workspace_id, folded, registry_id }));
+  return { claim: () => tx.toolName.createMany({ data }) };
 }

@@ -12,7 +12,7 @@ export const toolRoutes: Route[] = [
   workspaceRoute(toolEndpoints.discovered, ({ scope, query }) => listDiscoveredTools(scope, query)),
   workspaceRoute(toolEndpoints.previewImport, ({ scope, body }) => previewImport(scope, body)),
   workspaceRoute(toolEndpoints.import, async ({ scope, body }) => ({
-    items: await editConfig(scope, (edit) => importTools(edit, body.tools)),
+    items: await importTools(scope, body.tools),
     next_cursor: null,
   })),
   workspaceRoute(toolEndpoints.create, ({ scope, body }) => editConfig(scope, (edit) => createTool(edit, body))),

@@ -18,7 +18,7 @@ function itemsOf(list: unknown): unknown[] {
 }
 
 /** One tool in any provider's form. A built-in tool that has only a type gives that type. */
-export function readListedTool(item: unknown): ListedTool | string | undefined {
+function readListedTool(item: unknown): ListedTool | string | undefined {
   if (!isObject(item)) return undefined;
   const { name, description, annotations, ...rest } = [item.function, item.custom].find(isObject) ?? item;
   if (typeof name !== 'string')

@@ -1,5 +1,3 @@
-import { createHash } from 'node:crypto';
-import canonicalize from 'canonicalize';
 import type { ConfigChange } from '@/lib/contracts/entries';
 import { ApiError, invalidField } from '@/lib/contracts/errors';
 import { applyPatch, sameJson } from '@/lib/contracts/patch';
@@ -8,6 +6,7 @@ import { toolSpecSchema } from '@/lib/contracts/tool-spec';
 import { TOOL_LIMITS, type ToolPatch, type ToolRecord } from '@/lib/contracts/tools';
 import { validate } from '@/lib/contracts/validate';
 import type { Tool as ToolRow } from '@/lib/server/db/generated/client';
+import { hashJson } from '@/lib/server/gateway/hash-json';
 import { requirePermission } from '@/lib/server/http/scope';
 import { newId } from '@/lib/server/ids';
 import type { Edit, Edited } from '@/lib/server/policies/edit';
@@ -35,35 +34,61 @@ function columnsOf({
   enabled,
   ...spec
 }: ToolDefinition): Pick<ToolRow, 'tool_id' | 'enabled' | 'schema_hash'> & { spec: object } {
-  const schema_hash = spec.input_schema
-    ? `sha256:${createHash('sha256')
-        .update(canonicalize(spec.input_schema) ?? '')
-        .digest('hex')}`
-    : null;
-  return { tool_id, enabled, spec, schema_hash };
+  return { tool_id, enabled, spec, schema_hash: spec.input_schema ? hashJson(spec.input_schema) : null };
 }
 
 function assertMay({ actor }: Edit, step: string | undefined): void {
   if (step) requirePermission(actor, 'tools:relax', step);
 }
 
-async function recordVersion({ tx, actor }: Edit, row: ToolRow, before?: ToolDefinition): Promise<Edited<ToolRecord>> {
-  const { workspace_id, id, version, schema_hash } = row;
-  const after = toolDefinitionOf(row);
+async function recordVersions({ tx, actor }: Edit, rows: ToolRow[], before?: ToolDefinition): Promise<ConfigChange[]> {
   await tx.toolVersion.createMany({
-    data: { workspace_id, registry_id: id, version, definition: after as object, schema_hash, author: actor.email },
+    data: rows.map((row) => {
+      const { workspace_id, id: registry_id, version, schema_hash } = row;
+      return {
+        workspace_id,
+        registry_id,
+        version,
+        definition: toolDefinitionOf(row) as object,
+        schema_hash,
+        author: actor.email,
+      };
+    }),
   });
-  const action = before ? 'update' : 'create';
-  const change: ConfigChange = {
-    action,
-    resource: 'tool',
-    resource_id: id,
-    name: row.tool_id,
-    before,
-    after,
-    weakens: weakensTool(before, after),
-  };
-  return { result: toToolRecord(row), changes: [change] };
+  return rows.map((row) => {
+    const after = toolDefinitionOf(row);
+    return {
+      action: before ? 'update' : 'create',
+      resource: 'tool',
+      resource_id: row.id,
+      name: row.tool_id,
+      before,
+      after,
+      weakens: weakensTool(before, after),
+    };
+  });
+}
+
+/** Takes tools that have passed `toolSpecSchema`. Decisions wait for it, so many tools take no more queries than one. */
+export async function insertTools(
+  edit: Edit,
+  tools: ToolDefinition[],
+  mcpServerId?: string,
+): Promise<Edited<ToolRecord[]>> {
+  const { tx, workspaceId: workspace_id } = edit;
+  for (const tool of tools) {
+    const step = adminOnlyStep(undefined, tool, mcpServerId !== undefined);
+    assertMay(edit, step && `${step} (${tool.tool_id})`);
+  }
+  if ((await tx.tool.count({ where: { workspace_id } })) + tools.length > TOOL_LIMITS.tools)
+    throw new ApiError('unprocessable', `A registry holds at most ${TOOL_LIMITS.tools} tools. Remove some first.`);
+  const byId = new Map(tools.map((tool) => [newId('tool'), tool]));
+  const names = await reserveNames(edit, byId, mcpServerId);
+  const rows = await tx.tool.createManyAndReturn({
+    data: [...byId].map(([id, tool]) => ({ workspace_id, id, mcp_server_id: mcpServerId, ...columnsOf(tool) })),
+  });
+  await names.claim();
+  return { result: rows.map(toToolRecord), changes: await recordVersions(edit, rows) };
 }
 
 export async function createTool(
@@ -71,16 +96,8 @@ export async function createTool(
   input: ToolInput,
   { mcpServerId }: { mcpServerId?: string } = {},
 ): Promise<Edited<ToolRecord>> {
-  const { tx, workspaceId: workspace_id } = edit;
-  const tool = validate(toolSpecSchema, input);
-  assertMay(edit, adminOnlyStep(undefined, tool, mcpServerId !== undefined));
-  if ((await tx.tool.count({ where: { workspace_id } })) >= TOOL_LIMITS.tools)
-    throw new ApiError('unprocessable', `A registry holds at most ${TOOL_LIMITS.tools} tools. Remove some first.`);
-  const id = newId('tool');
-  const names = await reserveNames(edit, id, tool, mcpServerId);
-  const row = await tx.tool.create({ data: { workspace_id, id, mcp_server_id: mcpServerId, ...columnsOf(tool) } });
-  await names.claim();
-  return recordVersion(edit, row);
+  const { result, changes } = await insertTools(edit, [validate(toolSpecSchema, input)], mcpServerId);
+  return { result: result[0] as ToolRecord, changes };
 }
 
 export async function updateTool(edit: Edit, id: string, patch: ToolPatch): Promise<Edited<ToolRecord>> {
@@ -96,12 +113,12 @@ export async function updateTool(edit: Edit, id: string, patch: ToolPatch): Prom
     );
   assertMay(edit, adminOnlyStep(before, after, stored.mcp_server_id !== null));
   if (!sameJson(before.aliases, after.aliases))
-    await (await reserveNames(edit, stored.id, after, stored.mcp_server_id)).claim();
+    await (await reserveNames(edit, new Map([[stored.id, after]]), stored.mcp_server_id)).claim();
   const row = await tx.tool.update({
     where: { workspace_id_id: { workspace_id, id: stored.id } },
     data: { ...columnsOf(after), version: { increment: 1 } },
   });
-  return recordVersion(edit, row, before);
+  return { result: toToolRecord(row), changes: await recordVersions(edit, [row], before) };
 }
 
 export async function deleteTool(edit: Edit, id: string): Promise<Edited<undefined>> {
