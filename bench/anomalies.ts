@@ -82,7 +82,7 @@ async function decisionsPerSecond(key: string, during: Promise<unknown>): Promis
   return Math.round((load.sent * 1000) / ms);
 }
 
-async function secondsToFinding({ token, key }: { token: string; key: string }): Promise<string> {
+async function secondsToFinding({ token, key }: { token: string; key: string }): Promise<number> {
   const tool_name = `loop_${Date.now()}`;
   await call(key, 'POST', '/api/v1/firewall/evaluate/batch', { calls: Array<object>(6).fill({ tool_name }) });
   const shows = async (): Promise<boolean> =>
@@ -91,7 +91,7 @@ async function secondsToFinding({ token, key }: { token: string; key: string }):
   const ms = await timed(async () => {
     while (!(await shows())) await sleep(100);
   });
-  return (ms / 1000).toFixed(1);
+  return ms / 1000;
 }
 
 async function readMs(token: string, path: string): Promise<string> {
@@ -116,12 +116,14 @@ for (const path of [`${FEED}?window=90d&limit=25`, `${FEED}/baseline`]) {
   );
 }
 
-const file = history(Number(lines) / 10, 'jsonl');
+const rounds = { alone: [] as number[], importing: [] as number[], finding: [] as number[] };
 await decisionsPerSecond(large.key, sleep(3000));
-const latency = sleep(8000).then(() => secondsToFinding(large));
-console.log(
-  `decisions a second: ${await decisionsPerSecond(large.key, latency)}; a finding meanwhile: ${await latency} s`,
-);
-console.log(
-  `decisions a second during an import: ${await decisionsPerSecond(large.key, importing(large.token, file))}`,
-);
+while (rounds.alone.length < 3) {
+  const file = history(Number(lines) / 20, 'jsonl');
+  const latency = sleep(5000).then(() => secondsToFinding(large));
+  rounds.alone.push(await decisionsPerSecond(large.key, latency));
+  rounds.finding.push(await latency);
+  rounds.importing.push(await decisionsPerSecond(large.key, importing(large.token, file)));
+}
+console.log(`decisions a second: ${median(rounds.alone)} alone, ${median(rounds.importing)} during an import`);
+console.log(`slowest finding under that load: ${Math.max(...rounds.finding).toFixed(1)} s`);

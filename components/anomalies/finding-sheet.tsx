@@ -27,7 +27,9 @@ function FindingDetails({ finding }: { finding: Anomaly }): ReactNode {
     <>
       <FindingActions finding={finding} />
       {finding.status === 'withdrawn' && (
-        <Callout title="No longer a finding">Imported history or a settled cost showed this to be normal.</Callout>
+        <Callout title="No longer a finding">
+          Imported history, an expected mark or a settled cost showed this to be normal.
+        </Callout>
       )}
       <DetailList
         details={[

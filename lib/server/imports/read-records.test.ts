@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { describe, expect, it } from 'vitest';
 import type { DateOrder } from '@/lib/contracts/imports';
@@ -123,4 +124,12 @@ describe('refusals', () => {
   ])('explains %s', async (_, file, message) => {
     await expect(read(file)).rejects.toThrow(message);
   });
+});
+
+it("reads the manual's example", async () => {
+  const [, example = ''] = /```csv\n([^`]+)```/.exec(readFileSync('docs/anomalies.md', 'utf8')) ?? [];
+  expect(await read(example)).toMatchObject([
+    { tool_name: 'crm.read', cost_micros: 2000, args_digest: expect.any(String) },
+    { tool_name: 'email.send', cost_micros: 10_000, args_digest: null },
+  ]);
 });
