@@ -3,9 +3,11 @@ import './setup/require-node.js';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
+import { stopWithNpm } from '../lib/cli/stop-with-npm.js';
 import { ensureBuilt } from './setup/build.js';
 import { fail, root } from './setup/run.js';
 
+stopWithNpm();
 await ensureBuilt([]).catch(fail);
 const { watchServer } = await import('./bundle.js');
 const folder = path.join(root, '.cache', 'dev');

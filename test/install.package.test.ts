@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -6,6 +6,8 @@ import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { version } from '../package.json';
 import { npm, root, tool } from '../scripts/setup/run.js';
+import { eventually } from './eventually';
+import { freePort } from './free-port';
 import { isolatedEnv, spawnServer } from './server-process';
 import { createWorkspace } from './workspace';
 
@@ -13,10 +15,11 @@ const INSTALL_TIMEOUT_MS = 20 * 60_000;
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'sluice-package-'));
 const installed = path.join(folder, 'node_modules', 'sluice');
 
+/** The prefix that the outer npm exports would point an inner one back at the checkout. */
+const env = isolatedEnv({ npm_config_local_prefix: undefined });
+
 async function run([program, ...args]: string[], cwd = folder) {
-  // What the outer npm exports would point this one back at the checkout.
-  const env = Object.entries(isolatedEnv({})).filter(([name]) => !/^npm_config_(local_)?prefix$/i.test(name));
-  const { stdout } = await promisify(execFile)(program!, args, { cwd, env: Object.fromEntries(env) }).catch((error) => {
+  const { stdout } = await promisify(execFile)(program!, args, { cwd, env }).catch((error) => {
     throw new Error(`${error.message}\n${error.stdout}`);
   });
   return stdout;
@@ -65,4 +68,17 @@ test('it serves the console, and judges a call made through sluice/sdk', async (
   );
   await run(tool('typescript/bin/tsc', '--strict', '--module', 'nodenext', '--target', 'es2023', 'agent.ts'));
   expect(await run([process.execPath, 'agent.js'])).toBe('deny\n');
+});
+
+test('npx starts it with no settings, and stopping npx stops it', async () => {
+  const PORT = String(await freePort());
+  const [program, ...args] = npm('exec', '--no', '--', 'sluice', 'start');
+  const npx = spawn(program!, args, { cwd: folder, env: { ...env, PORT }, stdio: 'ignore' });
+  onTestFinished(() => void npx.kill());
+  await eventually(async () => (await fetch(`http://127.0.0.1:${PORT}/api/health`)).ok);
+  const lock = path.join(folder, '.data', 'lock');
+  expect(fs.readdirSync(lock)).toHaveLength(1);
+
+  npx.kill();
+  await eventually(() => fs.readdirSync(lock).length === 0);
 });

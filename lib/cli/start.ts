@@ -1,6 +1,7 @@
 import { readEnv } from '@/lib/server/env';
 import { createLogger, type Logger } from '@/lib/server/logger';
 import { serve, type ServeOptions } from '@/lib/server/serve/serve';
+import { stopWithNpm } from './stop-with-npm';
 
 /** Time to close the database after the last request, before giving up on one that does not answer. */
 const CLOSING_MS = 10_000;
@@ -23,6 +24,7 @@ function stopOnSignal(stop: () => Promise<void>, logger: Logger, deadlineMs: num
 }
 
 export async function start(options: ServeOptions): Promise<void> {
+  stopWithNpm();
   const env = readEnv();
   const logger = createLogger(env.logLevel);
   const { setupUrl, stop } = await serve(env, logger, options);

@@ -22,9 +22,12 @@ export async function run([program = '', ...args], { env, live = false } = {}) {
   });
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream?.on('data', (chunk) => (output += chunk));
-  const stop = () => child.kill();
-  process.once('exit', stop);
-  const [code] = await once(child, 'close').finally(() => process.off('exit', stop));
+  const stop = () => {
+    child.kill();
+    process.exit(1);
+  };
+  process.once('SIGTERM', stop);
+  const [code] = await once(child, 'close').finally(() => process.off('SIGTERM', stop));
   if (code !== 0) throw new Error(`${output}\nThis command failed: ${[program, ...args].join(' ')}`.trim());
 }
 

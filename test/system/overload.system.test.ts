@@ -17,21 +17,24 @@ test('a workspace whose commits are stuck gets 429 from a bounded queue, while a
   await blocker.query('SELECT FROM log_heads WHERE workspace_id = $1 FOR UPDATE', [noisy.ws.id]);
 
   const outcomes: { status: number; headers: Headers; body: any; ids: string[] }[] = [];
-  // 99 does not divide the limit, so one batch meets it halfway.
+  const withStatus = (wanted: number) => outcomes.filter(({ status }) => status === wanted);
+  // A commit gives up on the lock after some seconds, so a slow machine needs more than one round to fill the queue.
   const batches = Array.from({ length: 100 }, async () => {
-    const ids = Array.from({ length: 99 }, () => randomUUID());
-    const calls = ids.map((call_id) => ({ tool_name: 'crm.read', call_id }));
-    outcomes.push({ ...(await noisy.agent.post('/evaluate/batch', { calls })), ids });
+    while (withStatus(429).length === 0) {
+      // 99 does not divide the limit, so one batch meets it halfway.
+      const ids = Array.from({ length: 99 }, () => randomUUID());
+      const calls = ids.map((call_id) => ({ tool_name: 'crm.read', call_id }));
+      outcomes.push({ ...(await noisy.agent.post('/evaluate/batch', { calls })), ids });
+    }
   });
-  const refusal = await eventually(() => outcomes.find(({ status }) => status === 429) ?? false);
-  expect(refusal && refusal.headers.get('retry-after')).toBe('1');
+  await eventually(() => withStatus(429).length > 0);
+  expect(withStatus(429)[0]!.headers.get('retry-after')).toBe('1');
   for (let call = 0; call < 10; call++) expect((await quiet.agent.evaluate('crm.read')).allowed).toBe(true);
-  expect(outcomes.filter(({ status }) => status === 200)).toEqual([]);
+  expect(withStatus(200)).toEqual([]);
 
   await blocker.query('ROLLBACK');
   await Promise.all(batches);
   expect((await noisy.agent.evaluate('crm.read')).allowed).toBe(true);
-  const withStatus = (wanted: number) => outcomes.filter(({ status }) => status === wanted);
   const answered = withStatus(200).flatMap(({ ids, body }) =>
     ids.map((call_id, index) => ({ call_id, decision_id: body.decisions[index].decision_id })),
   );

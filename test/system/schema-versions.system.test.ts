@@ -1,0 +1,47 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { version } from '../../package.json';
+import { agentClient, httpClient, newStorage, runCli, startServer } from '../harness';
+import { expectAllLogged } from '../load';
+import { CHAIN_RULE, DATABASES, exportAndSend, read, workspaceWithAgent } from './scenario';
+
+const FOLDER = path.join(import.meta.dirname, 'schema-versions');
+const SLUICE_SECRET = 'opens only the recorded test databases';
+const fileOf = (release: string, extension: string) => path.join(FOLDER, `${release}.${extension}`);
+
+/** A workspace one read short of a chain, with the credentials that reach it. */
+async function record() {
+  const server = await startServer({ env: { SLUICE_SECRET } });
+  const { ws, agent } = await workspaceWithAgent(server, CHAIN_RULE);
+  await read(agent, 48);
+  const { decision_id } = await agent.evaluate('crm.read', { id: 7 }, { call_id: 'recorded', run_id: 'recorded' });
+  await server.stop();
+  fs.rmSync(fileOf(version, 'backup.gz'), { force: true });
+  expect(await runCli(['backup', fileOf(version, 'backup.gz')], server.storage)).toMatchObject({ code: 0 });
+  const facts = { token: ws.token, key: agent.key, decision_id };
+  fs.writeFileSync(fileOf(version, 'json'), `${JSON.stringify(facts, null, 2)}\n`);
+}
+
+test('this version has a recorded database', async () => {
+  if (process.env.RECORD_SCHEMA_VERSION) await record();
+  expect(fs.existsSync(fileOf(version, 'backup.gz')), 'see "Releasing" in docs/contributing.md').toBe(true);
+});
+
+const releases = fs.readdirSync(FOLDER).flatMap((name) => /^(.+)\.backup\.gz$/.exec(name)?.[1] ?? []);
+
+describe.each(DATABASES)('on the %s database', (database) => {
+  // A restore builds the schema of the recorded version, fills it, and only then migrates.
+  test.each(releases)('data written by %s opens, and its chain carries on', async (release) => {
+    const { token, key, decision_id } = JSON.parse(fs.readFileSync(fileOf(release, 'json'), 'utf8'));
+    const storage = await newStorage(database);
+    expect(await runCli(['restore', fileOf(release, 'backup.gz')], storage)).toMatchObject({ code: 0, stderr: '' });
+    const { url } = await startServer({ storage, env: { SLUICE_SECRET } });
+
+    await expectAllLogged(httpClient(url, token, '/api/workspace'), [{ call_id: 'recorded', decision_id }]);
+    const agent = agentClient(url, key);
+    expect(await exportAndSend(agent)).not.toBe('deny');
+    await read(agent, 1);
+    expect(await exportAndSend(agent)).toBe('deny');
+  });
+});
