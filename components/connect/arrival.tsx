@@ -39,7 +39,7 @@ export function Arrival({ event }: { event: LogEvent | undefined }): ReactNode {
           <Time value={at} />
         </span>
         <span className="ml-auto flex gap-2">
-          {reason_code === 'unknown_tool' && (
+          {!allowed && reason_code === 'unknown_tool' && (
             <ButtonLink size="sm" href="/firewall/tools?tab=discovered">
               Register the tool
             </ButtonLink>

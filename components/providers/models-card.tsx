@@ -47,7 +47,13 @@ export function ModelsCard({ onPrice }: { onPrice: (use: ModelUse) => void }): R
     { header: 'Provider', from: 'md', cell: ({ provider }) => provider ?? <span className="text-fg-muted">None</span> },
     { header: 'Per million tokens', cell: (use) => <Price use={use} /> },
     { header: 'Calls', align: 'right', from: 'sm', cell: ({ calls }) => formatCount(calls) },
-    { header: 'Cost', align: 'right', from: 'sm', cell: ({ cost_usd }) => <Money usd={cost_usd} /> },
+    {
+      header: 'Cost',
+      align: 'right',
+      from: 'sm',
+      cell: ({ cost_usd, price_source }) =>
+        price_source === 'none' && cost_usd === 0 ? 'Unknown' : <Money usd={cost_usd} />,
+    },
     {
       header: 'Actions',
       hideHeader: true,

@@ -83,7 +83,10 @@ async function send(res: ServerResponse, { status, headers, body }: Reply): Prom
   } else if (typeof body === 'string' || body instanceof Uint8Array) {
     res.writeHead(status, { ...headers, 'content-length': Buffer.byteLength(body) }).end(body);
   } else {
+    // The headers go at once, but in the same packet as whatever is ready.
+    res.cork();
     res.writeHead(status, headers).flushHeaders();
+    setImmediate(() => res.uncork());
     await pipeline(body, res);
   }
 }

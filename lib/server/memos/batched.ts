@@ -1,9 +1,9 @@
 /** Gathers the items that arrive while one `run` is under way, and gives them to the next one together. */
-export function batched<Item, Result>(run: (items: Item[]) => Promise<Result>): (items: Item[]) => Promise<Result> {
+export function batched<Item, Result>(run: (items: Item[]) => Promise<Result>): (item: Item) => Promise<Result> {
   let next: { items: Item[]; result: Promise<Result> } | undefined;
   let previous: Promise<unknown> = Promise.resolve();
 
-  return (items) => {
+  return (item) => {
     if (!next) {
       const gathered: Item[] = [];
       const result = previous
@@ -15,7 +15,7 @@ export function batched<Item, Result>(run: (items: Item[]) => Promise<Result>): 
       previous = result.catch(() => undefined);
       next = { items: gathered, result };
     }
-    next.items.push(...items);
+    next.items.push(item);
     return next.result;
   };
 }

@@ -1,53 +1,59 @@
 import type pg from 'pg';
 import type { Agent } from '../gateway/agent';
+import { lines, query } from '../ledger/sql';
 import { batched } from './batched';
 
 /** What one request leaves for the agent's next one. Unlike the log it lapses, and no verdict depends on it. */
 export interface Memo {
   key: string;
+  /** One line, and not empty. */
   value: string;
   expiresAt: number;
 }
 
-interface Place {
+interface Visit {
   workspaceId: string;
-  key: string;
+  reads: string[];
+  writes: Memo[];
 }
 
-const READ = `
-  SELECT key, value FROM unnest($1::text[], $2::text[]) AS wanted (workspace_id, key)
-  JOIN memos USING (workspace_id, key) WHERE expires_at > $3`;
+type Table = (visit: Visit) => Promise<Map<string, string>>;
 
-// Sorted, so that two replicas lock rows in the same order.
-const WRITE = `
-  INSERT INTO memos SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::bigint[]) ORDER BY 1, 2
-  ON CONFLICT (workspace_id, key) DO UPDATE SET value = excluded.value, expires_at = excluded.expires_at`;
+const column = (position: number): string => `string_to_array($${position}, E'\\n')`;
 
-class MemoTable {
-  constructor(private readonly pool: pg.Pool) {}
+// One statement serves every waiting request. Writes are sorted, so that two replicas lock rows in the same order.
+const EXCHANGE = `
+  WITH written AS (
+    INSERT INTO memos
+    SELECT * FROM unnest(${column(1)}, ${column(2)}, ${column(3)}, ${column(4)}::bigint[]) ORDER BY 1, 2
+    ON CONFLICT (workspace_id, key) DO UPDATE SET value = excluded.value, expires_at = excluded.expires_at)
+  SELECT key, value FROM unnest(${column(5)}, ${column(6)}) AS wanted (workspace_id, key)
+  JOIN memos USING (workspace_id, key) WHERE expires_at > $7`;
 
-  readonly read = batched(async (places: Place[]) => {
-    const values = [places.map(({ workspaceId }) => workspaceId), places.map(({ key }) => key), Date.now()];
-    const { rows } = await this.pool.query<Pick<Memo, 'key' | 'value'>>(READ, values);
+function openTable(pool: pg.Pool): Table {
+  return batched(async (visits: Visit[]) => {
+    const latest = new Map<string, Memo & { workspaceId: string }>();
+    for (const { workspaceId, writes } of visits)
+      for (const memo of writes) latest.set(memo.key, { ...memo, workspaceId });
+    const written = [...latest.values()];
+    const rows = await query<Pick<Memo, 'key' | 'value'>>(pool, EXCHANGE, [
+      ...(['workspaceId', 'key', 'value', 'expiresAt'] as const).map((field) =>
+        lines(written.map((memo) => memo[field])),
+      ),
+      lines(visits.flatMap(({ workspaceId, reads }) => reads.map(() => workspaceId))),
+      lines(visits.flatMap(({ reads }) => reads)),
+      Date.now(),
+    ]);
     return new Map(rows.map(({ key, value }) => [key, value]));
   });
-
-  readonly write = batched(async (memos: (Memo & Place)[]) => {
-    const latest = [...new Map(memos.map((memo) => [memo.key, memo])).values()];
-    const columns = ['workspaceId', 'key', 'value', 'expiresAt'] as const;
-    await this.pool.query(
-      WRITE,
-      columns.map((column) => latest.map((memo) => memo[column])),
-    );
-  });
 }
 
-const tables = new WeakMap<pg.Pool, MemoTable>();
+const tables = new WeakMap<pg.Pool, Table>();
 
-function tableOf({ runtime: { pool } }: Agent): MemoTable {
-  const table = tables.get(pool) ?? new MemoTable(pool);
+function visit({ runtime: { pool }, workspaceId }: Agent, reads: string[], writes: Memo[]): ReturnType<Table> {
+  const table = tables.get(pool) ?? openTable(pool);
   tables.set(pool, table);
-  return table;
+  return table({ workspaceId, reads, writes });
 }
 
 /** Private to the agent's key and its successors. */
@@ -57,12 +63,12 @@ export function memoKey({ runtime, key }: Agent, ...parts: string[]): string {
 
 /** The values in the order of their keys. */
 export async function readMemos(agent: Agent, keys: string[]): Promise<(string | undefined)[]> {
-  const found = await tableOf(agent).read(keys.map((key) => ({ workspaceId: agent.workspaceId, key })));
+  const found = await visit(agent, keys, []);
   return keys.map((key) => found.get(key));
 }
 
 export async function writeMemos(agent: Agent, memos: Memo[]): Promise<void> {
-  if (memos.length > 0) await tableOf(agent).write(memos.map((memo) => ({ ...memo, workspaceId: agent.workspaceId })));
+  if (memos.length > 0) await visit(agent, [], memos);
 }
 
-export const erased = (key: string): Memo => ({ key, value: '', expiresAt: 0 });
+export const erased = (key: string): Memo => ({ key, value: 'erased', expiresAt: 0 });

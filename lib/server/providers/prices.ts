@@ -19,16 +19,31 @@ const ANY_MODEL = { starts_with: '' };
 /** A list of one model, so that pricing a call searches nothing. */
 function priceFrom(source: Price['source'], prices: PriceList['models'][number]['prices']): Price {
   const provider = { id: source, name: source, api_pattern: '', models: [{ id: source, match: ANY_MODEL, prices }] };
-  const total = (usage: Usage): number => calcPrice({ ...usage }, source, { provider })?.total_price ?? 0;
+  const total = (counts: Record<string, number | undefined>): number =>
+    calcPrice(counts, source, { provider })?.total_price ?? 0;
+
+  function exact({ reasoning_tokens, ...usage }: Usage): number {
+    try {
+      return total({ ...usage, output_reasoning_tokens: reasoning_tokens });
+    } catch {
+      // The provider's parts exceed its totals, so no discount can be trusted.
+      return total({ input_tokens: usage.input_tokens, output_tokens: usage.output_tokens });
+    }
+  }
+
+  // The library takes longer than judging a call does, and most calls are two counts at two flat rates.
+  const isFlat = !Array.isArray(prices) && Object.values(prices).every((rate) => typeof rate === 'number');
+  if (!isFlat) return { source, usd: exact };
+  const perCall = total({});
+  const perInput = (total({ input_tokens: 1e6 }) - perCall) / 1e6;
+  const perOutput = (total({ output_tokens: 1e6 }) - perCall) / 1e6;
   return {
     source,
     usd(usage): number {
-      try {
-        return total(usage);
-      } catch {
-        // The provider's parts exceed its totals, so no discount can be trusted.
-        return total({ input_tokens: usage.input_tokens, output_tokens: usage.output_tokens });
-      }
+      const { input_tokens, output_tokens, ...parts } = usage;
+      return Object.values(parts).some(Boolean)
+        ? exact(usage)
+        : perCall + input_tokens * perInput + output_tokens * perOutput;
     },
   };
 }

@@ -2,18 +2,18 @@ import { HOUR_MS } from '@/lib/engine/units';
 import { erased, type Memo, writeMemos } from '../memos/memos';
 import { admit } from './admission';
 import type { Channel } from './channel';
-import { failureReply, stillPending, toFailure } from './failures';
+import { failureReply, toFailure } from './failures';
 import { feedHistory, feedUntrusted } from './feed';
-import { awaitApprover } from './holds';
+import { isHeld, resolveHolds } from './held-calls';
 import { ModelCall } from './model-call';
 import { currentUpstream } from './model-request';
 import { nextThreadMemos } from './next-thread';
 import type { OpenTurn } from './open-turn';
 import type { Failure } from './protocols/dialects';
 import { writeJson } from './protocols/json';
-import type { ModelReply, StreamAssembler, ToolCall } from './protocols/protocol';
+import type { ModelReply, StreamAssembler } from './protocols/protocol';
 import { readReply } from './read-reply';
-import { blocked, rule, type Ruling } from './rulings';
+import { rule, type Ruling } from './rulings';
 import { type Attempt, attemptMemo } from './thread';
 import { callProvider, type UpstreamReply } from './upstream';
 
@@ -24,8 +24,6 @@ interface Judged {
   reply: ModelReply;
   rulings: Ruling[];
 }
-
-const isHeld = ({ approval }: Ruling): boolean => approval !== undefined;
 
 /** One request to a model that can call tools, from its admission to its last frame. */
 export class Exchange {
@@ -48,7 +46,7 @@ export class Exchange {
     try {
       const held = this.turn.earlier?.held;
       const { reply, rulings } = await (held ? this.recall(held) : this.sample());
-      await this.deliver(reply, rulings.some(isHeld) ? await this.resolveHolds(reply, rulings) : rulings);
+      await this.deliver(reply, await resolveHolds(this.turn, reply.calls, rulings, (held) => this.keep(held)));
     } catch (error) {
       await this.fail(toFailure(this.turn.agent.runtime, error));
     }
@@ -126,49 +124,6 @@ export class Exchange {
     return { reply: await this.assemble(this.received, streamed), rulings };
   }
 
-  private async resolveHolds(reply: ModelReply, first: Ruling[]): Promise<Ruling[]> {
-    const { agent, request, context, protocol, holdMs } = this.turn;
-    const until = Date.now() + holdMs;
-    let rulings = first;
-    // A redeemed call is judged again, and a match that its approver did not see holds it again.
-    while (rulings.some(isHeld)) {
-      await this.keep(rulings);
-      if (this.channel.opened) this.channel.send(protocol.dialect.keepAlive);
-      const answers = await Promise.all(
-        rulings.map(({ approval }) => approval && awaitApprover(agent, approval.id, until, request.signal)),
-      );
-      const open = answers.flatMap((answer, at) =>
-        answer?.state === 'open' ? { ...answer, id: rulings[at]?.approval?.id ?? '' } : [],
-      );
-      if (open.length > 0 && agent.key.on_hold !== 'reply') {
-        const explanation = open.map((answer) => answer.explanation).join(' ');
-        throw stillPending(
-          open.map(({ id }) => id),
-          `Sluice is holding a tool call of this reply. ${explanation}`,
-        );
-      }
-      rulings = await Promise.all(
-        rulings.map(async (ruling, at): Promise<Ruling> => {
-          const [answer, call] = [answers[at], reply.calls[at] as ToolCall];
-          if (answer?.state === 'approved') return rule(agent, context, call, ruling.approval?.id);
-          return answer?.state === 'refused'
-            ? { decision_id: ruling.decision_id, outcome: blocked(call, answer.explanation) }
-            : ruling;
-        }),
-      );
-      if (open.length > 0) break;
-    }
-    // The other calls were let through before the wait, and a freeze since then stops them too.
-    const frozen = rulings.find((ruling) => ruling.frozen);
-    return frozen
-      ? rulings.map((ruling, at) =>
-          ruling.frozen
-            ? ruling
-            : { ...frozen, outcome: blocked(reply.calls[at] as ToolCall, 'A freeze is in force.') },
-        )
-      : rulings;
-  }
-
   /** Stores the reply before the wait, so that a resend finds it whatever happens to this connection or process. */
   private async keep(rulings: Ruling[]): Promise<void> {
     const held = { reply: Buffer.concat(this.received).toString('base64'), streamed: Boolean(this.assembler), rulings };
@@ -176,6 +131,7 @@ export class Exchange {
     // An approval given at the last moment can still be collected.
     await writeMemos(this.turn.agent, [this.attemptMemo(lastExpiry + HOUR_MS, held)]);
     this.kept = true;
+    if (this.channel.opened) this.channel.send(this.turn.protocol.dialect.keepAlive);
   }
 
   private attemptMemo(expiresAt: number, held?: Attempt['held']): Memo {

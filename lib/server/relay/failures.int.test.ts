@@ -16,7 +16,7 @@ const providerError = (status, type, headers = {}) => ({
 
 describe.each(bothWays(OFFICIAL))('$client, stream: $stream', ({ client, stream }) => {
   test("provider failures reach the client in its protocol's form, and no secret reaches a log", async () => {
-    const { ws, agent, say, mock } = await newRelay({ provider: { timeout_seconds: 1 } });
+    const { ws, agent, say, mock, providers } = await newRelay();
     async function failure(...answers) {
       say(...answers);
       const error = await runLoop(client, { url: ws.url, key: agent.key, stream, prompt: PROMPT }).catch(
@@ -56,6 +56,7 @@ describe.each(bothWays(OFFICIAL))('$client, stream: $stream', ({ client, stream 
       status: 502,
       code: 'provider_reply_broken',
     });
+    for (const { id } of Object.values(providers)) await ws.ok.patch(`/providers/${id}`, { timeout_seconds: 1 });
     expect(await failure(() => never)).toMatchObject({ status: 504, code: 'provider_timeout' });
     mock.close();
     expect(await failure()).toMatchObject({ status: 502, code: 'provider_unreachable' });
@@ -95,7 +96,7 @@ describe.each(CLIENTS)('a stream for %s', (client) => {
     ['drops', 'provider_unreachable'],
     ['stalls', 'provider_timeout'],
   ])('ends in an error, runs nothing and is charged when the provider %s', async (fault, code) => {
-    const { ws, agent, say } = await newRelay({ provider: { timeout_seconds: 1 } });
+    const { ws, agent, say } = await newRelay({ provider: fault === 'stalls' ? { timeout_seconds: 1 } : {} });
     const calls = [
       { name: 'lookup', arguments: {} },
       { name: 'pay', arguments: {} },

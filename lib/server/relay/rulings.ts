@@ -13,7 +13,6 @@ export interface Ruling {
   /** What the client gets; for a held call, what it gets if it is answered before the approver decides. */
   outcome: Outcome;
   approval?: { id: string; expires_at: string };
-  frozen?: boolean;
 }
 
 /** Not JSON, so the engine denies it and the log says why. */
@@ -54,6 +53,5 @@ export async function rule(agent: Agent, context: RunContext, call: ToolCall, ap
       approval && decision.verdict === 'pending_approval'
         ? { id: approval.id, expires_at: approval.expires_at }
         : undefined,
-    frozen: decision.reason_code === 'frozen' || undefined,
   };
 }

@@ -108,6 +108,17 @@ describe.each(bothWays(OFFICIAL))('a held call: $client, stream: $stream', ({ cl
     expect(await send()).toEqual({ ran: [], text: 'Done.' });
   });
 
+  test('takes with it a call that was let through and has since been switched off', async () => {
+    const { ws, send } = await setUp({ hold_seconds: 0 });
+    await expect(send()).rejects.toThrow('holding a tool call');
+    await ws.ok.post('/firewall/tools', { tool_id: 'lookup', enabled: false });
+    await decideNext(ws);
+    expect(await send()).toMatchObject({
+      ran: [{ name: 'pay' }],
+      text: expect.stringContaining('blocked the call to lookup'),
+    });
+  });
+
   test("is removed when rejected, with the approver's reason", async () => {
     const { ws, send } = await setUp({});
     const [{ ran, text }] = await Promise.all([send(), decideNext(ws, { decision: 'reject', comment: 'Too much.' })]);
