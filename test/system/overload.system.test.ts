@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import pg from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
+import { LIMITS } from '@/lib/contracts/limits';
 import { eventually, startServer } from '../harness';
 import { expectAllLogged, listAll } from '../load';
 import { CHAIN_RULE, exportAndSend, read, workspaceWithAgent } from './scenario';
@@ -19,7 +20,7 @@ test('a workspace whose commits are stuck gets 429 from a bounded queue, while a
   const outcomes: { status: number; headers: Headers; body: any; ids: string[] }[] = [];
   const withStatus = (wanted: number) => outcomes.filter(({ status }) => status === wanted);
   // A commit gives up on the lock after some seconds, so a slow machine needs more than one round to fill the queue.
-  const batches = Array.from({ length: 100 }, async () => {
+  const batches = Array.from({ length: Math.ceil(LIMITS.workspaceQueue / 99) * 2 }, async () => {
     while (withStatus(429).length === 0) {
       // 99 does not divide the limit, so one batch meets it halfway.
       const ids = Array.from({ length: 99 }, () => randomUUID());
