@@ -66,12 +66,15 @@ function importing(token: string, file: Blob): Promise<unknown> {
   return call(token, 'POST', '/api/workspace/firewall/import', file);
 }
 
+/** Never repeats, or the load itself would be a retry loop. */
+let nextId = 0;
+
 async function decisionsPerSecond(key: string, during: Promise<unknown>): Promise<number> {
-  const load = { sent: 0, over: false };
+  const load = { firstId: nextId, over: false };
   const caller = async (): Promise<void> => {
     while (!load.over) {
       const calls = Array.from({ length: BATCH }, () => {
-        const id = load.sent++;
+        const id = nextId++;
         return { tool_name: `service.tool_${id % 40}`, arguments: { id }, run_id: `run-${Math.floor(id / 10)}` };
       });
       await call(key, 'POST', '/api/v1/firewall/evaluate/batch', { calls });
@@ -79,7 +82,7 @@ async function decisionsPerSecond(key: string, during: Promise<unknown>): Promis
   };
   const stop = during.finally(() => (load.over = true));
   const ms = await timed(() => Promise.all([stop, ...Array.from({ length: CALLERS }, caller)]));
-  return Math.round((load.sent * 1000) / ms);
+  return Math.round(((nextId - load.firstId) * 1000) / ms);
 }
 
 async function secondsToFinding({ token, key }: { token: string; key: string }): Promise<number> {
