@@ -144,6 +144,7 @@ test('a preset is tightened in one click, and the history undoes it', async ({ p
   await page.getByRole('tab', { name: 'History' }).click();
   await page.getByRole('button', { name: 'Compare and restore' }).click();
   await expect(page.getByRole('dialog')).toContainText('Weakens protection');
+  await expect(page.getByText('The history can undo it.')).toBeHidden();
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Restore version 1' }).click();
   await expect.poll(verdict).toBe('allow');

@@ -21,6 +21,8 @@ test('a discovered tool is registered in one click, and a risky one asks for an 
   await page.getByRole('button', { name: 'Edit' }).click();
   await page.getByText('Cost and limits').click();
   await page.getByLabel('Most calls a run').fill('2');
+  // Contrast cannot be judged on a toast that starts to fade.
+  await expect(page.getByText('Tool registered')).toHaveCount(0);
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Save changes' }).click();
   await page.getByRole('tab', { name: 'Versions' }).click();
