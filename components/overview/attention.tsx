@@ -2,15 +2,14 @@
 
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { SeverityBadge } from '@/components/anomalies/looks';
 import { RunOutcome } from '@/components/runs/run-outcome';
 import { QueryState } from '@/components/shared/query-state';
 import { Time } from '@/components/shared/time';
-import { Badge } from '@/components/ui/badge';
 import { ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { cn } from '@/components/ui/cn';
 import { useCan } from '@/lib/client/account';
-import { humanize } from '@/lib/client/format';
 import { useApi } from '@/lib/client/hooks';
 import { links } from '@/lib/client/links';
 import { anomalyEndpoints } from '@/lib/contracts/anomalies';
@@ -72,9 +71,7 @@ function OpenAnomalies({ className }: { className: string }): ReactNode {
                 <span title={summary} className="flex-1 truncate">
                   {summary}
                 </span>
-                <Badge tone={['high', 'critical'].includes(severity) ? 'danger' : 'neutral'}>
-                  {humanize(severity)}
-                </Badge>
+                <SeverityBadge severity={severity} />
               </Link>
             ))}
           </div>

@@ -82,10 +82,10 @@ export const DETECTIONS: Record<DetectionName, Detection> = {
       ),
     ],
   },
-  cards: { names: new RegExp(`(?:^|_)(?:${CARD_WORDS})$`), hint: /\d{4}/, finders: [CARD_NUMBER] },
+  cards: { names: new RegExp(`(?:^|_)(?:${CARD_WORDS})$`), hint: /\d{4}[ -]?\d{4}/, finders: [CARD_NUMBER] },
   payment: {
     names: new RegExp(`(?:^|_)(?:${CARD_WORDS}|iban|account_number|routing_number)$`),
-    hint: /\d{4}/,
+    hint: /\d{4}[ -]?\d{4}|[A-Z]{2}\d{2}[A-Z\d ]{11}/,
     finders: [
       whole(/\b[A-Z]{2}\d{2}(?:[A-Z0-9]{11,30}|(?: [A-Z0-9]{4}){2,7}(?: [A-Z0-9]{1,3})?)\b/g, (found) =>
         /(?:\d.*){8}/.test(found),
@@ -96,7 +96,7 @@ export const DETECTIONS: Record<DetectionName, Detection> = {
   personal: {
     names:
       /(?:^|_)(?:ssn|social_security_number|passport(?:_number)?|national_id|tax_id|dob|date_of_birth|birth_?date|phone(?:_number)?|mobile|(?:first|last|full|given|family)_?name|surname|street|(?:street|home|postal|billing|shipping)_address|address[12])$/,
-    hint: /@|%40|\d{3}|\+\d/,
+    hint: /@|%40|\d{3}[.-]\d{2}|\+\d/,
     finders: [
       // The domain stays readable: it says where the data went.
       whole(/(?<![\p{L}\p{N}._%+-])[\p{L}\p{N}._%+-]{1,200}(?=(?:@|%40)[\p{L}\p{N}-]{1,63}\.[\p{L}\p{N}])/gu),

@@ -15,6 +15,9 @@ const SHORTEST_FINDING = 6;
 const LOOK_PAST_CUT = 512;
 export const CUT = '[…]';
 
+/** Most texts hold nothing, and are done with after this one test. */
+const ANY_HINT = new RegExp(DETECTORS.map((detector) => DETECTIONS[detector].hint.source).join('|'), 'i');
+
 const MAX_REMEMBERED_NAMES = 5000;
 const detectorsByName = new Map<string, DetectionName[]>();
 
@@ -34,6 +37,7 @@ function detectorsNamedBy(name: string): DetectionName[] {
 
 export function redactText(text: string, detectors: readonly DetectionName[] = DETECTORS): string {
   if (text.length < SHORTEST_FINDING) return text;
+  if (!ANY_HINT.test(text)) return text;
   let result = text;
   for (const detector of detectors) {
     const { hint, finders } = DETECTIONS[detector];

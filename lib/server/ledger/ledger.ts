@@ -26,7 +26,7 @@ export interface Surroundings {
 
 const MAX_BATCH = { tasks: 1000, chars: 8_000_000 };
 /** A restart replays at most about this much. */
-const CHECKPOINT_AFTER = { entries: 50_000, chars: 32_000_000, cells: 5000 };
+const CHECKPOINT_AFTER = { entries: 50_000, chars: 32_000_000, cells: 20_000 };
 /** After losing a race to another replica, lock the head first for this long. */
 const CONTENDED_MS = 10_000;
 

@@ -5,7 +5,7 @@ import { newWorkspace } from '@/test/harness';
 const EXAMPLE = /```json (rule|tool)\n([^`]+)```\n\n((?:\|.*\n)+)/g;
 const ROW = /^\| `([^`]+)`(?: × (\d+))? +\| `([^`]+)` +\| `(\w+)` +\|$/;
 
-describe.each(['docs/rules.md', 'docs/tools.md'])('%s', (file) => {
+describe.each(['docs/rules.md', 'docs/tools.md', 'docs/approvals.md', 'README.md'])('%s', (file) => {
   const page = readFileSync(file, 'utf8');
   const examples = [...page.matchAll(EXAMPLE)].map(([, kind, json, table]) => ({
     kind,
