@@ -1,10 +1,7 @@
-import { LRUCache } from 'lru-cache';
-import type { CallContext, MessageRequest } from '@/lib/contracts/decisions';
+import type { CallContext } from '@/lib/contracts/decisions';
 import { ApiError } from '@/lib/contracts/errors';
-import { HOUR_MS } from '@/lib/engine/units';
 import type { Agent } from '../gateway/agent';
 import { recordMessage, recordUntrusted, reportResult } from '../gateway/results';
-import { memoKey } from '../memos/memos';
 import { loggable } from './context';
 import type { History } from './history';
 import { writeJson } from './protocols/json';
@@ -20,16 +17,6 @@ const asText = (output: unknown): string => (typeof output === 'string' ? output
 
 export function feedUntrusted(agent: Agent, context: RunContext, { toolName, output }: ToolResult): Promise<unknown> {
   return recordUntrusted(agent, { ...context, tool_name: loggable(toolName || 'unknown'), output: asText(output) });
-}
-
-/** A run may hold many conversations, each opening with the same long system prompt. */
-const promptsRead = new LRUCache<string, true>({ max: 10_000, ttl: HOUR_MS });
-
-async function feedMessage(agent: Agent, message: MessageRequest): Promise<void> {
-  const prompt = message.role === 'system' ? memoKey(agent, 'prompt', message.run_id, message.content) : undefined;
-  if (prompt && promptsRead.has(prompt)) return;
-  await recordMessage(agent, message);
-  if (prompt) promptsRead.set(prompt, true);
 }
 
 async function feedResult(
@@ -57,7 +44,7 @@ export async function feedHistory(agent: Agent, context: RunContext, history: Hi
 
   const messages = (['system', 'user'] as const).flatMap((role) => {
     const content = unseen.flatMap((turn) => (turn.role === role && turn.text ? turn.text : [])).join('\n\n');
-    return content ? () => feedMessage(agent, { run_id: context.run_id, role, content }) : [];
+    return content ? () => recordMessage(agent, { ...context, role, content }) : [];
   });
   const results = unseen
     .filter((turn) => turn.role === 'result')

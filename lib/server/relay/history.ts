@@ -25,6 +25,8 @@ export class History {
   /** The marks of the inputs that lead up to each position. */
   private readonly leads: string[] = [];
   private readonly owner: string;
+  /** For a run that the caller names: where its last request is filed, in case no reply is recognised. */
+  readonly runLinks: string[];
 
   constructor(
     private readonly agent: Agent,
@@ -32,6 +34,7 @@ export class History {
     { run_id, conversation_id, user_id, tenant_id }: CallContext,
   ) {
     this.owner = [run_id, conversation_id, user_id, tenant_id].join('\n');
+    this.runLinks = run_id ? [memoKey(agent, 'run', run_id)] : [];
     let lead = '';
     for (const turn of turns) {
       this.leads.push(lead);

@@ -25,5 +25,6 @@ export function nextThreadMemos(
   const chain = protocol.chain?.(body);
   if (chain?.lasting) links.push(history.linkToId(chain.id));
   if (reply.id && protocol.continuable?.(body)) links.push(history.linkToId(reply.id));
-  return threadMemos(links, { run_id: thread.run_id, seen: history.seen(reply.results), decisions, unanswered });
+  const run = { run_id: thread.run_id, seen: history.seen(reply.results) };
+  return [...threadMemos(links, { ...run, decisions, unanswered }), ...threadMemos(history.runLinks, run)];
 }

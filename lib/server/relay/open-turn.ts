@@ -55,7 +55,7 @@ export async function openTurn(agent: Agent, request: Incoming, protocol: Protoc
   const chain = protocol.chain?.(body);
   const links = chain ? [history.linkToId(chain.id)] : history.earlierLinks();
   const attemptKey = memoKey(agent, 'attempt', protocol.path, JSON.stringify(claimed), hash('sha256', bytes));
-  const [attempt, ...threads] = await readMemos(agent, [attemptKey, ...links]);
+  const [attempt, ...threads] = await readMemos(agent, [attemptKey, ...links, ...history.runLinks]);
   const earlier = attempt ? parseAttempt(agent, attemptKey, attempt) : undefined;
   const linked = threads.find(Boolean);
   const thread = earlier?.thread ?? threadFor(claimed.run_id, linked ? parseThread(linked) : undefined);

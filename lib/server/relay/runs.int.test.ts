@@ -51,6 +51,22 @@ test('turns join their own run, even when two conversations open alike, the prom
   expect(fed).toHaveLength(2 * 13);
 });
 
+test('in a named run each turn is read once, even if the client rewrites every reply', async () => {
+  const { ws, openai } = await newRelay();
+  const messages = [{ role: 'system', content: 'Be brief.' }];
+  for (let turn = 0; turn < 5; turn++) {
+    const id = `own_${turn}`;
+    const call = {
+      role: 'assistant',
+      tool_calls: [{ id, type: 'function', function: { name: 'lookup', arguments: '{}' } }],
+    };
+    messages.push(user(`Question ${turn}`), call, { role: 'tool', tool_call_id: id, content: `Answer ${turn}` });
+    await openai.chat.completions.create({ model: 'gpt-4o', messages }, inRun('named'));
+  }
+  expect(await eventsOf(ws, 'type=message')).toHaveLength(1 + 5);
+  expect(await eventsOf(ws, 'type=result&tool_name=lookup')).toHaveLength(5);
+});
+
 test('a call seen by the relay and then by the SDK counts once and needs one approval', async () => {
   const { ws, agent, openai, say } = await newRelay();
   await ws.ok.post('/firewall/tools', { tool_id: 'bank.pay', risk_tier: 'financial', max_calls_per_run: 1 });
