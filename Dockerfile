@@ -8,7 +8,7 @@ RUN mkdir /packed /app \
   && npm pack --pack-destination /packed \
   && tar -xzf /packed/*.tgz -C /app --strip-components=1 \
   && cp package-lock.json /app \
-  && npm ci --prefix /app --omit=dev --ignore-scripts --no-audit --no-fund
+  && npm ci --prefix /app --omit=dev --omit=optional --ignore-scripts --no-audit --no-fund
 
 FROM node:22-bookworm-slim
 COPY --from=build /app /app
