@@ -48,9 +48,11 @@ export function standardRules(count = 200): BenchRule[] {
   return [...perCallRules(count - stateful.length), ...stateful];
 }
 
-/** A new workspace with the registry and the rules, on top of the baseline that every workspace has. */
+/** A new workspace with the registry, and these rules in place of the baseline's. */
 export async function newBench(server: Server, rules = standardRules()): Promise<Bench> {
   const ws = await createWorkspace(server.url);
+  const baseline = (await ws.ok.get('/firewall/rules')) as { items: { id: string }[] };
+  for (const { id } of baseline.items) await ws.ok.delete(`/firewall/rules/${id}`);
   for (const tool of TOOLS) await ws.ok.post('/firewall/tools', tool);
   for (const rule of rules) await ws.ok.post('/firewall/rules', rule);
   const agent = await ws.newAgent();

@@ -7,14 +7,12 @@ import { ROOT } from '../session';
 const FOLDER = path.join(ROOT, '.cache', 'bench');
 
 /** Peers are no dependencies of Sluice, so they are fetched when a benchmark first needs them. */
-export function installPackage(name: string, version: string): string {
-  const folder = path.join(FOLDER, 'node_modules', name);
+export function installPackage(name: string, version: string, ...beside: string[]): string {
+  const prefix = path.join(FOLDER, path.basename(name));
+  const folder = path.join(prefix, 'node_modules', name);
+  const flags = ['--prefix', prefix, '--ignore-scripts', '--legacy-peer-deps', '--no-audit', '--no-fund'];
   if (!fs.existsSync(folder))
-    execFileSync(
-      'npm',
-      ['install', '--prefix', FOLDER, '--ignore-scripts', '--no-audit', '--no-fund', `${name}@${version}`],
-      { stdio: ['ignore', 2, 2] },
-    );
+    execFileSync('npm', ['install', ...flags, `${name}@${version}`, ...beside], { stdio: ['ignore', 2, 2] });
   return folder;
 }
 

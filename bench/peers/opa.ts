@@ -6,6 +6,17 @@ import { scratch, startProgram } from '../session';
 import type { PerCallRule } from '../workload';
 import { installOpa } from './install';
 
+/** The same answer as Sluice's: the strictest verdict, and every match. */
+const DECISION = `
+verdict := "deny" if {
+  some match in matches
+  match.verdict == "deny"
+} else := "audit" if {
+  count(matches) > 0
+} else := "allow"
+
+decision := {"verdict": verdict, "allowed": verdict != "deny", "matches": matches}`;
+
 function toRego({ path: field, op, value }: Comparison): string {
   const [actual, expected] = [`input.arguments${field.slice(1)}`, JSON.stringify(value)];
   const forms: Partial<Record<Comparison['op'], string>> = {
@@ -31,10 +42,10 @@ function policyOf(rules: PerCallRule[]): string {
     const tests = [...toolTest(tool_name_glob), ...args_match.clauses.map(toRego)];
     return `matches contains ${JSON.stringify({ label, verdict })} if {\n  ${tests.join('\n  ')}\n}`;
   });
-  return `package firewall\n\n${bodies.join('\n\n')}\n`;
+  return ['package firewall', ...bodies, DECISION].join('\n\n');
 }
 
-/** Its decision log goes to a file, with no fsync. Gives the address that lists a call's matches. */
+/** Its decision log goes to a file, with no fsync. Gives the address that judges a call. */
 export async function startOpa(rules: PerCallRule[]): Promise<string> {
   const policy = path.join(scratch(), 'firewall.rego');
   fs.writeFileSync(policy, policyOf(rules));
@@ -47,5 +58,5 @@ export async function startOpa(rules: PerCallRule[]): Promise<string> {
     '--set=decision_logs.console=true',
   ];
   await startProgram(installOpa(), ['run', ...flags, policy], `http://${address}/health`);
-  return `http://${address}/v1/data/firewall/matches`;
+  return `http://${address}/v1/data/firewall/decision`;
 }

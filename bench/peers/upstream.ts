@@ -20,7 +20,8 @@ function createMcpServer(): McpServer {
 }
 
 if (kind === 'provider') {
-  const calls = makeCalls(1000);
+  // Without their URLs, which would make the calls actions that provenance may hold.
+  const calls = makeCalls(1000).filter((call) => !call.arguments.url);
   let turn = 0;
   await startMockProvider(
     () => ({

@@ -17,7 +17,7 @@ export async function evaluate(): Promise<void> {
     async (call) => labels(((await bench.agent.ok.post('/evaluate', call)) as Decision).matches),
     async (input) => {
       const response = await fetch(opa.url, { method: 'POST', body: JSON.stringify({ input }) });
-      return labels(((await response.json()) as { result: { label: string }[] }).result);
+      return labels(((await response.json()) as { result: Decision }).result.matches);
     },
   );
 

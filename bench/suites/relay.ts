@@ -39,6 +39,7 @@ function turnMs({ agent }: Bench, turns: number): Promise<number> {
   while (messages.length < turns * 3) addTurn();
   return medianMs(() => {
     addTurn();
+
     return agent.ok.post(PATH, { ...TURN, messages }, { 'x-sluice-run-id': `long-${turns}` });
   });
 }

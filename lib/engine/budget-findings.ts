@@ -2,7 +2,7 @@ import type { Budget } from './compile-rule';
 import type { DecisionEntry } from './entries';
 import { type Finding, withDetail } from './finding';
 import type { Facts } from './inspect';
-import { tallyKey, type Unit, windowFor } from './meter';
+import { type Unit, windowFor } from './meter';
 import type { State } from './state';
 import { freesAt, grantedIn, type Tally, usedIn } from './tally';
 import { toMicros, toUsd } from './units';
@@ -43,7 +43,7 @@ export function checkBudgets(state: State, facts: Facts, charge: DecisionEntry, 
   for (const budget of facts.keyPlan.budgets) {
     const { meter } = budget;
     if (!meter.counts(charge)) continue;
-    const cell = tallyKey(meter, charge);
+    const cell = meter.cellOf(charge);
     const tally = state.get<Tally>(cell);
     const windowMs = windowFor(meter, charge);
     const limit = budget.max + grantedIn(tally, charge.at);

@@ -32,8 +32,20 @@ export function callerIn(entry: Caller): Caller {
   const { key_id, lineage_id, policy_id, run_id, conversation_id, user_id, tenant_id, tenant_bound } = entry;
   const { team, service_account, agent_id, agent_version, prompt_version, model } = entry;
   return {
-    ...{ key_id, lineage_id, policy_id, run_id, conversation_id, user_id, tenant_id, tenant_bound },
-    ...{ team, service_account, agent_id, agent_version, prompt_version, model },
+    key_id,
+    lineage_id,
+    policy_id,
+    run_id,
+    conversation_id,
+    user_id,
+    tenant_id,
+    tenant_bound,
+    team,
+    service_account,
+    agent_id,
+    agent_version,
+    prompt_version,
+    model,
   };
 }
 
@@ -46,6 +58,24 @@ export function principalOf(caller: Caller, per: Per): string {
   const id = per === 'key' || per === 'tenant' ? undefined : caller[ID_FIELDS[per]];
   if (!id) return `k${caller.lineage_id ?? caller.key_id}`;
   return caller.tenant_bound ? `b${caller.tenant_id}\u001f${id}` : `i${id}`;
+}
+
+const MAX_REMEMBERED_KEYS = 256;
+
+/** Names a tracker's cell for a caller. Recent names are kept, since building one costs more than finding its cell. */
+export function cellNamer(trackerId: string, per: Per): (caller: Caller) => string {
+  const field = per === 'key' || per === 'tenant' || per === 'workspace' ? undefined : ID_FIELDS[per];
+  const [byId, byKey] = [new Map<string, string>(), new Map<string, string>()];
+  return (caller) => {
+    const id = field && caller[field];
+    if (per === 'tenant' || (id && caller.tenant_bound)) return `${trackerId}:${principalOf(caller, per)}`;
+    const names = id ? byId : byKey;
+    let name = names.get(id || caller.key_id);
+    if (name) return name;
+    if (names.size >= MAX_REMEMBERED_KEYS) names.clear();
+    names.set(id || caller.key_id, (name = `${trackerId}:${principalOf(caller, per)}`));
+    return name;
+  };
 }
 
 export function lacksId(caller: Caller, per: Per): boolean {

@@ -94,7 +94,12 @@ export function compileComparison(comparison: Comparison, every = false): Argume
   const present: Test = as_text ? (actual) => compare(asText(actual)) : compare;
   const test: Test = (actual) => actual !== GAP && present(actual);
   const quantify = every ? allOf : anyOf;
+  const [{ key: field = undefined, deep = undefined } = {}] = path;
   const holds: ArgumentsTest = (args) => {
+    if (field !== undefined && !deep) {
+      if (!Object.hasOwn(args, field)) return false;
+      if (path.length === 1) return present(args[field]);
+    }
     const values = valuesAt(args, path, every);
     return values.length > 0 && quantify(values, test);
   };

@@ -8,10 +8,8 @@ import { type Finding, holds } from './finding';
 import { checkHistory, traceProvenance } from './history-findings';
 import { type Consent, digestOf, findConsent, hold, redeem, waive } from './holds';
 import { type Facts, type Hashed, inObserveMode, rewrite } from './inspect';
-import { tallyKey } from './meter';
 import type { Sightings } from './provenance';
 import { findTwin, runKey, type RunState } from './run';
-import { progressKey } from './sequence';
 import type { State } from './state';
 import { isAllowed, isStricter, type Verdict } from './verdict';
 
@@ -39,10 +37,10 @@ export class NeedsEdit extends Error {
 export function cellsFor({ source }: Config, facts: Facts): string[] {
   const { plan, keyPlan, caller, call, observation, findings } = facts;
   const keys = [runKey(caller)];
-  for (const { sequence } of plan.sequences) keys.push(progressKey(sequence, caller));
+  for (const { sequence } of plan.sequences) keys.push(sequence.cellOf(caller));
   for (const { sequence } of keyPlan.stateful)
-    if (sequence && (observation.egress || !sequence.steps.at(-1)?.egress)) keys.push(progressKey(sequence, caller));
-  for (const meter of plan.meters) keys.push(tallyKey(meter, caller));
+    if (sequence && (observation.egress || !sequence.steps.at(-1)?.egress)) keys.push(sequence.cellOf(caller));
+  for (const meter of plan.meters) keys.push(meter.cellOf(caller));
   if (findings.some(holds))
     keys.push(joinKey(digestOf(facts, facts.sent)), passKey({ ...caller, tool_name: plan.name }));
   const approvalSeq = call.approval_id && seqOf(source.workspace_id, call.approval_id);

@@ -39,7 +39,7 @@ function visitScalars(value: unknown, visit: (text: string) => void, enter?: (na
 
 /** The host of a value that is an http(s) URL as a whole. */
 function urlHost(text: string): string | undefined {
-  const start = URL_START.exec(text);
+  const start = text.includes(':') ? URL_START.exec(text) : null;
   if (!start) return undefined;
   const url = text.slice(start[0].length - (start[1] as string).length).trimEnd();
   const host = hostOf(url);

@@ -59,6 +59,9 @@ const CARD_WORDS = 'card_?number|credit_card|cc_number|pan|cvv2?|cvc';
 /** `cards` is the part of `payment` that approvers do not need to see. */
 export type DetectionName = Detector | 'cards';
 
+/** Whatever passes any hint below passes this. Most texts fail it, and are then done with. */
+export const ANY_HINT = /[=:@%+]|\d\d[\dA-Z .-]{3}|-[-Pp][-Aa]|[Bb][EeAa][AaSs][RrIi]|(?<![\w-])[\w-]{16}/;
+
 export const DETECTIONS: Record<DetectionName, Detection> = {
   secrets: {
     names: new RegExp(

@@ -1,7 +1,7 @@
 import { approvalEffects } from './approval';
 import type { Config } from './config';
 import type { Caller, DecisionEntry, Entry, ResultEntry } from './entries';
-import { meterEffect, tallyKey } from './meter';
+import { meterEffect } from './meter';
 import { absorb, emptyMemory, type Origin, type RunMemory, type Sightings } from './provenance';
 import { emptyRun, memoryKey, recordInRun, runKey, type RunState } from './run';
 import { sequenceEffect } from './sequence';
@@ -60,7 +60,7 @@ export function trackerEffects(config: Config, entry: Entry): Effect[] {
   }
   for (const meter of meters) {
     const amount = meter.amountOf(entry);
-    const grant = entry.grants?.find(({ cell }) => cell === tallyKey(meter, entry))?.amount;
+    const grant = entry.grants?.find(({ cell }) => cell === meter.cellOf(entry))?.amount;
     if ((amount > 0 || grant) && meter.counts(entry)) effects.push(meterEffect(meter, entry, amount, entry.at, grant));
   }
   return effects;

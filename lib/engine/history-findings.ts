@@ -5,7 +5,7 @@ import type { Facts } from './inspect';
 import { conditionsHold } from './policy-findings';
 import { describePlanted, examineCall, type Planted, type RunMemory, type Sightings } from './provenance';
 import { EGRESS_BIT, memoryKey, type RunState, type Sighting, stillHolds, surfaceBit } from './run';
-import { completes, type Progress, progressKey } from './sequence';
+import { completes, type Progress } from './sequence';
 import type { State } from './state';
 
 export interface History {
@@ -55,7 +55,7 @@ function statefulFinding(
     return undefined;
   if (sequence) {
     if (sequence.steps.at(-1)?.egress && !observation.egress) return undefined;
-    return completes(sequence, state.get<Progress>(progressKey(sequence, caller)), now) ? finding : undefined;
+    return completes(sequence, state.get<Progress>(sequence.cellOf(caller)), now) ? finding : undefined;
   }
   if (rule.provenance) {
     if (!planted) return undefined;

@@ -186,7 +186,8 @@ export function inspect(config: Config, call: Call, how: Inspection): Facts {
   };
   if (how.flaw?.match.reason_code === 'invalid_call') return facts;
   const byPolicy = policyFindings(facts.keyPlan, facts, now, offeredBy === 'client');
-  facts.findings.push(...inObserveMode(how, facts.keyPlan.findings.concat(callFindings(facts), byPolicy)));
+  for (const found of [facts.keyPlan.findings, callFindings(facts), byPolicy])
+    if (found.length > 0) facts.findings.push(...inObserveMode(how, found));
   if (!precedent) facts.rewritten = rewrite(hashing, plan.name, judged, facts.findings);
   return facts;
 }

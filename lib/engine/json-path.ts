@@ -55,8 +55,9 @@ function collect(value: unknown, path: Path, depth: number, found: unknown[], ma
     for (const name of isList ? value.keys() : Object.keys(value)) {
       const [child, before] = [(value as JsonObject)[name], found.length];
       if (takes(step, name)) collect(child, path, depth + 1, found, marksGaps);
-      if (step.deep) collect(child, path, depth, found, marksGaps);
-      else if (marksGaps && found.length === before && !isEmptyList(child, path, depth + 1)) found.push(GAP);
+      if (step.deep && typeof child === 'object') collect(child, path, depth, found, marksGaps);
+      else if (!step.deep && marksGaps && found.length === before && !isEmptyList(child, path, depth + 1))
+        found.push(GAP);
     }
   }
 }

@@ -1,4 +1,4 @@
-import { compileCoverage, lacksId, principalOf } from './caller';
+import { cellNamer, compileCoverage, lacksId } from './caller';
 import type { Caller, Charge, DecisionEntry } from './entries';
 import type { Per, RuleSpec } from './rule-types';
 import { shortHash } from './short-hash';
@@ -34,6 +34,7 @@ export interface Meter {
   windowMs: number;
   /** The tool's name is left to the plan that lists this meter. */
   counts(charge: Charge): boolean;
+  cellOf(caller: Caller): string;
   /** What a call that it counts adds to it. */
   amountOf(call: Pick<DecisionEntry, 'cost_micros' | 'covered_micros' | 'turn' | 'twin_of'>): number;
 }
@@ -41,8 +42,10 @@ export interface Meter {
 export function compileMeter(spec: MeterSpec): Meter {
   const { unit, per, window_seconds, surface, matcher, reach } = spec;
   const covers = compileCoverage(spec);
+  const id = `b${shortHash(spec)}`;
   return {
-    id: `b${shortHash(spec)}`,
+    id,
+    cellOf: cellNamer(id, per),
     unit,
     per,
     windowMs: window_seconds * 1000 || Infinity,
@@ -59,10 +62,6 @@ export function compileMeter(spec: MeterSpec): Meter {
   };
 }
 
-export function tallyKey({ id, per }: Meter, caller: Caller): string {
-  return `${id}:${principalOf(caller, per)}`;
-}
-
 /** A budget with no window that falls back to the key covers a rolling hour, so that it cannot lock the key for good. */
 export function windowFor({ windowMs, per }: Meter, caller: Caller): number {
   return windowMs === Infinity && lacksId(caller, per) ? HOUR_MS : windowMs;
@@ -72,7 +71,7 @@ export function windowFor({ windowMs, per }: Meter, caller: Caller): number {
 export function meterEffect(meter: Meter, charge: Charge, amount: number, now: number, grant = 0): Effect {
   const windowMs = windowFor(meter, charge);
   const until = windowMs === Infinity ? undefined : now + windowMs;
-  return effect<Tally>(tallyKey(meter, charge), until, (tally = emptyTally()) => {
+  return effect<Tally>(meter.cellOf(charge), until, (tally = emptyTally()) => {
     if (amount < 0) refund(tally, -amount, windowMs, charge.at, now);
     else add(tally, amount, windowMs, now);
     if (grant > 0) {

@@ -1,4 +1,4 @@
-import { type DetectionName, DETECTIONS, MASK } from './detectors';
+import { ANY_HINT, type DetectionName, DETECTIONS, MASK } from './detectors';
 import type { JsonObject } from './json-path';
 import { DETECTORS } from './rule-types';
 
@@ -15,24 +15,30 @@ const SHORTEST_FINDING = 6;
 const LOOK_PAST_CUT = 512;
 export const CUT = '[…]';
 
-/** Most texts hold nothing, and are done with after this one test. */
-const ANY_HINT = new RegExp(DETECTORS.map((detector) => DETECTIONS[detector].hint.source).join('|'), 'i');
+interface Name {
+  /** Those to which it says that its value is sensitive. */
+  detectors: DetectionName[];
+  /** It is short, and holds nothing sensitive itself. */
+  isPlain: boolean;
+}
 
 const MAX_REMEMBERED_NAMES = 5000;
-const detectorsByName = new Map<string, DetectionName[]>();
+const LONGEST_PLAIN_NAME = 64;
+const names = new Map<string, Name>();
 
-function detectorsNamedBy(name: string): DetectionName[] {
-  let named = detectorsByName.get(name);
-  if (named) return named;
-  const snake = name
-    .slice(-64)
+function readName(text: string): Name {
+  let name = names.get(text);
+  if (name) return name;
+  const snake = text
+    .slice(-LONGEST_PLAIN_NAME)
     .replace(/([a-z])([A-Z])/g, '$1_$2')
     .replace(/[ .-]/g, '_')
     .toLowerCase();
-  named = [...DETECTORS, 'cards' as const].filter((detector) => DETECTIONS[detector].names.test(snake));
-  if (detectorsByName.size >= MAX_REMEMBERED_NAMES) detectorsByName.clear();
-  if (name.length <= 64) detectorsByName.set(name, named);
-  return named;
+  const detectors = [...DETECTORS, 'cards' as const].filter((detector) => DETECTIONS[detector].names.test(snake));
+  name = { detectors, isPlain: text.length <= LONGEST_PLAIN_NAME && redactText(text) === text };
+  if (names.size >= MAX_REMEMBERED_NAMES) names.clear();
+  if (name.isPlain) names.set(text, name);
+  return name;
 }
 
 export function redactText(text: string, detectors: readonly DetectionName[] = DETECTORS): string {
@@ -79,23 +85,24 @@ export function redactJson(
   }
 
   function visitObject(object: JsonObject): JsonObject {
-    const fields: [string, unknown][] = [];
-    let changed = false;
+    let fields: [string, unknown][] | undefined;
+    let count = 0;
     for (const name in object) {
-      if (room < 0) return Object.fromEntries([...fields, [CUT, CUT]]);
-      const value = object[name];
-      const isSet = value !== null && value !== '' && typeof value !== 'boolean';
+      if (room < 0) return Object.fromEntries([...(fields ?? Object.entries(object).slice(0, count)), [CUT, CUT]]);
+      const [value, known] = [object[name], readName(name)];
       // Headers and variables often come as pairs, whose name says what the value is.
-      const label = name === 'value' ? (object.name ?? object.key) : name;
+      const label = name === 'value' ? (object.name ?? object.key) : undefined;
+      const named = (typeof label === 'string' ? readName(label) : known).detectors;
+      const isSet = value !== null && value !== '' && typeof value !== 'boolean';
       const next =
-        isSet && typeof label === 'string' && detectorsNamedBy(label).some((detector) => detectors.includes(detector))
-          ? MASK
-          : visit(value);
-      const nextName = visitText(name);
-      changed ||= next !== value || nextName !== name;
-      fields.push([nextName, next]);
+        isSet && named.length > 0 && named.some((detector) => detectors.includes(detector)) ? MASK : visit(value);
+      if (known.isPlain) room -= name.length;
+      const nextName = known.isPlain ? name : visitText(name);
+      if (next !== value || nextName !== name) fields ??= Object.entries(object).slice(0, count);
+      fields?.push([nextName, next]);
+      count += 1;
     }
-    return changed ? Object.fromEntries(fields) : object;
+    return fields ? Object.fromEntries(fields) : object;
   }
 
   function visit(value: unknown): unknown {

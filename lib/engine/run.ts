@@ -1,4 +1,4 @@
-import { principalOf } from './caller';
+import { cellNamer } from './caller';
 import type { Caller, DecisionEntry } from './entries';
 import { type Surface, SURFACES } from './rule-types';
 import { HOUR_MS } from './units';
@@ -43,13 +43,9 @@ export function emptyRun(): RunState {
   return { calls: 0, turns: 0, cost_micros: 0, recent: [] };
 }
 
-export function runKey(caller: Caller): string {
-  return `r:${principalOf(caller, 'run')}`;
-}
+export const runKey = cellNamer('r', 'run');
 
-export function memoryKey(caller: Caller): string {
-  return `m:${principalOf(caller, 'run')}`;
-}
+export const memoryKey = cellNamer('m', 'run');
 
 export function surfaceBit(surface: Surface): number {
   return 1 << SURFACES.indexOf(surface);

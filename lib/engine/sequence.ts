@@ -1,4 +1,4 @@
-import { compileCoverage, type Coverage, principalOf } from './caller';
+import { cellNamer, compileCoverage, type Coverage } from './caller';
 import type { Caller, DecisionEntry } from './entries';
 import { compileToolGlob, type Glob } from './glob';
 import type { Per, RuleSpec, SequenceSpec } from './rule-types';
@@ -19,6 +19,7 @@ export interface Sequence {
   windowMs: number;
   steps: Step[];
   covers?: Coverage;
+  cellOf(caller: Caller): string;
 }
 
 /** Per step, the latest possible start of the chain as of each of its last `min` matches, oldest first. */
@@ -30,17 +31,15 @@ export function compileSequence(
 ): Sequence {
   const { window_seconds, per = 'key' } = spec;
   const steps = spec.steps.map(({ match, min_count = 1, egress = false }) => ({ match, min: min_count, egress }));
+  const id = `q${shortHash({ window_seconds, per, steps, only, except })}`;
   return {
-    id: `q${shortHash({ window_seconds, per, steps, only, except })}`,
+    id,
+    cellOf: cellNamer(id, per),
     per,
     windowMs: window_seconds * 1000 || Infinity,
     steps: steps.map(({ match, min, egress }) => ({ matches: compileToolGlob(match), min, egress })),
     covers: compileCoverage({ only, except }),
   };
-}
-
-export function progressKey({ id, per }: Sequence, caller: Caller): string {
-  return `${id}:${principalOf(caller, per)}`;
 }
 
 /** The latest start from which a call at `now` could count in this step. */
@@ -70,7 +69,7 @@ export function sequenceEffect(sequence: Sequence, places: number[], entry: Deci
   const filled = places.filter((place) => (steps[place]?.egress ? entry.egress : entry.twin_of === undefined));
   if (filled.length === 0 || covers?.(entry, entry.at) === false) return undefined;
   const expiry = windowMs === Infinity ? undefined : entry.at + windowMs;
-  return effect<Progress>(progressKey(sequence, entry), expiry, (known) => {
+  return effect<Progress>(sequence.cellOf(entry), expiry, (known) => {
     let progress: Progress | undefined;
     for (const place of filled) {
       const start = startFor(sequence, known, place, entry.at);

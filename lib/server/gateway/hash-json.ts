@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
-import canonicalize from 'canonicalize';
+import { stringify } from 'safe-stable-stringify';
 
-/** `sha256:` and the hex SHA-256 of the RFC 8785 form. */
+/** `sha256:` and the hex SHA-256 of the RFC 8785 form, which is `JSON.stringify` with keys in code-unit order. */
 export function hashJson(value: unknown): string {
-  return `sha256:${hash('sha256', canonicalize(value) ?? '', 'hex')}`;
+  return `sha256:${hash('sha256', stringify(value) ?? '', 'hex')}`;
 }

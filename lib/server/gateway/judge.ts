@@ -38,7 +38,7 @@ type Outcome = Judged | { answeredAt: number } | { approvalId: string | undefine
 
 class Judging implements Task<Outcome> {
   readonly chars: number;
-  private prepared: { config: Config; facts: Facts; cells: string[]; logged: LoggedArguments } | undefined;
+  private prepared: { config: Config; facts: Facts; logged: LoggedArguments } | undefined;
 
   constructor(
     private readonly agent: Agent,
@@ -52,17 +52,19 @@ class Judging implements Task<Outcome> {
   prepare(config: Config): NonNullable<Judging['prepared']> {
     if (this.prepared?.config === config) return this.prepared;
     const { agent, call, options } = this;
-    const { surface, model, flaw, edit, idempotency } = options;
+    const { surface, model, flaw, edit } = options;
     const now = agent.runtime.ledgers.now(agent.workspaceId);
     const key = activeKey(config, agent.key.id, now);
     const facts = inspect(config, call, { key, surface, hashing: agent.hashing, now, model, flaw, edit });
-    const cells = cellsFor(config, facts);
-    if (idempotency) cells.push(idempotency.lead, idempotency.cell);
-    return (this.prepared = { config, facts, cells, logged: logArguments(agent, facts, facts.rewritten) });
+    return (this.prepared = { config, facts, logged: logArguments(agent, facts, facts.rewritten) });
   }
 
   cells(config: Config): string[] {
-    return this.prepare(config).cells;
+    const { idempotency } = this.options;
+    return [
+      ...cellsFor(config, this.prepare(config).facts),
+      ...(idempotency ? [idempotency.lead, idempotency.cell] : []),
+    ];
   }
 
   run(turn: Turn): Outcome {

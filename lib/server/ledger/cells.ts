@@ -1,5 +1,6 @@
 import type { Effect, State } from '@/lib/engine/state';
 import { lines, query, type Queryable } from './sql';
+import { StoredKeys } from './stored-keys';
 
 interface Cell {
   /** Undefined records that the database has none. */
@@ -20,8 +21,20 @@ export class Miss {
 }
 
 const EMPTY_WEIGHT = 200;
-const SAVE_CHUNK_CHARS = 2_000_000;
-const SAVE_CHUNK_CELLS = 2000;
+const SAVE_CHUNK_CHARS = 500_000;
+const SAVE_CHUNK_CELLS = 1000;
+/** A workspace with fewer reads than this has no need of a filter. */
+const READS_BEFORE_FILTER = 100;
+
+/** Replicas write in one order, so that they cannot deadlock. */
+const SAVE = `
+  INSERT INTO cells (workspace_id, key, seq, value, expires_at)
+  SELECT $1, key, seq::bigint, value, nullif(expiry, '-')::bigint
+  FROM ROWS FROM (json_array_elements_text($2::text::json), unnest(string_to_array($3, E'\\n')),
+    unnest(string_to_array($4, E'\\n')), unnest(string_to_array($5, E'\\n'))) AS cell(key, seq, value, expiry)
+  ORDER BY key COLLATE "C"
+  ON CONFLICT (workspace_id, key) DO UPDATE
+    SET seq = excluded.seq, value = excluded.value, expires_at = excluded.expires_at WHERE cells.seq < excluded.seq`;
 
 /** A provenance memory keeps an index several times the size of its text. */
 function weightOf(key: string, chars: number): number {
@@ -32,7 +45,9 @@ function weightOf(key: string, chars: number): number {
 export class Cells implements State {
   weight = 0;
   private readonly cells = new Map<string, Cell>();
-  private dirty = new Set<string>();
+  private readonly dirty = new Set<string>();
+  private stored: StoredKeys | undefined;
+  private reads = 0;
 
   constructor(private readonly workspaceId: string) {}
 
@@ -46,18 +61,34 @@ export class Cells implements State {
 
   get<Value>(key: string): Value | undefined {
     const cell = this.cells.get(key);
-    if (!cell) throw new Miss([key]);
-    cell.used = true;
-    return cell.value as Value | undefined;
+    if (cell) cell.used = true;
+    else if (!this.stored?.lacks(key)) throw new Miss([key]);
+    return cell?.value as Value | undefined;
   }
 
-  missing(keys: readonly string[]): string[] {
-    return keys.filter((key) => !this.cells.has(key));
+  private missing(keys: readonly string[]): string[] {
+    return keys.filter((key) => !this.cells.has(key) && !this.stored?.lacks(key));
+  }
+
+  dirtyKeys(): string[] {
+    return [...this.dirty];
+  }
+
+  /** Builds the filter of stored keys in the background, once it would pay. A failure only leaves the reads as they were. */
+  spareReads(db: Queryable): void {
+    if (this.stored ? !this.stored.isFull : this.reads < READS_BEFORE_FILTER) return;
+    const stored = (this.stored = new StoredKeys());
+    stored.build(db, this.workspaceId).catch(() => this.stored === stored && this.dropFilter());
+  }
+
+  private dropFilter(): void {
+    [this.stored, this.reads] = [undefined, 0];
   }
 
   /** One read for all that are missing. */
   async load(db: Queryable, keys: readonly string[]): Promise<void> {
     for (let wanted = this.missing(keys); wanted.length > 0; wanted = this.missing(keys)) {
+      this.reads += 1;
       const rows = await query<{ key: string; seq: string; value: string; expires_at: string | null }>(
         db,
         'SELECT key, seq, value, expires_at FROM cells WHERE workspace_id = $1 AND key = ANY($2::text[])',
@@ -75,71 +106,68 @@ export class Cells implements State {
     }
   }
 
-  private admit(key: string, value: unknown, seq: number, expires_at: number | undefined, chars: number): void {
-    if (this.cells.has(key)) return;
-    const weight = weightOf(key, chars);
-    this.cells.set(key, { value, seq, expires_at, weight, used: true, saved: seq });
-    this.weight += weight;
+  private admit(key: string, value: unknown, seq: number, expires_at: number | undefined, chars: number): Cell {
+    let cell = this.cells.get(key);
+    if (cell) return cell;
+    this.cells.set(key, (cell = { value, seq, expires_at, weight: weightOf(key, chars), used: true, saved: seq }));
+    this.weight += cell.weight;
+    return cell;
   }
 
   /** All or nothing. A cell that has seen the entry skips it, so replaying from any earlier point is safe. */
   apply(effects: readonly Effect[], seq: number): void {
-    const cells = effects.map(({ key }) => this.cells.get(key));
-    if (cells.includes(undefined)) throw new Miss(effects.map(({ key }) => key));
-    effects.forEach(({ key, expires_at, change }, index) => {
-      const cell = cells[index] as Cell;
-      const value = cell.seq < seq ? change(cell.value as never) : undefined;
-      if (value === undefined) return;
+    const cells = effects.map(({ key }) => {
+      const cell = this.cells.get(key);
+      if (!cell && !this.stored?.lacks(key)) throw new Miss(effects.map((effect) => effect.key));
+      return cell;
+    });
+    for (let index = 0; index < effects.length; index++) {
+      const [{ key, expires_at, change }, known] = [effects[index] as Effect, cells[index]];
+      const value = (known?.seq ?? 0) < seq ? change(known?.value as never) : undefined;
+      if (value === undefined) continue;
+      const cell = known ?? this.admit(key, undefined, 0, undefined, 0);
       cell.value = value;
       cell.seq = seq;
       cell.used = true;
       if (expires_at !== null) cell.expires_at = expires_at;
       this.dirty.add(key);
-    });
+    }
   }
 
-  /** Takes its copy before it first waits, so the state may move on while it is being written. */
-  async save(db: Queryable): Promise<void> {
-    const dirty = this.dirty;
-    this.dirty = new Set();
-    // Replicas save in one order, so that they cannot deadlock.
-    const copies = [...dirty].sort().map((key) => {
-      const cell = this.cells.get(key) as Cell;
+  /** Saves some of the keys and takes them off the list. It copies them before it first waits. */
+  async saveSome(db: Queryable, keys: string[]): Promise<void> {
+    const copies: { key: string; cell: Cell; json: string; seq: number }[] = [];
+    for (let chars = 0; keys.length > 0 && copies.length < SAVE_CHUNK_CELLS && chars < SAVE_CHUNK_CHARS;) {
+      const key = keys.pop() as string;
+      const cell = this.cells.get(key);
+      if (!cell || !this.dirty.delete(key)) continue;
       const json = JSON.stringify(cell.value);
       this.weight += weightOf(key, json.length) - cell.weight;
       cell.weight = weightOf(key, json.length);
-      return { key, cell, json, seq: cell.seq, expiry: cell.expires_at ?? '-' };
-    });
+      chars += json.length;
+      copies.push({ key, cell, json, seq: cell.seq });
+    }
+    if (copies.length === 0) return;
+    const columns = [
+      copies.map(({ seq }) => seq),
+      copies.map(({ json }) => json),
+      copies.map(({ cell }) => cell.expires_at ?? '-'),
+    ];
     try {
-      for (let from = 0, to = 0; from < copies.length; from = to) {
-        for (let chars = 0; to < copies.length && to - from < SAVE_CHUNK_CELLS && chars < SAVE_CHUNK_CHARS; to++)
-          chars += copies[to]?.json.length ?? 0;
-        const chunk = copies.slice(from, to);
-        await query(
-          db,
-          `INSERT INTO cells (workspace_id, key, seq, value, expires_at)
-           SELECT $1, key, seq::bigint, value, nullif(expiry, '-')::bigint
-           FROM unnest($2::text[], string_to_array($3, E'\\n'), string_to_array($4, E'\\n'), string_to_array($5, E'\\n'))
-             AS cell(key, seq, value, expiry)
-           ON CONFLICT (workspace_id, key) DO UPDATE
-             SET seq = excluded.seq, value = excluded.value, expires_at = excluded.expires_at WHERE cells.seq < excluded.seq`,
-          [
-            this.workspaceId,
-            chunk.map(({ key }) => key),
-            lines(chunk.map(({ seq }) => seq)),
-            lines(chunk.map(({ json }) => json)),
-            lines(chunk.map(({ expiry }) => expiry)),
-          ],
-        );
-      }
+      await query(db, SAVE, [this.workspaceId, JSON.stringify(copies.map(({ key }) => key)), ...columns.map(lines)]);
     } catch (error) {
-      for (const key of dirty) if (this.cells.has(key)) this.dirty.add(key);
+      for (const { key } of copies) if (this.cells.has(key)) this.dirty.add(key);
       throw error;
     }
     for (const { cell, seq } of copies) cell.saved = seq;
   }
 
+  async save(db: Queryable): Promise<void> {
+    for (const keys = this.dirtyKeys(); keys.length > 0;) await this.saveSome(db, keys);
+  }
+
   forget(prefix: string): void {
+    this.dropFilter();
     for (const [key, cell] of this.cells) {
       if (!key.startsWith(prefix)) continue;
       this.cells.delete(key);
@@ -154,6 +182,7 @@ export class Cells implements State {
       if (!cell.used && cell.saved === cell.seq) {
         this.cells.delete(key);
         this.weight -= cell.weight;
+        if (cell.value !== undefined) this.stored?.add(key);
       }
       cell.used = false;
     }

@@ -7,7 +7,7 @@ import { Cells } from './cells';
 import type { Head, StoredHead } from './head';
 import { loadConfigSource } from './load-config';
 import { readEntries, readPayloads } from './read';
-import { query, type Queryable } from './sql';
+import type { Queryable } from './sql';
 
 const REPLAY_CHUNK = 2000;
 
@@ -94,21 +94,5 @@ export class Fold {
       return effectsOf(this.config, entry, stored === undefined ? undefined : (JSON.parse(stored) as Sightings));
     });
     this.unsaved.entries += entries.length;
-  }
-
-  /** Call it only between batches, when the state is exactly that of a committed head. */
-  async checkpoint(db: Queryable): Promise<void> {
-    const { seq } = this.head;
-    this.unsaved = { entries: 0, chars: 0 };
-    try {
-      await this.cells.save(db);
-      await query(db, 'UPDATE log_heads SET folded_seq = $2 WHERE workspace_id = $1 AND folded_seq < $2', [
-        this.workspaceId,
-        seq,
-      ]);
-    } catch (error) {
-      this.unsaved.entries += 1;
-      throw error;
-    }
   }
 }

@@ -8,6 +8,7 @@ import { inTransaction } from '../db/transaction';
 import { databaseAway } from '../http/to-api-error';
 import type { Logger } from '../logger';
 import type { Batch } from './batch';
+import { Checkpointer } from './checkpointer';
 import { Fold } from './fold';
 import { readHead } from './head';
 import { RecentEntries } from './recent-entries';
@@ -24,9 +25,8 @@ export interface Surroundings {
   committed(workspaceId: string, entries: readonly Entry[]): void;
 }
 
-const MAX_BATCH = { tasks: 1000, chars: 8_000_000 };
-/** A restart replays at most about this much. */
-const CHECKPOINT_AFTER = { entries: 50_000, chars: 32_000_000, cells: 20_000 };
+const MAX_BATCH = { tasks: 400, chars: 8_000_000 };
+const UNSPLIT_TASKS = 24;
 /** After losing a race to another replica, lock the head first for this long. */
 const CONTENDED_MS = 10_000;
 
@@ -39,8 +39,8 @@ export class Ledger {
   private queuedChars = 0;
   private readonly exclusives: (() => Promise<void>)[] = [];
   private running: Promise<void> | undefined;
-  private saving: Promise<void> | undefined;
-  private wantsCheckpoint = false;
+  private isWoken = false;
+  private readonly checkpointer: Checkpointer;
   /** The log is known to be ahead of the fold. */
   private behind = false;
   private contendedUntil = 0;
@@ -52,7 +52,9 @@ export class Ledger {
   constructor(
     readonly workspaceId: string,
     private readonly shared: Surroundings,
-  ) {}
+  ) {
+    this.checkpointer = new Checkpointer(workspaceId, shared, () => this.wake());
+  }
 
   /** As last seen. Another replica may have changed it since, which the next commit finds out. */
   get config(): Config | undefined {
@@ -122,14 +124,11 @@ export class Ledger {
     return value;
   }
 
-  /** Saves the state soon, if any of it is unsaved. */
+  /** Saves the state as it will be when what now waits has been committed. */
   async checkpoint(): Promise<void> {
     this.recent.add([], 0);
-    if (!this.fold?.unsaved.entries && !this.running) return this.saving;
-    this.wantsCheckpoint = true;
-    this.wake();
-    await this.running;
-    return this.saving;
+    if (this.running) await this.submit({ run: () => undefined }).catch(() => undefined);
+    if (this.fold?.unsaved.entries || this.checkpointer.isBusy) await this.checkpointer.request();
   }
 
   trim(): void {
@@ -138,62 +137,48 @@ export class Ledger {
 
   /** Frees the memory of an idle workspace. */
   unload(): void {
-    if (this.running || this.saving || this.fold?.unsaved.entries) return;
+    if (this.running || this.checkpointer.isBusy || this.fold?.unsaved.entries) return;
     this.fold = undefined;
     this.cache = { config: undefined, values: new Map() };
   }
 
   private wake(): void {
     // Waiting for the end of this turn of the event loop lets every request that has already arrived join in.
+    this.isWoken = true;
     this.running ??= new Promise(setImmediate).then(() => this.work());
   }
 
   private async work(): Promise<void> {
     let answered: Waiting[] = [];
     do {
+      this.isWoken = false;
       const exclusive = this.exclusives.shift();
       if (exclusive) {
         settle(answered.splice(0));
         await exclusive();
       }
-      if (this.isCheckpointDue()) await this.startCheckpoint();
-      const tasks = this.take();
+      await this.checkpointer.step(this.fold);
+      const tasks = this.take(answered.length);
       const committing = tasks.length > 0 ? this.commit(tasks) : undefined;
       // The next commit goes out first, so that the database works while these answers are written.
       if (answered.length > 0) setImmediate(settle, answered);
       await committing;
       answered = tasks;
-    } while (this.queue.length > 0 || this.exclusives.length > 0 || this.isCheckpointDue());
+    } while (this.queue.length > 0 || this.exclusives.length > 0 || this.isWoken);
     this.running = undefined;
     settle(answered);
   }
 
-  private take(): Waiting[] {
+  /** Callers that all share one commit leave nothing to do while it is written, so a crowd is split into two that alternate. */
+  private take(justAnswered: number): Waiting[] {
+    const share = Math.max(UNSPLIT_TASKS, Math.ceil((this.queue.length + justAnswered) * 0.55));
     let [count, chars] = [0, 0];
-    while (count < Math.min(this.queue.length, MAX_BATCH.tasks) && chars < MAX_BATCH.chars)
+    while (count < Math.min(this.queue.length, share, MAX_BATCH.tasks) && chars < MAX_BATCH.chars)
       chars += this.queue[count++]?.task.chars ?? 0;
     this.shared.queued.tasks -= count;
     this.shared.queued.chars -= chars;
     this.queuedChars -= chars;
     return this.queue.splice(0, count);
-  }
-
-  private isCheckpointDue(): boolean {
-    if (!this.fold?.unsaved.entries) return (this.wantsCheckpoint = false);
-    const { unsaved, cells } = this.fold;
-    const { entries, chars, cells: dirty } = CHECKPOINT_AFTER;
-    const fullness = Math.max(unsaved.entries / entries, unsaved.chars / chars, cells.dirtyCount / dirty);
-    return this.saving ? fullness >= 4 : this.wantsCheckpoint || fullness >= 1;
-  }
-
-  /** Decisions go on while it is written, unless the one before is still under way and memory is filling up. */
-  private async startCheckpoint(): Promise<void> {
-    if (this.saving) await this.saving;
-    this.wantsCheckpoint = false;
-    this.saving = this.fold
-      ?.checkpoint(this.shared.pool)
-      .catch((err: unknown) => this.shared.logger.warn({ err }, 'could not save a checkpoint'))
-      .finally(() => (this.saving = undefined));
   }
 
   /** Never rejects: each task is left with its result or its error. */
@@ -236,6 +221,7 @@ export class Ledger {
     if (batch.entries.length > 0) fold.head = batch.head;
     fold.unsaved.entries += batch.entries.length;
     fold.unsaved.chars += batch.chars;
+    fold.cells.spareReads(this.shared.pool);
     return batch;
   }
 }

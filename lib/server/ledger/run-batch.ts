@@ -10,7 +10,7 @@ class TornState extends Error {}
 
 function cellsWanted(fold: Fold, { task }: Waiting): string[] {
   try {
-    return task.cells ? fold.cells.missing(task.cells(fold.config)) : [];
+    return task.cells?.(fold.config) ?? [];
   } catch {
     // The same failure comes back when the task runs, where it is that task's alone.
     return [];
@@ -26,8 +26,6 @@ export async function runBatch(
   now: number,
 ): Promise<Batch> {
   const { cells, config } = fold;
-  const wanted = tasks.flatMap((waiting) => cellsWanted(fold, waiting));
-  if (wanted.length > 0) await cells.load(db, wanted);
 
   const batch = new Batch(workspaceId, fold.head, now);
   const turn = {
@@ -47,7 +45,8 @@ export async function runBatch(
     },
   } satisfies Turn;
 
-  for (const waiting of tasks) {
+  let hasLoadedAhead = false;
+  for (const [index, waiting] of tasks.entries()) {
     waiting.error = undefined;
     for (const needed: string[] = []; ; await cells.load(db, needed)) {
       try {
@@ -56,6 +55,9 @@ export async function runBatch(
         if (error instanceof TornState) throw error;
         if (error instanceof Miss) {
           needed.push(...error.keys);
+          // Where one task misses others will, so one read serves the rest of the batch.
+          if (!hasLoadedAhead) for (const later of tasks.slice(index)) needed.push(...cellsWanted(fold, later));
+          hasLoadedAhead = true;
           continue;
         }
         waiting.error = error;

@@ -11,9 +11,23 @@ type RunRow = Record<(typeof SUMS)[number] | 'first_seq' | 'last_seq' | 'started
 
 function startRow({ run_id, key_id, seq, at }: Caller & Entry): RunRow {
   return {
-    ...{ run_id, key_id, first_seq: seq, last_seq: seq, started_at: at, last_at: at },
-    ...{ calls: 0, model_calls: 0, flagged: 0, held: 0, denied: 0, chains: 0, cost_micros: 0 },
-    ...{ agent_id: undefined, user_id: undefined, tenant_id: undefined, conversation_id: undefined },
+    run_id,
+    key_id,
+    first_seq: seq,
+    last_seq: seq,
+    started_at: at,
+    last_at: at,
+    calls: 0,
+    model_calls: 0,
+    flagged: 0,
+    held: 0,
+    denied: 0,
+    chains: 0,
+    cost_micros: 0,
+    agent_id: undefined,
+    user_id: undefined,
+    tenant_id: undefined,
+    conversation_id: undefined,
   };
 }
 
