@@ -21,6 +21,7 @@ const SERVER = {
   entryPoints: {
     sluice: 'lib/cli/main.ts',
     'embedded-worker': 'lib/server/db/embedded/worker.ts',
+    'server-worker': 'lib/server/serve/server-worker.ts',
     'pages-worker': 'lib/server/serve/pages-worker.ts',
   },
   sourcemap: true,

@@ -1,36 +1,29 @@
-import { readEnv } from '@/lib/server/env';
-import { createLogger, type Logger } from '@/lib/server/logger';
-import { serve, type ServeOptions } from '@/lib/server/serve/serve';
-import { stopWithNpm } from './stop-with-npm';
+import { once } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
+import { Worker } from 'node:worker_threads';
+import type { ServeOptions } from '@/lib/server/serve/serve';
+import { stopWithNpm } from './stop-with-npm.js';
 
-/** Time to close the database after the last request, before giving up on one that does not answer. */
-const CLOSING_MS = 10_000;
+/** Twice Node 20's default, so that most calls are answered before a collection has to copy them. */
+const YOUNG_GENERATION_MB = 96;
+/** Left alone, the heap grows to four times what is in use between collections. */
+const HEAP_GROWTH_PERCENT = 60;
 
-function stopOnSignal(stop: () => Promise<void>, logger: Logger, deadlineMs: number): void {
-  let stopping = false;
-  const onSignal = (signal: NodeJS.Signals): void => {
-    // npm forwards the Ctrl-C that the terminal has already sent, so a second signal means nothing more.
-    if (stopping) return;
-    stopping = true;
-    logger.info({ signal }, 'shutting down');
-    const giveUp = (err: unknown): never => {
-      logger.error({ err }, 'could not shut down cleanly');
-      process.exit(1);
-    };
-    setTimeout(giveUp, deadlineMs, new Error('timed out'));
-    stop().then(() => process.exit(0), giveUp);
-  };
-  process.on('SIGTERM', onSignal).on('SIGINT', onSignal);
+/** Only a new thread can be given a heap of another size, however the process was started. */
+async function runInThread(options: ServeOptions): Promise<(signal: NodeJS.Signals) => void> {
+  setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
+  const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB };
+  const worker = new Worker(new URL('./server-worker.js', import.meta.url), { workerData: options, resourceLimits });
+  await once(worker, 'message');
+  worker.on('exit', (code) => (process.exitCode = code));
+  return (signal) => worker.postMessage(signal);
 }
 
 export async function start(options: ServeOptions): Promise<void> {
   stopWithNpm();
-  const env = readEnv();
-  const logger = createLogger(env.logLevel);
-  const { setupUrl, stop } = await serve(env, logger, options);
-  stopOnSignal(stop, logger, env.shutdownSeconds * 1000 + CLOSING_MS);
-  logger.info({ url: env.publicUrl, database: env.databaseUrl ? 'postgres' : 'embedded' }, 'ready');
-  // For the person at the terminal: standard output is the log, which must never hold the link.
-  console.error(`\nSluice is running at ${env.publicUrl}\n`);
-  if (setupUrl) console.error(`Create the owner's account with this one-time link:\n\n  ${setupUrl}\n`);
+  // Next's development server needs the main thread.
+  const stop = await (options.dev
+    ? (await import('@/lib/server/serve/run-server')).runServer(options)
+    : runInThread(options));
+  process.on('SIGTERM', stop).on('SIGINT', stop);
 }

@@ -45,6 +45,8 @@ export class Recall {
     if (
       direct ||
       this.index[table].size === 0 ||
+      // Until the run has read free text, nothing can have been planted in any spelling.
+      this.index.text.size === 0 ||
       letters.length > MAX_RESPACED_LENGTH ||
       letters.length < MIN_RESPACED_LENGTH
     )
