@@ -23,6 +23,10 @@ export class Recall {
     this.index = indexOf(memory);
   }
 
+  get hasText(): boolean {
+    return this.index.text.size > 0;
+  }
+
   has(table: Table, key: string): boolean {
     return this.index[table].size > 0 && this.index[table].has(this.print(key));
   }
@@ -46,7 +50,7 @@ export class Recall {
       direct ||
       this.index[table].size === 0 ||
       // Until the run has read free text, nothing can have been planted in any spelling.
-      this.index.text.size === 0 ||
+      !this.hasText ||
       letters.length > MAX_RESPACED_LENGTH ||
       letters.length < MIN_RESPACED_LENGTH
     )

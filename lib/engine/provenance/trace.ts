@@ -34,7 +34,7 @@ export function traceTarget(recall: Recall, target: Target): Source {
     const links = recall.respacedChain('text', words);
     if (links) return { from: 'text', key, position: recall.positionOf(links) };
   }
-  return traceScrambled(recall, target);
+  return recall.hasText ? traceScrambled(recall, target) : NOWHERE;
 }
 
 function traceShortId(recall: Recall, { keys: [id = ''], tentative }: Target, nouns: string[]): Source {

@@ -74,7 +74,7 @@ function settlementOf(counted: DecisionEntry, reported: DecisionEntry, costUsd: 
     seq,
     cost_micros,
     delta_micros: cost_micros - reserved,
-    charge: { ...callerIn(counted), kind, surface, tool_name, hits, at },
+    charge: Object.assign(callerIn(counted), { kind, surface, tool_name, hits, at }),
   };
 }
 

@@ -1,5 +1,4 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { pipeline } from 'node:stream/promises';
 import { ApiError } from '@/lib/contracts/errors';
 import type { Handler, Incoming, Reply } from './message';
 import { tooLarge } from './read-json';
@@ -77,17 +76,40 @@ class NodeIncoming implements Incoming {
   }
 }
 
+function drainedOrClosed(res: ServerResponse): Promise<void> {
+  return new Promise((resolve) => {
+    const done = (): void => {
+      res.off('drain', done).off('close', done);
+      resolve();
+    };
+    res.on('drain', done).on('close', done);
+  });
+}
+
+/** Whatever is ready in one turn of the event loop shares a packet. `pipeline` would cost as much as a verdict does. */
+async function sendStream(res: ServerResponse, body: AsyncIterable<string | Uint8Array>): Promise<void> {
+  const gather = (): void => {
+    if (res.writableCorked) return;
+    res.cork();
+    setImmediate(() => res.writableEnded || res.uncork());
+  };
+  gather();
+  res.flushHeaders();
+  for await (const chunk of body) {
+    if (res.destroyed) return;
+    gather();
+    if (!res.write(chunk)) await drainedOrClosed(res);
+  }
+  res.end();
+}
+
 async function send(res: ServerResponse, { status, headers, body }: Reply): Promise<void> {
   if (body === undefined) {
     res.writeHead(status, headers).end();
   } else if (typeof body === 'string' || body instanceof Uint8Array) {
     res.writeHead(status, { ...headers, 'content-length': Buffer.byteLength(body) }).end(body);
   } else {
-    // The headers go at once, but in the same packet as whatever is ready.
-    res.cork();
-    res.writeHead(status, headers).flushHeaders();
-    setImmediate(() => res.uncork());
-    await pipeline(body, res);
+    await sendStream(res.writeHead(status, headers), body);
   }
 }
 

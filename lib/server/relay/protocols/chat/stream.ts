@@ -70,7 +70,7 @@ export class ChatStream implements StreamAssembler {
 
     const hasCalls = !progress.fragments.empty;
     this.withholding ||= hasCalls;
-    if (hasCalls && progress.begun && !Object.values(omit(delta, 'role')).some(Boolean)) return [];
+    if (hasCalls && progress.begun && Object.keys(delta).every((field) => field === 'role' || !delta[field])) return [];
     if (!progress.begun) delta.role ||= 'assistant';
     progress.begun = true;
     // The SDK's stream helper copies a `message` key into its result, calls and all.
