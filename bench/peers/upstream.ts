@@ -12,10 +12,8 @@ const [kind, port] = [process.argv[2], Number(process.argv[3])];
 
 function createMcpServer(): McpServer {
   const server = new McpServer({ name: 'records', version: '1' });
-  const inputSchema = z.object({ record: z.string(), query: z.string() });
-  server.registerTool('lookup', { inputSchema }, ({ record, query }) => ({
-    content: [{ type: 'text', text: `${record} is about: ${query}` }],
-  }));
+  const inputSchema = z.object({ message: z.string() });
+  server.registerTool('echo', { inputSchema }, ({ message }) => ({ content: [{ type: 'text', text: message }] }));
   return server;
 }
 

@@ -39,7 +39,16 @@ export async function bulkWork(large: Bench, live: Bench): Promise<void> {
     Import: request('import', file),
     Export: request('audit/export'),
   };
-  const alone = { ...work, 'Live verification': request('audit/verify', '{}') };
+  const draft = {
+    label: 'Draft',
+    verdict: 'deny',
+    args_match: { clauses: [{ path: '$.amount', op: 'gt', value: 5000 }] },
+  };
+  const alone = {
+    'Backtest of a new rule on the arguments': request('backtest', JSON.stringify({ window: '24h', rules: [draft] })),
+    ...work,
+    'Live verification': request('audit/verify', '{}'),
+  };
   for (const [name, run] of Object.entries(alone))
     report(`${name} of ${figure(settings.events)} events`, `${figure((await timed(run)) / 1000)} s`);
 

@@ -12,7 +12,7 @@ export const tool = (name: string, fields: object = {}) => ({
 export const text = (said: string) => ({ content: [{ type: 'text', text: said }] });
 
 /** An MCP server whose tools a test can change, and which remembers what reached it. By default it echoes. */
-export async function startUpstream(tools: any[], { legacyOnly = false, pageSize = Infinity, remembers = true } = {}) {
+export async function startUpstream(tools: any[], { legacyOnly = false, pageSize = Infinity } = {}) {
   const state = {
     tools,
     calls: [] as { name: string; arguments?: unknown; _meta?: unknown }[],
@@ -31,13 +31,13 @@ export async function startUpstream(tools: any[], { legacyOnly = false, pageSize
       return { tools: state.tools.slice(start, end), nextCursor: end < state.tools.length ? String(end) : undefined };
     });
     product.server.setRequestHandler('tools/call', ({ params }, ctx) => {
-      if (remembers) state.calls.push(params);
+      state.calls.push(params);
       return state.onCall(params, ctx) as any;
     });
     return product;
   }, legacyOnly);
   const http = await serveOnLoopback(async (request) => {
-    if (remembers) state.headers.push(request.headers);
+    state.headers.push(request.headers);
     return (await state.intercept?.(request)) ?? handler.fetch(request);
   });
   return Object.assign(state, http, {

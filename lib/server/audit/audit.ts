@@ -1,7 +1,8 @@
 import type { auditEndpoints } from '@/lib/contracts/audit';
 import type { Page } from '@/lib/contracts/common';
 import type { QueryOf } from '@/lib/contracts/endpoint';
-import { type ConfigEntry, entryId, seqOf } from '@/lib/contracts/entries';
+import type { ConfigEntry } from '@/lib/engine/entries';
+import { entryId, seqOf } from '@/lib/engine/entry-id';
 import { invalidField, notFound } from '@/lib/contracts/errors';
 import type { Scope } from '@/lib/server/http/scope';
 import { entriesAt } from '@/lib/server/ledger/read';

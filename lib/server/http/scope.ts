@@ -1,4 +1,4 @@
-import type { Author } from '@/lib/contracts/entries';
+import type { Author } from '@/lib/engine/entries';
 import { ApiError } from '@/lib/contracts/errors';
 import { can, describeRequirement, type Permission, roleName, type Standing } from '@/lib/contracts/roles';
 import type { Runtime } from '@/lib/server/runtime';

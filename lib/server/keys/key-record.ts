@@ -1,4 +1,4 @@
-import type { ConfigChange } from '@/lib/contracts/entries';
+import type { ConfigChange } from '@/lib/engine/entries';
 import { notFound } from '@/lib/contracts/errors';
 import { type AgentKey, agentKey, KEY_OPTION_NAMES } from '@/lib/contracts/keys';
 import type { KeyOptions } from '@/lib/engine/config-types';

@@ -1,5 +1,5 @@
 import type { BodyOf } from '@/lib/contracts/endpoint';
-import type { ConfigChange } from '@/lib/contracts/entries';
+import type { ConfigChange } from '@/lib/engine/entries';
 import { ApiError } from '@/lib/contracts/errors';
 import type { keyEndpoints } from '@/lib/contracts/keys';
 import type { RuleSpec } from '@/lib/engine/rule-types';

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { ConfigChange } from '@/lib/contracts/entries';
+import type { ConfigChange } from '@/lib/engine/entries';
 import type { member } from '@/lib/contracts/members';
 import type { Role } from '@/lib/contracts/roles';
 import type { Membership } from '@/lib/server/db/generated/client';

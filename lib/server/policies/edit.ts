@@ -1,4 +1,4 @@
-import type { Author, ConfigChange } from '@/lib/contracts/entries';
+import type { Author, ConfigChange } from '@/lib/engine/entries';
 import type { Standing } from '@/lib/contracts/roles';
 import type { Tx } from '@/lib/server/db/client';
 import type { Scope } from '@/lib/server/http/scope';

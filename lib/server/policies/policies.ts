@@ -1,4 +1,4 @@
-import type { ConfigChange } from '@/lib/contracts/entries';
+import type { ConfigChange } from '@/lib/engine/entries';
 import { ApiError, invalidField, notFound } from '@/lib/contracts/errors';
 import { applyPatch, sameJson } from '@/lib/contracts/patch';
 import { type NewPolicy, POLICY_DEFAULTS, type PolicySpec, policySpecSchema } from '@/lib/contracts/policies';

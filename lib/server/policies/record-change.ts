@@ -1,4 +1,4 @@
-import type { ConfigChange } from '@/lib/contracts/entries';
+import type { ConfigChange } from '@/lib/engine/entries';
 import type { Tx } from '@/lib/server/db/client';
 import type { Edit } from './edit';
 

@@ -1,5 +1,5 @@
 import type { Page, PageQuery } from '@/lib/contracts/common';
-import type { ConfigChange } from '@/lib/contracts/entries';
+import type { ConfigChange } from '@/lib/engine/entries';
 import { invalidField, notFound } from '@/lib/contracts/errors';
 import { patchBetween, sameJson } from '@/lib/contracts/patch';
 import type { PolicyChange, PolicySnapshot, PolicySpec, PolicyVersionRecord } from '@/lib/contracts/policies';

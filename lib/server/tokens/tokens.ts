@@ -1,6 +1,6 @@
 import type { Page, PageQuery } from '@/lib/contracts/common';
 import type { BodyOf } from '@/lib/contracts/endpoint';
-import type { ConfigChange } from '@/lib/contracts/entries';
+import type { ConfigChange } from '@/lib/engine/entries';
 import { ApiError, invalidField, notFound } from '@/lib/contracts/errors';
 import { can, type Role, roleAtLeast, roleName } from '@/lib/contracts/roles';
 import type { tokenEndpoints } from '@/lib/contracts/tokens';

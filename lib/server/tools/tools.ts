@@ -1,4 +1,4 @@
-import type { ConfigChange } from '@/lib/contracts/entries';
+import type { ConfigChange } from '@/lib/engine/entries';
 import { ApiError, invalidField } from '@/lib/contracts/errors';
 import { applyPatch, sameJson } from '@/lib/contracts/patch';
 import type { ToolDefinition, ToolInput } from '@/lib/contracts/tool-fields';

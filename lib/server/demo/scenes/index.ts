@@ -4,6 +4,7 @@ import { anomalies } from './anomalies';
 import { budgetsHit } from './budgets-hit';
 import { bulkReadChain } from './bulk-read-chain';
 import { connectedAgents } from './connected-agents';
+import { containment } from './containment';
 import { decidedApprovals } from './decided-approvals';
 import { everydayTraffic } from './everyday-traffic';
 import { heldCalls } from './held-calls';
@@ -27,4 +28,5 @@ export const scenes: Scene[] = [
   mcpServers,
   connectedAgents,
   policies,
+  containment,
 ];

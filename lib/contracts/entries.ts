@@ -1,2 +1,0 @@
-export type * from '@/lib/engine/entries';
-export { entryId, seqOf } from '@/lib/engine/entry-id';
