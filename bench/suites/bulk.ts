@@ -17,57 +17,64 @@ function pastCalls(count: number): Blob {
   return new Blob([lines.join('')], { type: 'application/x-ndjson' });
 }
 
+type Work = (signal?: AbortSignal) => Promise<void>;
+
+function request({ ws }: Bench, path: string, body?: BodyInit): Work {
+  return async (signal) => {
+    const options = { method: body ? 'POST' : 'GET', headers: { authorization: `Bearer ${ws.token}` }, body, signal };
+    const response = await fetch(`${ws.url}/api/workspace/firewall/${path}`, options);
+    if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
+    await response.body?.pipeTo(new WritableStream());
+  };
+}
+
+/** The rate of decisions while the work is under way. */
+async function rateDuring({ evaluate }: Bench, work?: Work): Promise<number> {
+  const stop = new AbortController();
+  const working = work?.(stop.signal).then(
+    () => stop.signal.aborted || Promise.reject(new Error('The bulk work ended before the round did; raise --events.')),
+    (error: Error) => stop.signal.aborted || Promise.reject(error),
+  );
+  const measuring = sleep(500)
+    .then(() => load(evaluate))
+    .finally(() => stop.abort());
+  const [{ rate }] = await Promise.all([measuring, working]);
+  await Promise.all([evaluate.settle?.(), sleep(500)]);
+  return rate;
+}
+
 /** Times each kind of bulk work on a large log, and then the decisions of another workspace while it runs. */
 export async function bulkWork(large: Bench, live: Bench): Promise<void> {
-  const { url, token } = large.ws;
-  const file = pastCalls(settings.events);
-  const request =
-    (path: string, body?: BodyInit) =>
-    async (signal?: AbortSignal): Promise<void> => {
-      const headers = { authorization: `Bearer ${token}` };
-      const response = await fetch(`${url}/api/workspace/firewall/${path}`, {
-        method: body ? 'POST' : 'GET',
-        headers,
-        body,
-        signal,
-      });
-      if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
-      await response.body?.pipeTo(new WritableStream());
-    };
-  const work = {
-    Backtest: request('backtest', JSON.stringify({ window: '24h' })),
-    Import: request('import', file),
-    Export: request('audit/export'),
-  };
   const draft = {
     label: 'Draft',
     verdict: 'deny',
     args_match: { clauses: [{ path: '$.amount', op: 'gt', value: 5000 }] },
   };
+  const backtest = request(large, 'backtest', JSON.stringify({ window: '24h' }));
+  const exporting = request(large, 'audit/export');
   const alone = {
-    'Backtest of a new rule on the arguments': request('backtest', JSON.stringify({ window: '24h', rules: [draft] })),
-    ...work,
-    'Live verification': request('audit/verify', '{}'),
+    'Backtest, policy unchanged': backtest,
+    "Backtest, a new rule on every call's arguments": request(
+      large,
+      'backtest',
+      JSON.stringify({ window: '24h', rules: [draft] }),
+    ),
+    'Import, JSON Lines': request(large, 'import', pastCalls(settings.events)),
+    'Export of the signed log': exporting,
+    'Verification of the live log': request(large, 'audit/verify', '{}'),
   };
   for (const [name, run] of Object.entries(alone))
-    report(`${name} of ${figure(settings.events)} events`, `${figure((await timed(run)) / 1000)} s`);
+    report(`${name}: ${figure(settings.events)} events`, `${figure((await timed(run)) / 1000)} s`);
 
-  const during = (run?: (signal: AbortSignal) => Promise<void>) => async (): Promise<number> => {
-    const stop = new AbortController();
-    const repeat = async (): Promise<void> => {
-      while (run && !stop.signal.aborted) await run(stop.signal);
-    };
-    const running = repeat().catch((error: unknown) => stop.signal.aborted || Promise.reject(error as Error));
-    await sleep(1000);
-    const { rate } = await load(live.evaluate).finally(() => stop.abort());
-    await Promise.all([running, live.evaluate.settle?.(), sleep(1000)]);
-    return rate;
-  };
   const rates = await alternate({
-    idle: during(),
-    backtest: during(work.Backtest),
-    import: during(work.Import),
-    export: during(work.Export),
+    idle: () => rateDuring(live),
+    backtest: () => rateDuring(live, backtest),
+    export: () => rateDuring(live, exporting),
+    import() {
+      // An import goes on when its client leaves, so a smaller one is left to finish.
+      const importing = request(large, 'import', pastCalls(settings.events / 8));
+      return rateDuring(live, () => importing());
+    },
   });
   for (const name of ['backtest', 'import', 'export'] as const)
     reportRates(
