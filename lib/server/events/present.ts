@@ -5,7 +5,7 @@ import { idAt, seqIn } from '@/lib/engine/entry-id';
 import { isAllowed } from '@/lib/engine/verdict';
 import type { Scope } from '../http/scope';
 import { entriesAt, readPayloads } from '../ledger/read';
-import { query } from '../ledger/sql';
+import { query, rowsWhere } from '../ledger/sql';
 import { term } from '../projections/terms';
 import { type Joins, toEvent } from './to-event';
 
@@ -28,7 +28,7 @@ async function resultsOf(
   const rows = await query<{ seq: string }>(
     pool,
     `SELECT last_seq - unnest(string_to_array(offsets, ',')::bigint[]) AS seq
-     FROM event_terms WHERE workspace_id = $1 AND term = ANY($2::text[])`,
+     FROM ${rowsWhere('event_terms', 'term', 'text')}`,
     [workspaceId, decisions.filter(({ verdict }) => isAllowed(verdict)).map(({ seq }) => term('decision_seq', seq))],
   );
   const results: Joins['results'] = new Map();
@@ -57,8 +57,8 @@ async function approvalsOf({ runtime, workspaceId }: Reader, decisions: Decision
 async function previewsOf({ runtime, workspaceId }: Reader, decisions: DecisionEntry[]): Promise<Joins['previews']> {
   const rows = await query<{ seq: string; start: string }>(
     runtime.pool,
-    `SELECT seq, substr(data, 1, ${PREVIEW_CHARS + 1}) AS start FROM payloads
-     WHERE workspace_id = $1 AND seq = ANY($2::bigint[]) AND kind = 'arguments' AND (expires_at IS NULL OR expires_at > $3)`,
+    `SELECT seq, substr(data, 1, ${PREVIEW_CHARS + 1}) AS start FROM ${rowsWhere('payloads', 'seq', 'bigint')}
+     WHERE kind = 'arguments' AND (expires_at IS NULL OR expires_at > $3)`,
     [workspaceId, decisions.filter(({ payloads }) => payloads?.arguments).map(({ seq }) => seq), Date.now()],
   );
   const cut = (start: string): string =>

@@ -1,5 +1,5 @@
 import { createPacer } from '../jobs/pacer';
-import { query, type Queryable } from '../ledger/sql';
+import { query, type Queryable, rowsWhere } from '../ledger/sql';
 import type { Link } from './statements';
 
 /** An event exactly as it is stored. */
@@ -23,8 +23,7 @@ export function readRows(
 }
 
 export function rowsAt(db: Queryable, workspaceId: string, seqs: number[]): Promise<Row[]> {
-  const sql =
-    'SELECT seq::float8, at::float8, body, hash FROM events WHERE workspace_id = $1 AND events.seq = ANY($2::bigint[]) ORDER BY 1';
+  const sql = `SELECT seq::float8, at::float8, body, hash FROM ${rowsWhere('events', 'seq', 'bigint')} ORDER BY 1`;
   return query<Row>(db, sql, [workspaceId, seqs]);
 }
 

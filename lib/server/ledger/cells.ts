@@ -1,5 +1,5 @@
 import type { Effect, State } from '@/lib/engine/state';
-import { lines, query, type Queryable } from './sql';
+import { lines, query, type Queryable, rowsWhere } from './sql';
 import { StoredKeys } from './stored-keys';
 
 interface Cell {
@@ -91,8 +91,8 @@ export class Cells implements State {
       this.reads += 1;
       const rows = await query<{ key: string; seq: string; value: string; expires_at: string | null }>(
         db,
-        'SELECT key, seq, value, expires_at FROM cells WHERE workspace_id = $1 AND key = ANY($2::text[])',
-        [this.workspaceId, [...new Set(wanted)]],
+        `SELECT key, seq, value, expires_at FROM ${rowsWhere('cells', 'key', 'text')}`,
+        [this.workspaceId, wanted],
       );
       for (const { key, seq, value, expires_at } of rows)
         this.admit(

@@ -1,11 +1,11 @@
 import type { Entry, PayloadKind } from '@/lib/engine/entries';
 import type { Keyring } from '../secrets/keyring';
 import { openPayload } from './payloads';
-import { query, type Queryable } from './sql';
+import { query, type Queryable, rowsWhere } from './sql';
 
-async function parseBodies(db: Queryable, selection: string, values: unknown[]): Promise<Entry[]> {
+async function parseBodies(db: Queryable, source: string, values: unknown[]): Promise<Entry[]> {
   // One text for the whole page is parsed far faster than a row each.
-  const sql = `SELECT string_agg(body, ',' ORDER BY seq) AS bodies FROM (SELECT seq, body FROM events WHERE workspace_id = $1 AND ${selection}) page`;
+  const sql = `SELECT string_agg(body, ',' ORDER BY seq) AS bodies FROM (SELECT seq, body FROM ${source}) page`;
   const [row] = await query<{ bodies: string | null }>(db, sql, values);
   return JSON.parse(`[${row?.bodies ?? ''}]`) as Entry[];
 }
@@ -16,12 +16,16 @@ export function readEntries(
   workspaceId: string,
   { after, limit }: { after: number; limit: number },
 ): Promise<Entry[]> {
-  return parseBodies(db, 'seq > $2 ORDER BY seq LIMIT $3', [workspaceId, after, limit]);
+  return parseBodies(db, 'events WHERE workspace_id = $1 AND seq > $2 ORDER BY seq LIMIT $3', [
+    workspaceId,
+    after,
+    limit,
+  ]);
 }
 
 /** Oldest first; positions that hold nothing are left out. */
 export async function entriesAt(db: Queryable, workspaceId: string, seqs: readonly number[]): Promise<Entry[]> {
-  return seqs.length === 0 ? [] : parseBodies(db, 'seq = ANY($2::bigint[])', [workspaceId, seqs]);
+  return seqs.length === 0 ? [] : parseBodies(db, rowsWhere('events', 'seq', 'bigint'), [workspaceId, seqs]);
 }
 
 /** Payloads as stored, by position: JSON text, or ciphertext for `openPayload`. One past its own expiry is left out. */
@@ -34,8 +38,8 @@ export async function readPayloads(
   if (seqs.length === 0) return new Map();
   const rows = await query<{ seq: string; data: string }>(
     db,
-    `SELECT seq, data FROM payloads
-     WHERE workspace_id = $1 AND seq = ANY($2::bigint[]) AND kind = $3 AND (expires_at IS NULL OR expires_at > $4)`,
+    `SELECT seq, data FROM ${rowsWhere('payloads', 'seq', 'bigint')}
+     WHERE kind = $3 AND (expires_at IS NULL OR expires_at > $4)`,
     [workspaceId, seqs, kind, Date.now()],
   );
   return new Map(rows.map(({ seq, data }) => [Number(seq), data]));

@@ -14,3 +14,12 @@ export async function query<Row>(on: Queryable, text: string, values: unknown[] 
 export function lines(texts: readonly (string | number)[]): string {
   return texts.join('\n');
 }
+
+/**
+ * A table cut down to the rows of workspace `$1` whose column holds one of the values in array `$2`, found by index.
+ * With `= ANY`, the planner reads all rows of a workspace that has grown since its statistics were taken.
+ */
+export function rowsWhere(table: string, column: string, type: 'bigint' | 'text'): string {
+  return `(SELECT found.* FROM (SELECT DISTINCT unnest($2::${type}[])) AS wanted (value), LATERAL (
+    SELECT ctid AS address, * FROM ${table} WHERE workspace_id = $1 AND ${column} = wanted.value OFFSET 0) AS found) AS ${table}`;
+}

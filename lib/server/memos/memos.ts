@@ -27,8 +27,9 @@ const EXCHANGE = `
     INSERT INTO memos
     SELECT * FROM unnest(${column(1)}, ${column(2)}, ${column(3)}, ${column(4)}::bigint[]) ORDER BY 1, 2
     ON CONFLICT (workspace_id, key) DO UPDATE SET value = excluded.value, expires_at = excluded.expires_at)
-  SELECT key, value FROM unnest(${column(5)}, ${column(6)}) AS wanted (workspace_id, key)
-  JOIN memos USING (workspace_id, key) WHERE expires_at > $7`;
+  SELECT key, value FROM unnest(${column(5)}, ${column(6)}) AS wanted (workspace_id, key), LATERAL (
+    SELECT value, expires_at FROM memos WHERE (workspace_id, key) = (wanted.workspace_id, wanted.key) OFFSET 0) AS found
+  WHERE expires_at > $7`;
 
 function openTable(pool: pg.Pool): Table {
   return batched(async (visits: Visit[]) => {

@@ -2,6 +2,7 @@ import type { Entry } from '@/lib/engine/entries';
 import { noteAccess } from '../evidence/download';
 import type { Scope } from '../http/scope';
 import { createPacer } from '../jobs/pacer';
+import { rowsWhere } from '../ledger/sql';
 import { catchUp } from '../projections/catch-up';
 import { findEntries, findSeqs } from '../projections/find-entries';
 import { term } from '../projections/terms';
@@ -47,7 +48,7 @@ export async function eraseUser(
     if (entries.length === 0) return { erased_payloads };
     const seqs = [...entries.map(({ seq }) => seq), ...(await belongingTo(scope, entries, seenRuns))];
     const deleted = await runtime.pool.query(
-      'DELETE FROM payloads WHERE workspace_id = $1 AND seq = ANY($2::bigint[])',
+      `DELETE FROM payloads WHERE ctid = ANY(ARRAY(SELECT address FROM ${rowsWhere('payloads', 'seq', 'bigint')}))`,
       [workspaceId, seqs],
     );
     erased_payloads += deleted.rowCount ?? 0;
