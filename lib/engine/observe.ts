@@ -1,6 +1,7 @@
 import { type Egress, findEgress, leavesByItself } from './destinations';
 import type { DecisionEntry } from './entries';
 import { isObject, type JsonObject } from './json-path';
+import type { Matcher } from './matcher';
 import type { Plan } from './plan';
 
 /** What the content of a call says, in the form that is logged. */
@@ -16,8 +17,8 @@ export interface Observation extends Egress {
 /** A logged decision, for judging it again when its arguments may be redacted or gone. */
 export interface Precedent {
   entry: DecisionEntry;
-  /** Whether the matcher existed when the decision was made, so that `hits` has its outcome. */
-  recorded(matcherId: string): boolean;
+  /** The plan's matchers that did not exist when the decision was made, so that `hits` lacks their outcome. */
+  unrecorded: Matcher[];
   /** Whether the arguments given are the ones that were sent. */
   hasArguments: boolean;
 }
@@ -54,22 +55,26 @@ export function observe(plan: Plan, args: JsonObject, destination: string | unde
   return observation;
 }
 
-export function observeAgain(plan: Plan, args: JsonObject, { entry, recorded, hasArguments }: Precedent): Observation {
+export function observeAgain(
+  plan: Plan,
+  args: JsonObject,
+  { entry, unrecorded, hasArguments }: Precedent,
+): Observation {
   const observation: Observation = {
     egress: entry.egress === true || leavesByItself(plan.tool),
     destinations: entry.destinations ?? [],
     problem: entry.matches?.find(({ reason_code }) => reason_code === 'invalid_arguments')?.detail,
   };
-  for (const matcher of plan.matchers) {
-    const { id } = matcher;
-    if (recorded(id)) {
-      record(observation, id, entry.unsure?.includes(id) ? undefined : entry.hits?.includes(id) === true);
-    } else if (matcher.readsArguments && !hasArguments) {
-      observation.guessed = true;
-      record(observation, id, matcher.test(args, observation) === true);
-    } else {
-      record(observation, id, matcher.test(args, observation));
-    }
+  for (const id of entry.hits ?? []) {
+    const matcher = plan.matchers.get(id);
+    if (matcher && !unrecorded.includes(matcher))
+      record(observation, id, entry.unsure?.includes(id) ? undefined : true);
+  }
+  for (const matcher of unrecorded) {
+    const truth = matcher.test(args, observation);
+    const isGuess = matcher.readsArguments && !hasArguments;
+    if (isGuess) observation.guessed = true;
+    record(observation, matcher.id, isGuess ? truth === true : truth);
   }
   return observation;
 }

@@ -9,6 +9,7 @@ import type { InputSchema } from './input-schema';
 import type { Matcher } from './matcher';
 import { type Meter, reaches } from './meter';
 import { schemaCheckOf } from './registry';
+import { RuleList } from './rule-list';
 import { scopeFindings } from './scopes';
 import { type Sequence, stepsToRecord } from './sequence';
 import { compileAudience, registryFindings } from './tool-checks';
@@ -19,7 +20,7 @@ export interface Plan {
   isModel: boolean;
   tool?: Tool;
   rules: CompiledRule[];
-  matchers: Matcher[];
+  matchers: Map<string, Matcher>;
   candidates: Candidates;
   /** What a call that is let through is recorded in. */
   sequences: { sequence: Sequence; places: number[] }[];
@@ -34,7 +35,7 @@ export interface Plan {
 export interface KeyPlan {
   /** Of the registry and the scopes. */
   findings: Finding[];
-  policies: { rules: CompiledRule[]; fallback?: Finding }[];
+  policies: { rules: RuleList; fallback?: Finding }[];
   /** Sequences that this tool can complete, provenance and `after_reading`. */
   stateful: CompiledRule[];
   budgets: Budget[];
@@ -53,7 +54,7 @@ export function buildPlan(config: Config, name: string, tool: Tool | undefined, 
     : config.sequences.map((sequence) => ({ sequence, places: stepsToRecord(sequence, name) }));
   return {
     ...{ name, isModel, tool, rules, toolBudgets },
-    matchers,
+    matchers: new Map(matchers.map((matcher) => [matcher.id, matcher])),
     candidates: indexMatchers(matchers),
     sequences: sequences.filter(({ places }) => places.length > 0),
     meters: distinct([
@@ -90,7 +91,7 @@ function buildKeyPlan({ policies, source }: Config, plan: Plan, { key, scopes }:
     policies: policies
       .filter(({ reach }) => reaches(reach, key.policy_id))
       .map((policy) => ({
-        rules: rules.filter(({ rule, stateless }) => stateless && rule.policy_id === policy.id),
+        rules: new RuleList(rules.filter(({ rule, stateless }) => stateless && rule.policy_id === policy.id)),
         fallback: isModel ? undefined : fallbackOf(policy),
       })),
     stateful: isModel ? [] : rules.filter((rule) => !rule.stateless && !rule.budget && canComplete(rule)),

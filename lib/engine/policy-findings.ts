@@ -38,7 +38,7 @@ export function policyFindings({ policies }: KeyPlan, situation: Situation, now:
   const findings: Finding[] = [];
   for (const { rules, fallback } of policies) {
     let spoken = false;
-    for (const compiled of rules) {
+    for (const compiled of offered ? rules.all : rules.inPlay(situation.observation.hits)) {
       const { verdict, shadow_mode, preset } = compiled.rule;
       if (offered && compiled.matcher) {
         if (verdict === 'deny' || !binds(compiled, situation, now)) continue;

@@ -8,6 +8,7 @@ import type { DecisionEntry, Entry } from './entries';
 import type { Finding } from './finding';
 import { type Call, type Facts, type Hashing, inspect } from './inspect';
 import type { JsonObject } from './json-path';
+import type { Matcher } from './matcher';
 import { readMessage, readResult, type Sightings } from './provenance';
 import type { Surface } from './rule-types';
 import type { State } from './state';
@@ -37,11 +38,7 @@ export interface Simulation {
    * Judges a logged decision again, at its own time. `args` are its logged arguments, if they are still there.
    * `facts.observation.guessed` says that a condition needed more than the log has. Undefined if its key is gone.
    */
-  replay(
-    entry: DecisionEntry,
-    args: JsonObject | undefined,
-    recorded: (matcherId: string) => boolean,
-  ): Simulated | undefined;
+  replay(entry: DecisionEntry, args: JsonObject | undefined, unrecorded: Matcher[]): Simulated | undefined;
   /** Folds an entry as it stands: a result's settlement, or a decision that is taken as given. */
   apply(entry: Entry): void;
 }
@@ -116,7 +113,7 @@ export function createSimulation(source: ConfigSource, hashing: Hashing = NO_HAS
       };
       apply(entry, readMessage(content, hashing.keyed));
     },
-    replay(entry, args, recorded) {
+    replay(entry, args, unrecorded) {
       const key = config.keyOf(entry.key_id);
       if (!key) return undefined;
       const { tool_name, call_id, parent_call_id, surface, kind, at } = entry;
@@ -133,7 +130,7 @@ export function createSimulation(source: ConfigSource, hashing: Hashing = NO_HAS
           offeredBy: kind === 'offer' ? 'client' : undefined,
           precedent: {
             entry,
-            recorded,
+            unrecorded,
             hasArguments: !entry.redacted && (args !== undefined || !entry.payloads?.arguments),
           },
         },

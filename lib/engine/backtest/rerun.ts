@@ -4,7 +4,9 @@ import type { Config } from '../config';
 import type { ConfigSource } from '../config-types';
 import type { DecisionEntry, Entry, ResultEntry } from '../entries';
 import type { JsonObject } from '../json-path';
+import type { Matcher } from '../matcher';
 import { reaches } from '../meter';
+import type { Plan } from '../plan';
 import { createSimulation, type Simulation } from '../simulation';
 import { isAllowed } from '../verdict';
 import { isLegibleTo } from './legible';
@@ -18,13 +20,21 @@ export interface Rejudged {
   unjudged: boolean;
 }
 
+/** What the decisions on one tool did not log between two positions, since those rules came later. */
+interface Gap {
+  from: number;
+  through: number;
+  matchers: Matcher[];
+  /** The rules among them that need the arguments. */
+  readers: CompiledRule[];
+}
+
 /** One configuration, run over a stretch of the log. */
 export class Rerun {
   private readonly simulation: Simulation;
   /** Calls whose settlement must not be taken as logged, since they were stopped or count in other budgets. */
   private readonly diverged = new LRUCache<number, DecisionEntry>({ max: MAX_AWAITING_RESULT });
-  /** Up to here, some matcher's outcome is missing from the log. */
-  private readonly unrecordedThrough: number;
+  private readonly gaps = new WeakMap<Plan, Gap>();
   private readonly countsCost: boolean;
 
   /** `recordedSince` gives, for each matcher, the position after which decisions logged its outcome. */
@@ -34,10 +44,6 @@ export class Rerun {
   ) {
     this.simulation = createSimulation(source);
     const { rules, dailySpend } = this.config;
-    this.unrecordedThrough = Math.max(
-      0,
-      ...rules.map(({ matcher }) => (matcher?.readsArguments ? this.since(matcher.id) : 0)),
-    );
     this.countsCost = dailySpend !== undefined || rules.some(({ budget }) => budget?.meter.unit === 'micros');
   }
 
@@ -46,11 +52,7 @@ export class Rerun {
   }
 
   needsArguments(entry: DecisionEntry): boolean {
-    return (
-      entry.seq <= this.unrecordedThrough &&
-      entry.payloads?.arguments !== undefined &&
-      this.unrecorded(entry).length > 0
-    );
+    return entry.payloads?.arguments !== undefined && this.gapAt(entry).readers.length > 0;
   }
 
   /** For results, and for calls before the window, which count as they happened. */
@@ -66,16 +68,15 @@ export class Rerun {
   }
 
   judge(logged: DecisionEntry, args: JsonObject | undefined): Rejudged {
-    const judged = this.simulation.replay(logged, args, (id) => logged.seq > this.since(id));
+    const gap = this.gapAt(logged);
+    const judged = this.simulation.replay(logged, args, gap.matchers);
     if (!judged) return { entry: logged, unjudged: true };
     const { entry, facts } = judged;
     if (this.countsCost && isAllowed(logged.verdict) && !countsAlike(logged, entry))
       this.diverged.set(entry.seq, entry);
     const unjudged =
       facts.observation.guessed === true &&
-      this.unrecorded(logged).some(
-        ({ rule, reach }) => reaches(reach, entry.policy_id) && !isLegibleTo(rule, logged, args),
-      );
+      gap.readers.some(({ rule, reach }) => reaches(reach, entry.policy_id) && !isLegibleTo(rule, logged, args));
     return { entry, unjudged };
   }
 
@@ -91,9 +92,19 @@ export class Rerun {
     return this.recordedSince[matcherId] ?? Infinity;
   }
 
-  private unrecorded({ tool_name, kind, seq }: DecisionEntry): CompiledRule[] {
-    const { rules } = this.config.planOf(tool_name, kind === 'model');
-    return rules.filter(({ matcher }) => matcher?.readsArguments && seq <= this.since(matcher.id));
+  private gapAt({ tool_name, kind, seq }: DecisionEntry): Gap {
+    const plan = this.config.planOf(tool_name, kind === 'model');
+    const known = this.gaps.get(plan);
+    if (known && known.from <= seq && seq <= known.through) return known;
+    const starts = [...plan.matchers.keys()].map((id) => this.since(id));
+    const gap = {
+      from: Math.max(0, ...starts.filter((start) => start < seq)) + 1,
+      through: Math.min(...starts.filter((start) => start >= seq)),
+      matchers: [...plan.matchers.values()].filter(({ id }) => seq <= this.since(id)),
+      readers: plan.rules.filter(({ matcher }) => matcher?.readsArguments && seq <= this.since(matcher.id)),
+    };
+    this.gaps.set(plan, gap);
+    return gap;
   }
 }
 

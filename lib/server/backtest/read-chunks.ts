@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { DecisionEntry, Entry } from '@/lib/engine/entries';
 import type { Scope } from '../http/scope';
 import { chunksOf } from '../ledger/fold';
@@ -10,26 +11,28 @@ export interface Chunk {
   argumentsAt: Map<number, string>;
 }
 
-/** The database reads the next chunk while the caller works on this one. */
+const CHUNK = 1000;
+
+/** The database reads the next chunk's arguments, and the entries of the one after, while the caller works on this one. */
 export async function* readChunks(
   { runtime: { pool }, workspaceId }: Scope,
   { firstRead, last }: Span,
   needsArguments: (entry: DecisionEntry) => boolean,
 ): AsyncGenerator<Chunk> {
-  const pages = chunksOf(pool, workspaceId, firstRead - 1, last);
-  const read = async (): Promise<Chunk | undefined> => {
-    const page = await pages.next();
-    if (page.done) return undefined;
-    const wanted = page.value
-      .filter((entry) => entry.type === 'decision' && needsArguments(entry))
-      .map(({ seq }) => seq);
-    return { entries: page.value, argumentsAt: await readPayloads(pool, workspaceId, 'arguments', wanted) };
+  const pages = chunksOf(pool, workspaceId, firstRead - 1, last, CHUNK);
+  const withArguments = async (entries: Entry[]): Promise<Chunk> => {
+    const wanted = entries.filter((entry) => entry.type === 'decision' && needsArguments(entry)).map(({ seq }) => seq);
+    return { entries, argumentsAt: await readPayloads(pool, workspaceId, 'arguments', wanted) };
   };
-  for (let chunk = await read(); chunk;) {
-    const next = read();
+  let [page, chunk]: [IteratorResult<Entry[]>, Chunk?] = [await pages.next()];
+  while (!page.done) {
+    const reading = Promise.all([pages.next(), withArguments(page.value)]);
     // A cancelled backtest never awaits it.
-    next.catch(() => undefined);
-    yield chunk;
-    chunk = await next;
+    reading.catch(() => undefined);
+    // The queries leave only once this turn of the event loop has ended.
+    await nextTurn();
+    if (chunk) yield chunk;
+    [page, chunk] = await reading;
   }
+  if (chunk) yield chunk;
 }

@@ -17,11 +17,12 @@ export async function* chunksOf(
   workspaceId: string,
   after: number,
   through: number,
+  size = REPLAY_CHUNK,
 ): AsyncGenerator<Entry[]> {
   for (let position = after; position < through;) {
     const read = await readEntries(db, workspaceId, {
       after: position,
-      limit: Math.min(REPLAY_CHUNK, through - position),
+      limit: Math.min(size, through - position),
     });
     position = read.at(-1)?.seq ?? through;
     yield read.filter(({ seq }) => seq <= through);
