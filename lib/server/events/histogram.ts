@@ -1,7 +1,8 @@
 import type { EventFilters, HistogramRecord } from '@/lib/contracts/events';
-import type { DecisionEntry } from '@/lib/engine/entries';
 import { HOUR_MS } from '@/lib/engine/units';
+import type { Verdict } from '@/lib/engine/verdict';
 import { entriesAt } from '../ledger/read';
+import { query, rowsWhere } from '../ledger/sql';
 import { catchUp } from '../projections/catch-up';
 import { findEntries, findSeqs } from '../projections/find-entries';
 import type { Dimension } from '../projections/rollups';
@@ -17,6 +18,17 @@ const LEAST_HOURLY_SPAN_MS = 6 * HOUR_MS;
 const LEAST_SPAN_MS = 30_000;
 const DECISION_TYPES: readonly string[] = ['decision', 'model_call', 'offer'];
 const DIMENSIONS: Record<string, Dimension> = { tool_name: 'tool', key_id: 'key', tenant_id: 'tenant' };
+
+/** A decision's own verdict is the first in its body. */
+const COUNT = `
+  SELECT at::float8, split_part(split_part(body, '"verdict":"', 2), '"', 1) AS verdict, count(*)::int AS calls
+  FROM ${rowsWhere('events', 'seq', 'bigint')} GROUP BY 1, 2 ORDER BY 1`;
+
+interface Counted {
+  at: number;
+  verdict: Verdict;
+  calls: number;
+}
 
 /** The running totals that answer these filters, if any do. */
 function rollupFor(
@@ -54,9 +66,9 @@ export async function readHistogram(reader: Reader, filters: EventFilters): Prom
     return toHistogram(span, bucketMs, await countsOverTime(reader, rollup, span, bucketMs), filters.verdict);
   }
 
-  const decisions = (await entriesAt(runtime.pool, workspaceId, seqs.slice(0, MOST_COUNTED))) as DecisionEntry[];
+  const decisions = await query<Counted>(runtime.pool, COUNT, [workspaceId, seqs.slice(0, MOST_COUNTED)]);
   const counted_from = tooMany ? decisions[0]?.at : undefined;
   const counted = { from: counted_from ?? span.from, to: span.to };
-  const counts = decisions.map(({ at, verdict }) => ({ at, [verdict]: 1 }));
+  const counts = decisions.map(({ at, verdict, calls }) => ({ at, [verdict]: calls }));
   return { ...toHistogram(counted, bucketMsFor(counted, 0), counts), counted_from };
 }

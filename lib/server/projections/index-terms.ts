@@ -3,6 +3,9 @@ import type { Tx } from '../db/client';
 import { lines, query } from '../ledger/sql';
 import { type NoteTerm, noteTerms, term, TERM_FIELDS, type TermField } from './terms';
 
+/** A page of results reads a few rows whole, which must cost the same in a busy workspace. */
+const MOST_IN_A_ROW = 1000;
+
 /** One row per term for a whole stretch of log, which costs far less than an index entry per event and field. */
 export async function indexTerms(tx: Tx, workspaceId: string, entries: Entry[]): Promise<void> {
   type Positions = Map<string | number | boolean, number[]>;
@@ -22,10 +25,13 @@ export async function indexTerms(tx: Tx, workspaceId: string, entries: Entry[]):
   const [terms, lastSeqs, offsets]: [string[], number[], string[]] = [[], [], []];
   for (const field of TERM_FIELDS) {
     for (const [value, positions] of byField[field]) {
-      const last = positions.at(-1) as number;
-      terms.push(term(field, value));
-      lastSeqs.push(last);
-      offsets.push(positions.map((position) => last - position).join());
+      for (let start = 0; start < positions.length; start += MOST_IN_A_ROW) {
+        const row = positions.length > MOST_IN_A_ROW ? positions.slice(start, start + MOST_IN_A_ROW) : positions;
+        const last = row.at(-1) as number;
+        terms.push(term(field, value));
+        lastSeqs.push(last);
+        offsets.push(row.map((position) => last - position).join());
+      }
     }
   }
   await query(

@@ -9,7 +9,7 @@ export interface Cursor {
 const FIRST_READ_ROWS = 2;
 const MOST_READ_ROWS = 512;
 /** Rows are small in a quiet workspace and large in a busy one, so reads grow only while they bring little. */
-const ENOUGH_POSITIONS = 2000;
+const ENOUGH_POSITIONS = 8000;
 
 const FORWARD =
   'SELECT last_seq, offsets FROM event_terms WHERE workspace_id = $1 AND term = $2 AND last_seq >= $3 ORDER BY last_seq LIMIT $4';
@@ -36,12 +36,12 @@ export function termCursor(db: Queryable, workspaceId: string, term: string, dir
     ]);
     exhausted = rows.length < rowsToRead;
     index = 0;
-    positions = rows.flatMap(({ last_seq, offsets }) => {
-      const last = Number(last_seq);
-      const row = (JSON.parse(`[${offsets}]`) as number[]).map((offset) => (last - offset) * direction);
-      return direction === 1 ? row : row.reverse();
-    });
-    if (positions.length < ENOUGH_POSITIONS) rowsToRead = Math.min(MOST_READ_ROWS, rowsToRead * 16);
+    positions = [];
+    for (const { last_seq, offsets } of rows) {
+      const [last, row] = [Number(last_seq), JSON.parse(`[${offsets}]`) as number[]];
+      for (const offset of direction === 1 ? row : row.reverse()) positions.push((last - offset) * direction);
+    }
+    if (positions.length < ENOUGH_POSITIONS) rowsToRead = Math.min(MOST_READ_ROWS, rowsToRead * 8);
     return seek(target);
   }
 
