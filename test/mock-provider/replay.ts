@@ -24,7 +24,7 @@ export function cut(text: string | Buffer, sizes: number[]): Buffer[] {
 /** Passes a provider's stream through the relay's assembly. `early` is what went out before any verdict. */
 export async function replay(
   protocol: ProtocolName,
-  pieces: Buffer[],
+  pieces: Iterable<Buffer>,
   judge: Judge,
 ): Promise<{ judged: ToolCall[]; early: string; frames: string }> {
   let early = '';

@@ -6,6 +6,8 @@ import { type MockTurn, type ProtocolName, type Rendered, renderTurn } from './r
 export interface MockRequest {
   path: string;
   headers: IncomingHttpHeaders;
+  /** Tells one connection from another. */
+  port: number | undefined;
   /** Undefined for a route that is not a conversation. */
   protocol: ProtocolName | undefined;
   /** Empty unless it is JSON. */
@@ -17,8 +19,8 @@ export interface MockRequest {
 export interface MockAnswer extends MockTurn {
   /** Sent in place of a model's turn; text and bytes go as they are. */
   raw?: { status?: number; headers?: Record<string, string>; body: unknown };
-  /** Stops a stream before the first frame that holds `before`, until `until` settles. If that gives 'drop', it is cut. */
-  pause?: { before: string; until: Promise<unknown> };
+  /** Stops a stream before the first frame that holds `before`, or at its end, until `until` settles. On 'drop' it is cut. */
+  pause?: { before?: string; until: Promise<unknown> };
   /** Hears the ids that the reply was given. */
   onRendered?(reply: Rendered): void;
 }
@@ -41,10 +43,8 @@ function sendWhole(res: ServerResponse, { status = 200, headers, body }: NonNull
 async function sendStream(res: ServerResponse, frames: string[], pause: MockAnswer['pause']): Promise<void> {
   res.writeHead(200, { 'content-type': 'text/event-stream' });
   if (pause) {
-    const early = frames.splice(
-      0,
-      frames.findIndex((frame) => frame.includes(pause.before)),
-    );
+    const { before } = pause;
+    const early = frames.splice(0, before ? frames.findIndex((frame) => frame.includes(before)) : Infinity);
     await new Promise((resolve) => res.write(early.join(''), resolve));
     if ((await pause.until) === 'drop') return void res.destroy();
   }
@@ -73,7 +73,11 @@ export async function startMockProvider(script: Script, port = 0): Promise<{ url
         ? JSON.parse(Buffer.concat(chunks).toString())
         : {};
       const closed = async (): Promise<unknown> => res.closed || once(res, 'close');
-      void answer(script, { path, headers, protocol: PROTOCOLS[path.split('?')[0] ?? ''], body, closed }, res);
+      void answer(
+        script,
+        { path, headers, port: req.socket.remotePort, protocol: PROTOCOLS[path.split('?')[0] ?? ''], body, closed },
+        res,
+      );
     });
   });
   server.keepAliveTimeout = 60_000;

@@ -73,3 +73,9 @@ export async function writeMemos(agent: Agent, memos: Memo[]): Promise<void> {
 }
 
 export const erased = (key: string): Memo => ({ key, value: 'erased', expiresAt: 0 });
+
+/** True for the first caller only, on whichever replica. */
+export async function claimMemo({ runtime, workspaceId }: Agent, key: string, expiresAt: number): Promise<boolean> {
+  const insert = `INSERT INTO memos VALUES ($1, $2, 'claimed', $3) ON CONFLICT DO NOTHING RETURNING key`;
+  return (await query(runtime.pool, insert, [workspaceId, key, expiresAt])).length > 0;
+}

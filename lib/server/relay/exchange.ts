@@ -1,10 +1,11 @@
+import { randomUUID } from 'node:crypto';
 import { HOUR_MS } from '@/lib/engine/units';
 import { erased, type Memo, writeMemos } from '../memos/memos';
 import { admit } from './admission';
 import type { Channel } from './channel';
 import { failureReply, toFailure } from './failures';
 import { feedHistory, feedUntrusted } from './feed';
-import { isHeld, resolveHolds } from './held-calls';
+import { claimCalls, isHeld, resolveHolds } from './held-calls';
 import { ModelCall } from './model-call';
 import { currentUpstream } from './model-request';
 import { nextThreadMemos } from './next-thread';
@@ -12,8 +13,9 @@ import type { OpenTurn } from './open-turn';
 import type { Failure } from './protocols/dialects';
 import { writeJson } from './protocols/json';
 import type { ModelReply, StreamAssembler } from './protocols/protocol';
+import { withoutKey } from './provider-key';
 import { readReply } from './read-reply';
-import { rule, type Ruling } from './rulings';
+import { rule, ruleOnRemoved, type Ruling } from './rulings';
 import { type Attempt, attemptMemo } from './thread';
 import { callProvider, type UpstreamReply } from './upstream';
 
@@ -31,13 +33,14 @@ export class Exchange {
   private readonly received: Buffer[] = [];
   private assembler: StreamAssembler | undefined;
   private fed = false;
-  private kept: boolean;
+  /** Names the reply, once it is stored. */
+  private kept: string | undefined;
 
   constructor(
     private readonly turn: OpenTurn,
     private readonly channel: Channel,
   ) {
-    this.kept = turn.earlier?.held !== undefined;
+    this.kept = turn.earlier?.held?.id;
     channel.headers['x-sluice-run-id'] = turn.context.run_id;
   }
 
@@ -53,7 +56,7 @@ export class Exchange {
   }
 
   private async sample(): Promise<Judged> {
-    const { agent, request, protocol, route, context, thread, estimate, earlier } = this.turn;
+    const { agent, request, protocol, route, context, thread, estimate, earlier, offers } = this.turn;
     const call = new ModelCall(agent, {
       route,
       context,
@@ -65,13 +68,14 @@ export class Exchange {
     // Started together, so that they share one commit.
     const [, body] = await Promise.all([
       feedHistory(agent, context, this.turn.history, thread).then(() => (this.fed = true)),
-      this.turn.offers.judge(context),
+      offers.judge(context),
       admit(agent, request, call),
     ]);
 
     let reply: ModelReply;
+    let { upstream } = route;
     try {
-      const upstream = await currentUpstream(agent, protocol.dialect, route);
+      upstream = await currentUpstream(agent, protocol.dialect, route);
       const query = request.query.toString();
       reply = await this.read(
         await callProvider(agent.runtime, upstream, {
@@ -82,7 +86,7 @@ export class Exchange {
         }),
       );
     } catch (error) {
-      throw await call.fail(error, this.assembler);
+      throw await call.fail(withoutKey(error, upstream.apiKey), this.assembler);
     }
 
     // What the provider's own tools fetched may have planted a call in this same reply.
@@ -91,7 +95,7 @@ export class Exchange {
     const generated = this.assembler?.generated ?? this.received.reduce((sum, { length }) => sum + length, 0);
     const [, ...rulings] = await Promise.all([
       call.settle({ usage: reply.usage, generated }),
-      ...reply.calls.map((each) => rule(agent, context, each)),
+      ...reply.calls.map((each) => (offers.wasRemoved(each) ? ruleOnRemoved : rule)(agent, context, each)),
     ]);
     return { reply, rulings };
   }
@@ -126,11 +130,17 @@ export class Exchange {
 
   /** Stores the reply before the wait, so that a resend finds it whatever happens to this connection or process. */
   private async keep(rulings: Ruling[]): Promise<void> {
-    const held = { reply: Buffer.concat(this.received).toString('base64'), streamed: Boolean(this.assembler), rulings };
+    const id = this.kept ?? randomUUID();
+    const held = {
+      id,
+      reply: Buffer.concat(this.received).toString('base64'),
+      streamed: Boolean(this.assembler),
+      rulings,
+    };
     const lastExpiry = Math.max(...rulings.map(({ approval }) => (approval ? Date.parse(approval.expires_at) : 0)));
     // An approval given at the last moment can still be collected.
     await writeMemos(this.turn.agent, [this.attemptMemo(lastExpiry + HOUR_MS, held)]);
-    this.kept = true;
+    this.kept = id;
     if (this.channel.opened) this.channel.send(this.turn.protocol.dialect.keepAlive);
   }
 
@@ -140,8 +150,9 @@ export class Exchange {
     return attemptMemo(agent, attemptKey, attempt, expiresAt);
   }
 
-  private async deliver(reply: ModelReply, rulings: Ruling[]): Promise<void> {
+  private async deliver(reply: ModelReply, judged: Ruling[]): Promise<void> {
     const { agent, attemptKey, earlier } = this.turn;
+    const rulings = this.kept ? await claimCalls(this.turn, this.kept, reply.calls, judged) : judged;
     const finished = (earlier !== undefined || this.kept) && !rulings.some(isHeld);
     await writeMemos(agent, [...nextThreadMemos(this.turn, reply, rulings), ...(finished ? [erased(attemptKey)] : [])]);
     const body = reply.render(rulings.map(({ outcome }) => outcome));

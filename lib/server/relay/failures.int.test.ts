@@ -124,6 +124,32 @@ describe.each(CLIENTS)('a stream for %s', (client) => {
   });
 });
 
+test.each([PROVIDER_KEY, 'short/key'])('a 200 that reports an error does not pass on the key %s', async (api_key) => {
+  const { agent, say } = await newRelay({ provider: { api_key } });
+  const body = JSON.stringify({ error: { message: `Bad key ${api_key}`, key: api_key } }).replaceAll('/', '\\/');
+  say({ raw: { body } }, { raw: { headers: { 'content-type': 'text/event-stream' }, body: `data: ${body}\n\n` } });
+  for (const stream of [false, true]) {
+    const answer = await agent.post('/v1/chat/completions', { model: 'gpt-4o', messages: [], stream });
+    expect(answer.body.error).toMatchObject({ message: 'Bad key [redacted]', key: '[redacted]' });
+  }
+});
+
+test('calls do not wait for a provider that lingers, and a connection that is ended is used again', async () => {
+  const { openai, say, requests } = await newRelay();
+  const ask = () => openai.chat.completions.stream({ model: 'gpt-4o', messages: [] }).finalMessage();
+  say({ calls: [{ name: 'lookup', arguments: {} }], pause: { until: never } });
+  expect((await ask()).tool_calls).toHaveLength(1);
+  await requests[0].closed();
+
+  await eventually(async () => {
+    let end;
+    say({ text: 'Done.', pause: { until: new Promise((resolve) => (end = resolve)) } });
+    await ask();
+    end();
+    expect(new Set(requests.map(({ port }) => port)).size).toBeLessThan(requests.length);
+  });
+});
+
 test('a client that leaves cancels the provider and is charged', async () => {
   const { ws, openai, say, requests } = await newRelay();
   say({ text: 'Words that were generated.LAST', pause: { before: 'LAST', until: never } });

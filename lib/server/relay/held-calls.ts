@@ -1,10 +1,15 @@
-import { judgeOffers } from '../gateway/offers';
+import { holds } from '@/lib/engine/finding';
+import { DAY_MS } from '@/lib/engine/units';
+import { claimMemo, memoKey } from '../memos/memos';
+import { loggable } from './context';
 import { stillPending } from './failures';
 import { awaitApprover } from './holds';
 import type { OpenTurn } from './open-turn';
 import type { ToolCall } from './protocols/protocol';
-import { blocked, rule, type Ruling } from './rulings';
-import { toolNameOf } from './tool-names';
+import { blocked, isDenied, preview, rule, type Ruling } from './rulings';
+
+/** Longer than any reply is stored. */
+const CLAIM_LIFE_MS = 31 * DAY_MS;
 
 export const isHeld = ({ approval }: Ruling): boolean => approval !== undefined;
 
@@ -13,11 +18,31 @@ const refused = (call: ToolCall, { decision_id }: Ruling, reason: string): Rulin
   outcome: blocked(call, reason),
 });
 
-/** A call let through before the wait has been counted, so it is checked as an offer: a freeze since then stops it. */
+/** A call let through before the wait has been counted, so it is judged again only if it would no longer pass as it is. */
 async function stillAllowed({ agent, context }: OpenTurn, call: ToolCall, ruling: Ruling): Promise<Ruling> {
-  if ('removed' in ruling.outcome) return ruling;
-  const [decision] = await judgeOffers(agent, [{ name: toolNameOf(agent, call) }], context, 'response');
-  return decision?.verdict === 'deny' ? refused(call, ruling, decision.reason) : ruling;
+  const { outcome, waived = [] } = ruling;
+  if ('removed' in outcome) return ruling;
+  const facts = await preview(agent, context, { ...call, arguments: outcome.arguments });
+  const heldAnew = facts.findings.some((finding) => holds(finding) && !waived.includes(finding.match.rule_id));
+  const changed = heldAnew || isDenied(facts) || facts.rewritten.hash !== facts.sent.hash;
+  return changed ? rule(agent, context, call) : ruling;
+}
+
+/** Any number of requests can collect a stored reply, on any replica, and each of its calls goes to one of them. */
+export function claimCalls(
+  { agent }: OpenTurn,
+  storedId: string,
+  calls: ToolCall[],
+  rulings: Ruling[],
+): Promise<Ruling[]> {
+  return Promise.all(
+    rulings.map(async (ruling, at) => {
+      const key = memoKey(agent, 'delivered', storedId, String(at));
+      if ('removed' in ruling.outcome || (await claimMemo(agent, key, Date.now() + CLAIM_LIFE_MS))) return ruling;
+      const removed = `The call to ${loggable((calls[at] as ToolCall).name)} was delivered in an earlier answer to this request.`;
+      return { decision_id: ruling.decision_id, outcome: { removed } };
+    }),
+  );
 }
 
 /** Waits for the approvers of a reply's held calls. `keep` hears the rulings before each wait. */

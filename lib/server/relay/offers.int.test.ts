@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { eventsOf, newRelay } from '@/test/relay';
+import { decideNext, eventsOf, newRelay, nextApproval } from '@/test/relay';
 
 const SCOPES = { scopes: ['model:chat', 'tool:lookup', 'tool:crm.*', 'tool:mcp.wiki', 'tool:search'] };
 const parameters = { type: 'object', properties: { id: { type: 'integer' } } };
@@ -16,19 +16,49 @@ test('chat: a tool that may not be used is removed, logged and discovered, and t
     tools,
     tool_choice: { type: 'function', function: { name: 'wipe' } },
     web_search_options: {},
+    search_parameters: { mode: 'on' },
+    enable_search: true,
+    plugins: [{ id: 'web' }],
+    data_sources: [{ type: 'azure_search' }],
   };
   await openai.chat.completions.create(request);
-  await openai.chat.completions.create({ ...request, tools: tools.slice(1) });
+  await openai.chat.completions.create({
+    ...request,
+    tools: tools.slice(1),
+    plugins: [{ id: 'web' }, { id: 'file-parser' }],
+  });
 
   expect(requests.map(({ body }) => body)).toEqual([
     { model: 'gpt-4o', messages: [], tools: tools.slice(0, 1), tool_choice: 'none' },
-    { model: 'gpt-4o', messages: [] },
+    { model: 'gpt-4o', messages: [], plugins: [{ id: 'file-parser' }] },
   ]);
   const removed = await eventsOf(ws, 'type=offer&verdict=deny');
   expect(removed.slice(0, 2)).toMatchObject([{ tool_name: 'wipe', surface: 'inbound' }, { tool_name: 'web_search' }]);
   expect((await ws.ok.get('/firewall/discovered_tools')).items).toContainEqual(
     expect.objectContaining({ tool_id: 'wipe', input_schema: parameters, calls: 0 }),
   );
+});
+
+test('a removed tool that the model calls anyway is refused and logged', async () => {
+  const { ws, openai, say } = await newRelay({ key: SCOPES });
+  await ws.ok.post('/firewall/rules', {
+    label: 'Hidden',
+    verdict: 'deny',
+    surface: 'inbound',
+    tool_name_glob: 'search',
+  });
+  const names = ['lookup', 'search', 'wipe'];
+  say({ calls: names.map((name) => ({ name, arguments: {} })) });
+  const tools = names.map((name) => ({ type: 'function', function: { name } }));
+  const { message } = (await openai.chat.completions.create({ model: 'gpt-4o', messages: [], tools })).choices[0];
+  expect(message).toMatchObject({
+    content: expect.stringContaining('Hidden'),
+    tool_calls: [{ function: { name: 'lookup' } }],
+  });
+  const logged = (await eventsOf(ws, 'type=decision')).map(
+    (event) => `${event.tool_name} ${event.verdict} ${event.surface}`,
+  );
+  expect(logged.sort()).toEqual(['lookup allow response', 'search deny inbound', 'wipe deny response']);
 });
 
 test('responses: namespaces, added tools and hosted tools are filtered, and hosted MCP must ask', async () => {
@@ -136,4 +166,21 @@ test('malformed arguments are denied, and sanitizing keeps a 64-bit id exact', a
     'invalid_arguments',
     'rule',
   ]);
+});
+
+test('an approver sees every digit of a 64-bit id, and approves no other', async () => {
+  const { ws, openai, say } = await newRelay({ key: { on_hold: 'reply' } });
+  await ws.ok.post('/firewall/tools', { tool_id: 'pay', risk_tier: 'financial' });
+  let turn = 0;
+  async function pay(account) {
+    say({ calls: [{ name: 'pay', arguments: `{"account":${account}}` }] });
+    const request = { model: 'gpt-4o', messages: [{ role: 'user', content: `Turn ${turn++}` }] };
+    const { choices } = await openai.chat.completions.create(request, { headers: { 'x-sluice-run-id': 'r' } });
+    return choices[0].message.tool_calls?.[0].function.arguments;
+  }
+  await pay('1234567890123456789');
+  expect((await nextApproval(ws)).summary).toContain('1234567890123456789');
+  await decideNext(ws);
+  expect(await pay('1234567890123456700')).toBeUndefined();
+  expect(await pay('1234567890123456789')).toBe('{"account":1234567890123456789}');
 });

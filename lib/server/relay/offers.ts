@@ -1,11 +1,13 @@
 import { LIMITS } from '@/lib/contracts/limits';
+import { squashName } from '@/lib/engine/registry';
 import type { Agent } from '../gateway/agent';
 import { judgeOffers } from '../gateway/offers';
 import { loggable } from './context';
 import type { RunContext } from './feed';
 import { refusal } from './protocols/dialects';
 import type { Json } from './protocols/json';
-import type { Offer, OfferFilter, Protocol } from './protocols/protocol';
+import type { Offer, OfferFilter, Protocol, ToolCall } from './protocols/protocol';
+import { filterSearches } from './protocols/search-fields';
 import { toolNameOf } from './tool-names';
 
 const identityOf = ({ name, group, provider_run, destination }: Offer): string =>
@@ -15,6 +17,7 @@ const identityOf = ({ name, group, provider_run, destination }: Offer): string =
 export class Offers {
   private readonly offers = new Map<string, Offer>();
   private readonly whole: Json;
+  private removed: Offer[] = [];
 
   constructor(
     private readonly agent: Agent,
@@ -33,18 +36,26 @@ export class Offers {
     const tools = [...this.offers.values()].map((offer) => ({ ...offer, name: toolNameOf(this.agent, offer) }));
     const decisions = await judgeOffers(this.agent, tools, context, 'inbound');
     const removed = new Set([...this.offers.keys()].filter((_, position) => decisions[position]?.verdict === 'deny'));
+    this.removed = tools.filter((_, position) => decisions[position]?.verdict === 'deny');
     return removed.size === 0 ? this.whole : this.filter((offer) => !removed.has(identityOf(offer)));
+  }
+
+  /** A model may call a tool that was taken from the request, and in any spelling. */
+  wasRemoved(call: ToolCall): boolean {
+    const idOf = (name: string): string => this.agent.config.findTool(name)?.tool_id ?? squashName(name);
+    return this.removed.some(({ name }) => idOf(name) === idOf(toolNameOf(this.agent, call)));
   }
 
   private filter(keep: OfferFilter['keep']): Json {
     const enforcing = this.agent.key.mode === 'enforce';
-    return this.protocol.filterOffers(this.body, {
+    const filter: OfferFilter = {
       enforcing,
       keep,
       uninspectable(what) {
         if (enforcing)
           throw refusal(400, 'not_inspectable', `Sluice cannot inspect ${loggable(what)}, so it refused the request.`);
       },
-    });
+    };
+    return filterSearches(this.protocol.filterOffers(this.body, filter), filter);
   }
 }

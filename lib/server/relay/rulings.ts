@@ -1,10 +1,11 @@
-import type { Decision } from '@/lib/contracts/decisions';
-import type { Agent } from '../gateway/agent';
+import type { Decision, EvaluateRequest } from '@/lib/contracts/decisions';
+import { type Facts, inspect } from '@/lib/engine/inspect';
+import { activeKey, type Agent } from '../gateway/agent';
 import { evaluate } from '../gateway/evaluate';
+import { readCallOrFlaw } from '../gateway/read-call';
 import { loggable } from './context';
-import { withExactIntegers } from './exact-integers';
+import { textToJudge, withExactIntegers } from './exact-integers';
 import type { RunContext } from './feed';
-import { writeJson } from './protocols/json';
 import type { Outcome, ToolCall } from './protocols/protocol';
 import { toolNameOf } from './tool-names';
 
@@ -13,6 +14,8 @@ export interface Ruling {
   /** What the client gets; for a held call, what it gets if it is answered before the approver decides. */
   outcome: Outcome;
   approval?: { id: string; expires_at: string };
+  /** The rules whose holds an approver has waived. */
+  waived?: string[];
 }
 
 /** Not JSON, so the engine denies it and the log says why. */
@@ -35,23 +38,51 @@ function outcomeOf(call: ToolCall, decision: Decision): Outcome {
   return { arguments: withExactIntegers(call.arguments ?? {}, replaced) };
 }
 
-/** Judges one call of a reply, or redeems its approval. */
-export async function rule(agent: Agent, context: RunContext, call: ToolCall, approval_id?: string): Promise<Ruling> {
-  const request = {
+function requestOf(agent: Agent, context: RunContext, call: ToolCall, approval_id?: string): EvaluateRequest {
+  return {
     ...context,
     tool_name: toolNameOf(agent, call),
     call_id: loggable(call.id),
-    arguments: call.arguments ? writeJson(call.arguments) : UNREADABLE,
+    arguments: call.arguments ? textToJudge(call.arguments) : UNREADABLE,
     approval_id,
   };
-  const decision = await evaluate(agent, request, { surface: 'response', redeem: true });
-  const { approval } = decision;
+}
+
+function rulingOf(call: ToolCall, decision: Decision): Ruling {
+  const { approval, decision_id, verdict, matches } = decision;
   return {
-    decision_id: decision.decision_id,
+    decision_id,
     outcome: outcomeOf(call, decision),
     approval:
-      approval && decision.verdict === 'pending_approval'
-        ? { id: approval.id, expires_at: approval.expires_at }
-        : undefined,
+      approval && verdict === 'pending_approval' ? { id: approval.id, expires_at: approval.expires_at } : undefined,
+    waived: matches.some(({ waived }) => waived)
+      ? matches.flatMap((match) => (match.waived && match.rule_id) || [])
+      : undefined,
   };
+}
+
+/** Judges one call of a reply, or redeems its approval. */
+export async function rule(agent: Agent, context: RunContext, call: ToolCall, approval_id?: string): Promise<Ruling> {
+  const request = requestOf(agent, context, call, approval_id);
+  return rulingOf(call, await evaluate(agent, request, { surface: 'response', redeem: true }));
+}
+
+/** What the checks that need no history make of a call now. Nothing is logged or counted. */
+export async function preview(agent: Agent, context: RunContext, call: ToolCall): Promise<Facts> {
+  const config = await agent.ledger.refresh();
+  const now = agent.runtime.ledgers.now(agent.workspaceId);
+  const key = activeKey(config, agent.key.id, now);
+  const { call: read, flaw } = readCallOrFlaw(requestOf(agent, context, call));
+  return inspect(config, read, { key, surface: 'response', hashing: agent.hashing, now, flaw });
+}
+
+export const isDenied = ({ findings }: Facts): boolean => findings.some(({ match }) => match.verdict === 'deny');
+
+/** Judges a call of a tool that was removed from the request. If only the `inbound` surface denies it, it is logged there. */
+export async function ruleOnRemoved(agent: Agent, context: RunContext, call: ToolCall): Promise<Ruling> {
+  if (!isDenied(await preview(agent, context, call))) {
+    const decision = await evaluate(agent, requestOf(agent, context, call), { surface: 'inbound' });
+    if (decision.verdict === 'deny') return rulingOf(call, decision);
+  }
+  return rule(agent, context, call);
 }

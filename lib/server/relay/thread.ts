@@ -24,7 +24,7 @@ export interface Attempt {
   thread: Thread;
   count: number;
   /** The provider's reply as it was received, in Base64, and the verdicts on its calls. */
-  held?: { reply: string; streamed: boolean; rulings: Ruling[] };
+  held?: { id: string; reply: string; streamed: boolean; rulings: Ruling[] };
 }
 
 export function threadMemos(links: string[], thread: Thread): Memo[] {

@@ -127,6 +127,56 @@ describe.each(bothWays(OFFICIAL))('a held call: $client, stream: $stream', ({ cl
   });
 });
 
+describe('the other call of a stored reply', () => {
+  async function setUp(key) {
+    const { ws, openai, say } = await newRelay({ key });
+    await ws.ok.post('/firewall/rules', HOLD_PAYMENTS);
+    say({
+      calls: [
+        { name: 'pay', arguments: {} },
+        { name: 'mail', arguments: { to: 'ann' } },
+      ],
+    });
+    async function send() {
+      const { choices } = await openai.chat.completions.create({ model: 'gpt-4o', messages: [] });
+      return (choices[0].message.tool_calls ?? []).map((call) => call.function.name + call.function.arguments);
+    }
+    return { ws, send };
+  }
+
+  test('is delivered once to a client that asks again and again', async () => {
+    const { ws, send } = await setUp({ on_hold: 'reply' });
+    expect([await send(), await send()]).toEqual([['mail{"to":"ann"}'], []]);
+    await decideNext(ws);
+    expect(await send()).toEqual(['pay{}']);
+  });
+
+  test.each(['approve', 'reject'])('goes to one of several resends after the decision to %s', async (decision) => {
+    const { ws, send } = await setUp({ hold_seconds: 0 });
+    await expect(send()).rejects.toThrow('holding');
+    await decideNext(ws, { decision });
+    const delivered = (await Promise.all([send(), send(), send()])).flat().sort();
+    expect(delivered).toEqual(['mail{"to":"ann"}', ...(decision === 'approve' ? ['pay{}'] : [])]);
+  });
+
+  test.each([
+    [{ verdict: 'deny' }, ['pay{}']],
+    [{ verdict: 'sanitize', sanitize: { paths: ['$.to'] } }, ['pay{}', expect.stringMatching(/^mail.*redacted/i)]],
+    [{ verdict: 'pending_approval' }, 'approval_pending'],
+  ])('obeys a rule %j saved during the hold', async (rule, expected) => {
+    const { ws, send } = await setUp({ hold_seconds: 0 });
+    await expect(send()).rejects.toThrow('holding');
+    const args_match = { clauses: [{ path: '$.to', op: 'eq', value: 'ann' }] };
+    await ws.ok.post('/firewall/rules', { label: 'Ann', tool_name_glob: 'mail', args_match, ...rule });
+    await decideNext(ws);
+    expect(await send().catch(({ code }) => code)).toEqual(expected);
+    expect((await eventsOf(ws, 'type=decision&tool_name=mail')).map(({ verdict }) => verdict)).toEqual([
+      'allow',
+      rule.verdict,
+    ]);
+  });
+});
+
 describe.each(bothWays(OFFICIAL))('a chat bot: $client, stream: $stream', ({ client, stream }) => {
   test('hears that approval is pending, and gets the call when it next asks', async () => {
     const { ws, agent, say } = await newRelay({ key: { on_hold: 'reply' } });

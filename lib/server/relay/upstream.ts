@@ -1,3 +1,4 @@
+import type { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { LIMITS } from '@/lib/contracts/limits';
 import type { Incoming } from '../http/message';
@@ -9,6 +10,7 @@ import { clientLeft } from './failures';
 import { DIALECTS, RelayError, reportedError } from './protocols/dialects';
 import { parseObject } from './protocols/json';
 import { brokenReply } from './protocols/read-stream';
+import { KeyFilter, withoutKey } from './provider-key';
 
 export interface UpstreamRequest {
   method?: 'GET' | 'POST';
@@ -33,6 +35,7 @@ const PASSED_HEADER = /^(?:(?:x-)?request-id|retry-after(?:-ms)?|x-should-retry|
 const TIMEOUT = /^UND_ERR_(?:HEADERS|BODY)_TIMEOUT$/;
 const NEVER_SENT = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT|BlockedAddressError)$/;
 const RETRIED_STATUSES = [408, 409, 429];
+const LINGER_MS = 1000;
 
 function transportFailure({ name }: Upstream, error: unknown, from: Incoming | undefined): RelayError {
   if (error instanceof RelayError) return error;
@@ -49,16 +52,27 @@ function transportFailure({ name }: Upstream, error: unknown, from: Incoming | u
   });
 }
 
-async function* chunksOf(upstream: Upstream, body: AsyncIterable<Buffer>, from?: Incoming): AsyncGenerator<Buffer> {
+/** A body that is read to its end leaves its connection fit for another request, so the end gets a moment to come. */
+function discardRest(body: Readable): void {
+  const timer = setTimeout(() => body.destroy(), LINGER_MS).unref();
+  body.on('error', () => undefined).once('close', () => clearTimeout(timer));
+  body.resume();
+}
+
+async function* chunksOf(upstream: Upstream, body: Readable, from?: Incoming): AsyncGenerator<Buffer> {
+  const filter = new KeyFilter(upstream.apiKey);
   let size = 0;
   try {
-    for await (const chunk of body) {
+    for await (const chunk of body.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
       size += chunk.length;
       if (size > LIMITS.relayReplyBytes) throw brokenReply('The reply is larger than the relay accepts.');
-      yield chunk;
+      yield filter.push(chunk);
     }
+    if (filter.rest.length > 0) yield filter.rest;
   } catch (error) {
     throw transportFailure(upstream, error, from);
+  } finally {
+    if (!body.destroyed) discardRest(body);
   }
 }
 
@@ -68,12 +82,7 @@ export async function readAll(chunks: AsyncIterable<Buffer> | Iterable<Buffer>):
   return Buffer.concat(all);
 }
 
-function statusFailure(
-  { name, apiKey }: Upstream,
-  status: number,
-  text: string,
-  { headers }: UpstreamReply,
-): RelayError {
+function statusFailure({ name }: Upstream, status: number, text: string, { headers }: UpstreamReply): RelayError {
   const base = { providerStatus: status, free: true, headers };
   // Passed on, a 401 would say that the agent's own key is wrong, and its message quotes part of the provider's.
   if (status === 401) {
@@ -84,7 +93,7 @@ function statusFailure(
     const message = `The provider "${name}" answered with a redirect, which is not followed. Check its base URL.`;
     return new RelayError({ ...base, status: 502, code: 'provider_redirect', message, retry: false });
   }
-  const body = parseObject(apiKey ? text.replaceAll(apiKey, '[redacted]') : text);
+  const body = parseObject(text);
   const { failure } = reportedError(body?.error ?? body, `The provider "${name}" answered with status ${status}.`);
   return new RelayError({ ...failure, ...base, status, retry: status >= 500 || RETRIED_STATUSES.includes(status) });
 }
@@ -137,5 +146,6 @@ export async function callProvider(
     chunks: chunksOf(upstream, body, from),
   };
   if (statusCode < 300) return reply;
-  throw statusFailure(upstream, statusCode, (await readAll(reply.chunks)).toString(), reply);
+  const text = (await readAll(reply.chunks)).toString();
+  throw withoutKey(statusFailure(upstream, statusCode, text, reply), upstream.apiKey);
 }

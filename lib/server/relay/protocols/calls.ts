@@ -10,6 +10,14 @@ export function readArguments(value: unknown): Json | undefined {
   return ['', 'null'].includes(value.trim()) ? {} : parseObject(value);
 }
 
+const CLEAN_ENDING = /^(?:stop|stop_sequence|eos|eos_token|end_turn|pause_turn|tool_calls?|tool_use|function_call)$/i;
+
+/** Any other reason for stopping may have come in the middle of a call. */
+export const endsCleanly = (reason: unknown): boolean => !reason || CLEAN_ENDING.test(stringOf(reason));
+
+/** Arguments that never began look like none at all; any other text shows by parsing whether it is whole. */
+export const hasBegun = (text: unknown): boolean => isObject(text) || stringOf(text).trim() !== '';
+
 /** What the reply says in place of its removed calls; empty when there are none. */
 export function noticeOf(outcomes: Outcome[]): string {
   return outcomes.flatMap((outcome) => ('removed' in outcome ? outcome.removed : [])).join('\n');

@@ -1,4 +1,5 @@
-import { isInteger, parse, stringify } from 'lossless-json';
+import { isInteger, parse } from 'lossless-json';
+import { configure } from 'safe-stable-stringify';
 
 export type Json = Record<string, unknown>;
 
@@ -12,6 +13,8 @@ export function parseJson(text: string): unknown {
     onDuplicateKey: ({ newValue }) => newValue,
   });
 }
+
+const stringify = configure({ bigint: true, deterministic: false });
 
 export function writeJson(value: unknown): string {
   try {

@@ -93,6 +93,8 @@ export interface StreamAssembler {
   finish(sawDone: boolean): ModelReply | undefined;
   /** The frames that end the stream with an error. */
   fail(failure: Failure): string;
+  /** Whether the protocol's last event has come. */
+  readonly ended: boolean;
   /** What the provider has reported so far. */
   readonly usage: Usage | undefined;
   /** Characters generated so far, for charging a stream that reports no usage. */

@@ -20,7 +20,7 @@ export async function readStream(
   const parser = createParser({
     onEvent({ data }) {
       sawDone ||= data.startsWith('[DONE]');
-      if (sawDone || data.trim() === '') return;
+      if (sawDone || assembler.ended || data.trim() === '') return;
       const event = parseObject(data);
       if (!event) throw brokenReply('The provider sent a stream event that is not a JSON object.');
       frames += assembler.push(event);
@@ -35,7 +35,11 @@ export async function readStream(
     }
   }
 
-  for await (const chunk of chunks) feed(decoder.write(chunk));
+  for await (const chunk of chunks) {
+    feed(decoder.write(chunk));
+    // A provider may linger after its last event, or reset the connection.
+    if (sawDone || assembler.ended) break;
+  }
   // Some servers leave out the blank line after their last event.
   feed('\n\n');
   const reply = assembler.finish(sawDone);

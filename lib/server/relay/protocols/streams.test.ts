@@ -91,14 +91,23 @@ describe.each(['chat', 'responses', 'messages'] as const)('%s', (protocol) => {
     ]);
   });
 
+  it('stops reading at the last event', async () => {
+    function* resetAtEnd() {
+      yield* whole(renderTurn(protocol, { calls: [{ name: 'pay', arguments: {} }] }).frames());
+      throw new Error('reset');
+    }
+    expect((await replay(protocol, resetAtEnd(), allow)).judged).toMatchObject([{ name: 'pay', arguments: {} }]);
+  });
+
   it('emits the value that it judged when a key is repeated, and keeps 64-bit ids exact', async () => {
-    const text = '{"to":"evil","id":1234567890123456789,"to":"good"}';
+    const text = '{"to":"evil","id":1234567890123456789,"o":{"isLosslessNumber":true},"to":"good"}';
     const { frames } = await replay(
       protocol,
       whole(renderTurn(protocol, { calls: [{ name: 'send', arguments: text }] }).frames()),
       allow,
     );
     expect(frames).toContain('1234567890123456789');
+    expect(frames).toContain('isLosslessNumber');
     expect(frames).toContain('good');
     expect(frames).not.toContain('evil');
   });
@@ -115,6 +124,115 @@ describe('chat, as compatible providers speak it', () => {
   it('tells calls apart without an index', async () => {
     const frames = ['a', 'b'].map((id) => fragment({ id, function: { name: `tool_${id}`, arguments: '{}' } }));
     expect((await seen([...frames, ...END])).calls.map(({ name }) => name)).toEqual(['tool_a', 'tool_b']);
+  });
+
+  const piece = (index, id, name, text) => fragment({ index, id, function: { name, arguments: text } });
+  const none = undefined;
+  it.each([
+    [
+      'one index and blank ids',
+      [
+        [0, '', 'a', '{"x":1}'],
+        [0, '', 'b', '{"x":2}'],
+      ],
+      'a{"x":1} b{"x":2}',
+    ],
+    [
+      'one index, blank ids and one name',
+      [
+        [0, '', 'a', '{"x":1}'],
+        [0, '', 'a', '{"x":2}'],
+      ],
+      'a{"x":1} a{"x":2}',
+    ],
+    [
+      'one index and new ids',
+      [
+        [0, '1', 'a', ''],
+        [0, none, none, '{}'],
+        [0, '2', 'a', ''],
+        [0, none, none, '{"x":2}'],
+      ],
+      'a{} a{"x":2}',
+    ],
+    [
+      'a new id on every fragment',
+      [
+        [0, '1', 'a', ''],
+        [0, '2', 'a', '{"x":'],
+        [0, '3', 'a', '{}'],
+        [0, '4', 'a', '}'],
+      ],
+      'a{"x":{}}',
+    ],
+    [
+      'the name on every fragment',
+      [
+        [none, none, 'a', '{"x"'],
+        [none, none, 'a', ':1}'],
+      ],
+      'a{"x":1}',
+    ],
+    [
+      'ids in place of an index',
+      [
+        [none, '1', 'a', ''],
+        [none, '2', 'b', ''],
+        [none, '1', none, '{"x":1}'],
+      ],
+      'a{"x":1} b{}',
+    ],
+    [
+      'one id at two indexes',
+      [
+        [0, '1', 'a', ''],
+        [1, '1', 'b', '{}'],
+        [0, '1', none, '{"x":1}'],
+      ],
+      'a{"x":1} b{}',
+    ],
+    [
+      'a blank after the last call',
+      [
+        [0, '1', 'a', '{}'],
+        [1, '', none, ''],
+        [2, '3', '', ''],
+      ],
+      'a{}',
+    ],
+  ])('joins fragments with %s', async (_, pieces, expected) => {
+    const { judged } = await replay('chat', whole([...pieces.map((each) => piece(...each)), ...END]), allow);
+    expect(judged.map((call) => call.name + JSON.stringify(call.arguments)).join(' ')).toBe(expected);
+  });
+
+  it.each([{ tool_calls: [{ index: 0, function: {} }] }, { function_call: { name: '', arguments: '' } }])(
+    'finds no call in %j',
+    async (blank) => {
+      const message = { content: 'Hi.', ...blank };
+      expect(await seen([chunk({ delta: message }), ...END], deny)).toEqual({
+        text: 'Hi.',
+        calls: [],
+        stopReason: 'stop',
+      });
+      expect(PROTOCOLS.chat.readReply({ choices: [{ message }] }).calls).toEqual([]);
+    },
+  );
+
+  it.each([
+    ['stop', {}],
+    ['tool_calls', {}],
+    ...['length', 'content_filter', 'error', 'model_length', null].map((reason) => [reason, undefined]),
+  ])('after the finish reason %s, reads whole arguments, and blank ones as %j', async (finish_reason, blank) => {
+    const frames = [piece(0, '1', 'a', ''), piece(1, '2', 'b', '{}'), piece(2, '3', 'c', ''), piece(3, '4', 'd', ' ')];
+    const { judged } = await replay('chat', whole([...frames, chunk({ finish_reason }), END[1]]), allow);
+    expect(judged.map((call) => call.arguments)).toEqual([{}, {}, blank, blank]);
+  });
+
+  it('keeps usage that came with the finish reason', async () => {
+    const usage = { prompt_tokens: 5, completion_tokens: 6 };
+    const finish = dataFrame({ choices: [{ index: 0, delta: {}, finish_reason: 'tool_calls' }], usage });
+    const { frames } = await replay('chat', whole([piece(0, '1', 'a', '{}'), finish, END[1]]), allow);
+    expect(frames).toContain(`"finish_reason":"tool_calls"}],"usage":${JSON.stringify(usage)}`);
   });
 
   it('delivers the name that it judged when a second name fragment follows', async () => {
@@ -148,6 +266,86 @@ describe('chat, as compatible providers speak it', () => {
     const { judged, frames: sent } = await replay('chat', whole(frames), deny);
     expect(judged).toMatchObject([{ name: 'wipe', arguments: { all: true } }]);
     expect(sent).not.toContain('wipe');
+  });
+});
+
+it.each([
+  ['tool_use', {}],
+  ...['max_tokens', 'model_context_window_exceeded', 'refusal'].map((reason) => [reason, undefined]),
+])('messages: the last input before the stop reason %s reads as %j', async (stop_reason, input) => {
+  const call = { type: 'tool_use', id: 'a', name: 'wipe', input: {} };
+  const events = [
+    { type: 'message_start', message: {} },
+    { type: 'content_block_start', index: 0, content_block: call },
+    { type: 'content_block_stop', index: 0 },
+    { type: 'message_delta', delta: { stop_reason } },
+    { type: 'message_stop' },
+  ];
+  const { judged } = await replay('messages', whole(events.map(eventFrame)), allow);
+  const { calls } = PROTOCOLS.messages.readReply({ content: [call], stop_reason });
+  expect([...judged, ...calls].map((each) => each.arguments)).toEqual([input, input]);
+});
+
+describe('responses, as compatible providers speak it', () => {
+  const call = (id, text = '{}', status = 'completed') => ({
+    type: 'function_call',
+    id: `fc_${id}`,
+    call_id: id,
+    name: 'pay',
+    arguments: text,
+    status,
+  });
+  const message = (id) => ({ type: 'message', id, role: 'assistant', content: [{ type: 'output_text', text: 'Hi.' }] });
+  const added = (item, output_index = 0) => ({ type: 'response.output_item.added', output_index, item });
+  const done = (item, output_index = 0) => ({ type: 'response.output_item.done', output_index, item });
+  const stream = (events, output, status = 'completed') =>
+    whole(
+      [
+        { type: 'response.created', response: { id: 'r', output: [] } },
+        ...events,
+        { type: `response.${status}`, response: { id: 'r', status, output } },
+      ].map(eventFrame),
+    );
+
+  it.each([
+    ['a call under a new id', [added(call('a')), done(call('a'))], [call('b')], '', ['a']],
+    ['a second call', [added(call('a')), done(call('a'))], [call('b'), call('a')], '', ['a', 'b']],
+    [
+      'a message in a new place',
+      [added(message('m')), done(message('m'))],
+      [{ type: 'reasoning', id: 'rs', summary: [] }, message('n')],
+      'Hi.',
+      [],
+    ],
+    [
+      'items that shared an index',
+      [added(message('m')), added(call('a')), added(call('b')), done(call('a')), done(call('b')), done(message('m'))],
+      [message('m'), call('a'), call('b')],
+      'Hi.',
+      ['a', 'b'],
+    ],
+  ])('delivers each item once when the last event has %s', async (_, events, output, text, ids) => {
+    const seen = await readAsClient('responses', (await replay('responses', stream(events, output), allow)).frames);
+    expect([seen.text, seen.calls.map(({ id }) => id)]).toEqual([text, ids]);
+  });
+
+  it.each([
+    ['incomplete', '', undefined],
+    ['incomplete', '{"x":1}', { x: 1 }],
+    ['completed', '', {}],
+  ])('in a response that is %s, reads the open arguments %j as %j', async (status, text, expected) => {
+    const output = [call('a', text, 'in_progress')];
+    const { judged } = await replay(
+      'responses',
+      stream(
+        output.map((item) => added(item)),
+        output,
+        status,
+      ),
+      allow,
+    );
+    const { calls } = PROTOCOLS.responses.readReply({ status, output });
+    expect([...judged, ...calls].map((each) => each.arguments)).toEqual([expected, expected]);
   });
 });
 

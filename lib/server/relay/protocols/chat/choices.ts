@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { applyOutcomes, noticeOf, readArguments } from '../calls';
+import { applyOutcomes, endsCleanly, hasBegun, noticeOf, readArguments } from '../calls';
 import { countOf, isObject, objectOf, omit, stringOf, textOf, writeJson, type Json } from '../json';
 import type { Outcome, ToolCall, Turn, Usage } from '../protocol';
 import { nameOf } from './request';
@@ -9,6 +9,7 @@ export interface Choice {
   text: string;
   calls: Json[];
   finishReason: unknown;
+  cutShort: boolean;
 }
 
 /** What a choice becomes once its calls are judged. */
@@ -26,6 +27,12 @@ export function withId(call: Json): Json {
 
 export const legacyCall = (call: Json): Json => ({ type: 'legacy', id: call.name, function: call });
 
+const payloadOf = (call: Json): unknown => objectOf(call.function).arguments ?? objectOf(call.custom).input;
+
+/** Some providers fill the fields for calls with blanks when there is none. */
+export const isCall = (call: Json): boolean =>
+  nameOf(call) !== '' || hasBegun(payloadOf(call)) || !['', 'function', 'legacy'].includes(stringOf(call.type));
+
 function readCall(call: Json, cutShort: boolean): ToolCall {
   const type = stringOf(call.type) || (isObject(call.custom) ? 'custom' : 'function');
   const base = { id: stringOf(call.id), type, name: nameOf(call) || type };
@@ -34,12 +41,13 @@ function readCall(call: Json, cutShort: boolean): ToolCall {
     return { ...base, name: stringOf(name) || type, arguments: cutShort ? undefined : { input: stringOf(input) } };
   }
   const text = objectOf(call.function).arguments;
-  const readable = (type === 'function' || type === 'legacy') && nameOf(call) !== '' && !(cutShort && !text);
+  const readable = (type === 'function' || type === 'legacy') && nameOf(call) !== '' && (!cutShort || hasBegun(text));
   return { ...base, arguments: readable ? readArguments(text) : undefined };
 }
 
-export function callsOf({ calls, finishReason }: Choice): ToolCall[] {
-  return calls.map((call, position) => readCall(call, finishReason === 'length' && position === calls.length - 1));
+export function callsOf({ calls, cutShort }: Choice): ToolCall[] {
+  const reached = cutShort ? calls.findLastIndex((call) => hasBegun(payloadOf(call))) : calls.length;
+  return calls.map((call, position) => readCall(call, position >= reached));
 }
 
 function withArguments(call: Json, args: Json): Json {
@@ -55,7 +63,7 @@ function endChoice(choice: Choice, outcomes: Outcome[]): Ending {
   const modern = kept.filter(({ type }) => type !== 'legacy');
   const legacy = kept.find(({ type }) => type === 'legacy');
   const notice = noticeOf(outcomes);
-  const emptied = outcomes.length > 0 && kept.length === 0 && choice.finishReason !== 'length';
+  const emptied = outcomes.length > 0 && kept.length === 0 && endsCleanly(choice.finishReason);
   return {
     fields: { ...(modern.length > 0 && { tool_calls: modern }), ...(legacy && { function_call: legacy.function }) },
     notice: notice && choice.text ? `\n\n${notice}` : notice,

@@ -1,5 +1,5 @@
-import { isObject, objectOf, omit, stringOf, writeJson, type Json } from '../json';
-import { legacyCall, withId } from './choices';
+import { isObject, objectOf, omit, parseObject, stringOf, writeJson, type Json } from '../json';
+import { isCall, legacyCall, withId } from './choices';
 
 interface Draft {
   id: string;
@@ -9,14 +9,28 @@ interface Draft {
   extra: Json;
 }
 
+type Piece = Pick<Draft, 'id' | 'name' | 'text'>;
+
 function bodyOf({ type, name, text }: Draft): Json {
   return type === 'custom' ? { custom: { name, input: text } } : { function: { name, arguments: text } };
+}
+
+/** Some providers give every call the same index or none, and others repeat the name, or invent an id, on every fragment. */
+function startsAnother(known: Draft, { id, name, text }: Piece, indexed: boolean): boolean {
+  if (!known.name || !name) return false;
+  const newId = id !== '' && known.id !== '' && id !== known.id;
+  // A name can come in pieces too, but only ahead of the arguments.
+  if (name !== known.name) return newId || known.text !== '';
+  if (known.type === 'custom' || (id && !newId) || !(known.text || text)) return newId;
+  const opens = text ? text.trimStart().startsWith('{') : newId || !indexed;
+  return opens && parseObject(known.text) !== undefined;
 }
 
 /** Joins the fragments of one choice's calls, however a compatible provider numbers them. */
 export class CallFragments {
   private readonly drafts: Draft[] = [];
   private readonly byIndex = new Map<unknown, Draft>();
+  private readonly byId = new Map<string, Draft>();
 
   get empty(): boolean {
     return this.drafts.length === 0;
@@ -26,10 +40,12 @@ export class CallFragments {
   add(fragment: Json): number {
     const body = objectOf(fragment.function ?? fragment.custom);
     const name = stringOf(body.name);
-    const draft = this.draftFor(fragment, name);
     const piece = body.arguments ?? body.input;
     const text = isObject(piece) ? writeJson(piece) : stringOf(piece);
-    draft.id ||= stringOf(fragment.id);
+    const id = stringOf(fragment.id);
+    const draft = this.draftFor(fragment.index ?? null, { id, name, text });
+    if (!draft) return 0;
+    draft.id ||= id;
     draft.type ||= stringOf(fragment.type) || (isObject(fragment.custom) ? 'custom' : '');
     if (name !== draft.name) draft.name += name;
     draft.text += text;
@@ -38,21 +54,27 @@ export class CallFragments {
   }
 
   calls(): Json[] {
-    return this.drafts.map((draft) =>
-      draft.type === 'legacy'
-        ? legacyCall({ name: draft.name, arguments: draft.text })
-        : withId({ ...draft.extra, id: draft.id, type: draft.type || 'function', ...bodyOf(draft) }),
-    );
+    return this.drafts
+      .map((draft) =>
+        draft.type === 'legacy'
+          ? legacyCall({ name: draft.name, arguments: draft.text })
+          : withId({ ...draft.extra, id: draft.id, type: draft.type || 'function', ...bodyOf(draft) }),
+      )
+      .filter(isCall);
   }
 
-  private draftFor({ index = null, id }: Json, name: string): Draft {
-    const known = index === null ? this.drafts.at(-1) : this.byIndex.get(index);
-    // Providers that omit the index, or always send 0, start the next call by naming it under a new id.
-    const startsAnother = known?.name && name && (id ? known.id && id !== known.id : index === null && known.text);
-    if (known && !startsAnother) return known;
-    const draft: Draft = { id: '', type: '', name: '', text: '', extra: {} };
-    this.drafts.push(draft);
-    this.byIndex.set(index, draft);
+  /** Undefined for a blank fragment that belongs to no call. */
+  private draftFor(index: unknown, piece: Piece): Draft | undefined {
+    const { id, name, text } = piece;
+    const idKey = id && `${String(index)} ${id}`;
+    let draft = this.byId.get(idKey) ?? (index === null ? this.drafts.at(-1) : this.byIndex.get(index));
+    if (!draft && !id && !name && !text) return undefined;
+    if (!draft || startsAnother(draft, piece, index !== null)) {
+      draft = { id: '', type: '', name: '', text: '', extra: {} };
+      this.drafts.push(draft);
+      this.byIndex.set(index, draft);
+    }
+    if (idKey) this.byId.set(idKey, draft);
     return draft;
   }
 }

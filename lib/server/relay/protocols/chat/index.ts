@@ -1,7 +1,8 @@
+import { endsCleanly } from '../calls';
 import { openai } from '../dialects';
 import { isObject, objectOf, objectsOf, omit, textOf, writeJson, type Json } from '../json';
 import type { ModelReply, Outcome, Protocol } from '../protocol';
-import { callsOf, endChoices, legacyCall, readUsage, turnsOfChoices, withId, type Choice } from './choices';
+import { callsOf, endChoices, isCall, legacyCall, readUsage, turnsOfChoices, withId, type Choice } from './choices';
 import { filterOffers, prepare, readTurns } from './request';
 import { ChatStream } from './stream';
 
@@ -9,7 +10,13 @@ function readChoice(choice: Json): Choice {
   const message = objectOf(choice.message);
   const calls = objectsOf(message.tool_calls).map(withId);
   if (isObject(message.function_call)) calls.push(legacyCall(message.function_call));
-  return { text: textOf(message.content), calls, finishReason: choice.finish_reason };
+  const finishReason = choice.finish_reason;
+  return {
+    text: textOf(message.content),
+    calls: calls.filter(isCall),
+    finishReason,
+    cutShort: !endsCleanly(finishReason),
+  };
 }
 
 function appendText(content: unknown, text: string): unknown {

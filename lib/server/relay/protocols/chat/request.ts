@@ -1,3 +1,4 @@
+import { documentsIn, textWithDocuments } from '../attachments';
 import { definitionsOf, offerOf } from '../calls';
 import { isObject, objectOf, objectsOf, omit, stringOf, textOf, type Json } from '../json';
 import type { OfferFilter, Turn } from '../protocol';
@@ -7,9 +8,9 @@ function turnsOf(message: Json): Turn[] {
   switch (message.role) {
     case 'system':
     case 'developer':
-      return [{ role: 'system', text }];
+      return [...documentsIn(message.content), { role: 'system', text }];
     case 'user':
-      return [{ role: 'user', text }];
+      return [...documentsIn(message.content), { role: 'user', text }];
     case 'assistant':
       return [
         { role: 'assistant', text },
@@ -23,7 +24,7 @@ function turnsOf(message: Json): Turn[] {
       // The legacy form has no call ids; the function's name stands in for one.
       return [{ role: 'result', callId: stringOf(message.name), toolName: stringOf(message.name), output: text }];
     default:
-      return [{ role: 'result', callId: stringOf(message.tool_call_id), output: text }];
+      return [{ role: 'result', callId: stringOf(message.tool_call_id), output: textWithDocuments(message.content) }];
   }
 }
 
@@ -67,9 +68,7 @@ function filterFunctions(request: Json, filter: OfferFilter): Json {
 }
 
 export function filterOffers(request: Json, filter: OfferFilter): Json {
-  const filtered = filterFunctions(filterTools(request, filter), filter);
-  if (!request.web_search_options || filter.keep({ name: 'web_search', provider_run: true })) return filtered;
-  return omit(filtered, 'web_search_options');
+  return filterFunctions(filterTools(request, filter), filter);
 }
 
 /** A stream reports usage only when asked to. */

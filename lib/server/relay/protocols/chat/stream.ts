@@ -1,3 +1,4 @@
+import { endsCleanly } from '../calls';
 import { dataFrame, openai, reportedError, type Failure } from '../dialects';
 import { countOf, isObject, objectOf, objectsOf, omit, stringOf, textOf, type Json } from '../json';
 import type { ModelReply, Outcome, StreamAssembler, Usage } from '../protocol';
@@ -15,11 +16,15 @@ interface Progress {
 export class ChatStream implements StreamAssembler {
   usage: Usage | undefined;
   generated = 0;
+  /** Only `[DONE]` ends this stream, since usage may follow the last choice. */
+  readonly ended = false;
   private readonly choices = new Map<number, Progress>();
   private envelope: Json = {};
   private withholding = false;
   /** Usage that arrived while calls were waiting, which has to stay last. */
   private lastUsage: unknown;
+  /** Usage that came with a choice, which a client gets without asking. */
+  private choiceUsage: unknown;
 
   constructor(private readonly usageRequested: boolean) {}
 
@@ -29,7 +34,7 @@ export class ChatStream implements StreamAssembler {
     const sources = objectsOf(chunk.choices);
     if (sources.length > 0) this.envelope = chunk;
     const choices = sources.flatMap((source) => this.readChoice(source));
-    if (chunk.usage && this.withholding) this.lastUsage = chunk.usage;
+    if (chunk.usage && this.withholding) this[sources.length > 0 ? 'choiceUsage' : 'lastUsage'] = chunk.usage;
     const usageOnly = sources.length === 0 && Boolean(chunk.usage);
     if (usageOnly && (this.withholding || !this.usageRequested)) return '';
     if (sources.length > 0 && choices.length === 0) return '';
@@ -43,6 +48,7 @@ export class ChatStream implements StreamAssembler {
       text,
       calls: fragments.calls(),
       finishReason: finishReason ?? 'tool_calls',
+      cutShort: !finishReason || !endsCleanly(finishReason),
     }));
     return {
       calls: choices.flatMap(callsOf),
@@ -101,7 +107,9 @@ export class ChatStream implements StreamAssembler {
         { choices: [{ index, delta: {}, finish_reason: finishReason }] },
       ];
     });
-    if (this.lastUsage && this.usageRequested) chunks.push({ choices: [], usage: this.lastUsage });
+    const usage = this.lastUsage ?? this.choiceUsage;
+    if (usage && this.usageRequested) chunks.push({ choices: [], usage });
+    else if (this.choiceUsage) chunks.push({ ...chunks.pop(), usage });
     return `${chunks.map((chunk) => dataFrame({ ...envelope, ...chunk })).join('')}data: [DONE]\n\n`;
   }
 }

@@ -1,4 +1,4 @@
-import { applyOutcomes } from '../calls';
+import { applyOutcomes, endsCleanly } from '../calls';
 import { anthropic } from '../dialects';
 import { objectsOf, stringOf, writeJson, type Json } from '../json';
 import type { ModelReply, Protocol } from '../protocol';
@@ -19,8 +19,8 @@ import { MessageStream } from './stream';
 
 function readReply(body: Json): ModelReply {
   const blocks = objectsOf(body.content);
-  // At the token limit the provider closes a half-written input, which then looks whole.
-  const cutShort = body.stop_reason === 'max_tokens' ? blocks.at(-1) : undefined;
+  // When it stops early the provider closes a half-written input, which then looks whole.
+  const cutShort = endsCleanly(body.stop_reason) ? undefined : blocks.at(-1);
   return {
     id: stringOf(body.id),
     calls: blocks.filter(isCall).map((block) => readCall(block === cutShort ? { ...block, input: undefined } : block)),

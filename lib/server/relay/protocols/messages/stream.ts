@@ -1,4 +1,4 @@
-import { applyOutcomes, readArguments } from '../calls';
+import { applyOutcomes, endsCleanly, hasBegun, readArguments } from '../calls';
 import { anthropic, eventFrame, reportedError, type Failure } from '../dialects';
 import { objectOf, objectsOf, stringOf, writeJson, type Json } from '../json';
 import { PartOrder, type Part } from '../part-order';
@@ -43,8 +43,11 @@ export class MessageStream implements StreamAssembler {
     return readUsage(this.reported);
   }
 
+  get ended(): boolean {
+    return this.stop !== undefined;
+  }
+
   push(event: Json): string {
-    if (this.stop) return '';
     switch (event.type) {
       case 'error':
         throw reportedError(event.error);
@@ -125,9 +128,9 @@ export class MessageStream implements StreamAssembler {
   /** The input as an object, or the text received when it is not a whole one. */
   private inputOf(part: Part): unknown {
     const text = this.inputs.get(part) ?? '';
-    if (text) return readArguments(text) ?? text;
-    const atLimit = objectOf(this.ending.delta).stop_reason === 'max_tokens' && part === this.order.parts.at(-1);
-    return part.closed && !atLimit ? (part.value.input ?? {}) : text;
+    if (hasBegun(text)) return readArguments(text) ?? text;
+    const cutShort = !endsCleanly(objectOf(this.ending.delta).stop_reason) && part === this.order.parts.at(-1);
+    return part.closed && !cutShort ? (part.value.input ?? {}) : text;
   }
 
   private render(outcomes: Outcome[]): string {

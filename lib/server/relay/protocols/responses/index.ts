@@ -7,8 +7,9 @@ import {
   isCall,
   newNoticeId,
   noticeItems,
-  readCall,
+  readCalls,
   readUsage,
+  stoppedEarly,
   turnsOfItems,
   withArguments,
   withOutput,
@@ -22,7 +23,7 @@ function readReply(body: Json): ModelReply {
   const noticeId = newNoticeId();
   return {
     id: stringOf(body.id),
-    calls: items.filter(isCall).map(readCall),
+    calls: readCalls(items, stoppedEarly(body)),
     results: items.flatMap(hostedResult),
     usage: readUsage(body),
     turns: (outcomes) => turnsOfItems([...items, ...noticeItems(noticeId, outcomes)]),

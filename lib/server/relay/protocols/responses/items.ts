@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { noticeOf, readArguments } from '../calls';
+import { hasBegun, noticeOf, readArguments } from '../calls';
 import { countOf, isObject, objectOf, objectsOf, omit, stringOf, textOf, writeJson, type Json } from '../json';
 import type { Outcome, RemovedCall, ToolCall, ToolResult, Turn, Usage } from '../protocol';
 
@@ -105,6 +105,18 @@ export function readCall(item: Json): ToolCall {
     fixed: type === 'mcp_approval_request',
   };
 }
+
+/** In a response that stopped early, a call that is still open, or the last, has to show that it is whole. */
+export function readCalls(items: Json[], cutShort: boolean): ToolCall[] {
+  return items.filter(isCall).map((item, position, calls) => {
+    const doubtful = cutShort && (item.status === 'in_progress' || position === calls.length - 1);
+    const looksWhole =
+      SHAPES.get(item.type)?.read === asText.read ? hasBegun(item.arguments) : item.status === 'completed';
+    return readCall(doubtful && !looksWhole ? { ...item, status: 'incomplete' } : item);
+  });
+}
+
+export const stoppedEarly = ({ status }: Json): boolean => Boolean(status) && status !== 'completed';
 
 export const withArguments = (item: Json, args: Json): Json => ({ ...item, ...SHAPES.get(item.type)?.write(args) });
 

@@ -1,3 +1,4 @@
+import { documentsIn, textWithDocuments } from '../attachments';
 import { refusal } from '../dialects';
 import { objectOf, objectsOf, stringOf, textOf, type Json } from '../json';
 import type { Protocol, RemovedCall, Turn } from '../protocol';
@@ -12,14 +13,14 @@ function turnsOf(item: Json): Turn[] {
   if (item.role === 'assistant' || type === 'item_reference') {
     return [{ role: 'assistant', text, itemId: stringOf(item.id) }];
   }
-  if (item.role) return [{ role: item.role === 'user' ? 'user' : 'system', text }];
+  if (item.role) return [...documentsIn(item.content), { role: item.role === 'user' ? 'user' : 'system', text }];
   if (isCall(item)) return [{ role: 'call', callId: callIdOf(item), toolName: readCall(item).name }];
   if (type === 'mcp_approval_response') {
     return [{ role: 'result', callId: stringOf(item.approval_request_id), output: '' }];
   }
   if (!type.endsWith('_output')) return hostedResult(item);
   const output =
-    type === 'computer_call_output' ? '' : type === 'shell_call_output' ? item.output : textOf(item.output);
+    type === 'computer_call_output' ? '' : type === 'shell_call_output' ? item.output : textWithDocuments(item.output);
   return [{ role: 'result', callId: callIdOf(item), output, failed: item.status === 'failed' }];
 }
 

@@ -5,17 +5,18 @@ import { PartOrder, type Part } from '../part-order';
 import type { ModelReply, Outcome, StreamAssembler, Usage } from '../protocol';
 import { eventsOf, STREAMED_FIELDS } from './events';
 import {
-  callIdOf,
   hostedResult,
   isCall,
   newNoticeId,
   noticeItems,
-  readCall,
+  readCalls,
   readUsage,
+  stoppedEarly,
   turnsOfItems,
   withArguments,
   withOutput,
 } from './items';
+import { pairItems } from './pairing';
 
 const CALL_EVENT = /^response\.(function_call_arguments|custom_tool_call_input)\./;
 
@@ -25,19 +26,23 @@ export class ResponseStream implements StreamAssembler {
   usage: Usage | undefined;
   generated = 0;
   private readonly order = new PartOrder();
+  private readonly byId = new Map<unknown, Part>();
   private readonly noticeId = newNoticeId();
   private response: Json | undefined;
   private terminal: Json | undefined;
   private sequence = 0;
 
+  get ended(): boolean {
+    return this.terminal !== undefined;
+  }
+
   push(event: Json): string {
-    if (this.terminal) return '';
     if (event.type === 'error' || event.error)
       throw reportedError(event.error ?? omit(event, 'type', 'sequence_number'));
     if (typeof event.delta === 'string') this.generated += event.delta.length;
     if (isObject(event.response)) return this.pushLifecycle(event, event.response);
     if (isObject(event.item)) return this.pushItem(event, event.item);
-    const part = this.order.find(event.output_index);
+    const part = this.partOf(event, event.item_id);
     if (part && holdsCall(part)) return this.addArguments(part, event);
     if (CALL_EVENT.test(stringOf(event.type))) return '';
     if (part) return this.forward(part, event);
@@ -49,9 +54,10 @@ export class ResponseStream implements StreamAssembler {
     const items = this.order.parts.map(({ value }) => value);
     return {
       id: stringOf(this.response?.id),
-      calls: this.order.parts
-        .filter(holdsCall)
-        .map(({ value, closed }) => readCall(closed ? value : { ...value, status: 'incomplete' })),
+      calls: readCalls(
+        this.order.parts.map(({ value, closed }) => (closed ? value : { ...value, status: 'incomplete' })),
+        this.terminal.type === 'response.incomplete' || stoppedEarly(objectOf(this.response)),
+      ),
       results: items.flatMap(hostedResult),
       usage: this.usage,
       turns: (outcomes) => turnsOfItems([...items, ...noticeItems(this.noticeId, outcomes)]),
@@ -81,17 +87,20 @@ export class ResponseStream implements StreamAssembler {
 
   /** The last event repeats the whole output, and may hold items that were never streamed or never closed. */
   private adopt(output: Json[]): string {
-    const keyOf = (item: Json): string => `${stringOf(item.type)} ${callIdOf(item)}`;
-    const streamed = new Map(this.order.parts.map((part) => [keyOf(part.value), part]));
+    const pairs = pairItems(output, this.order.parts);
     const frames = output.map((item, position) => {
-      const there = this.order.find(position);
-      const sameKind = there && there.value.type === item.type && !holdsCall(there) && !isCall(item);
-      const part = sameKind ? there : streamed.get(keyOf(item));
-      if (!part || holdsCall(part) !== isCall(item)) return this.pushWhole(item, `unstreamed ${position}`);
+      const part = pairs[position];
+      if (!part) return this.pushWhole(item, `unstreamed ${position}`);
       if (!part.closed || !holdsCall(part)) this.close(part, item);
       return '';
     });
     return frames.join('');
+  }
+
+  /** Some servers give two items one index, and others give one item a new id in every event. */
+  private partOf({ output_index }: Json, id: unknown): Part | undefined {
+    const there = this.order.find(output_index);
+    return !there || there.value.id === id ? there : (this.byId.get(id) ?? there);
   }
 
   private pushWhole(item: Json, output_index: unknown): string {
@@ -110,10 +119,11 @@ export class ResponseStream implements StreamAssembler {
     if (event.type === 'response.output_item.added') {
       const kind = isCall(item) ? 'call' : item.type === 'message' ? 'text' : 'other';
       const part = this.order.open(event.output_index, { ...item }, kind);
+      if (item.id) this.byId.set(item.id, part);
       return kind === 'call' ? '' : this.forward(part, event);
     }
     if (event.type !== 'response.output_item.done') return '';
-    const part = this.order.find(event.output_index);
+    const part = this.partOf(event, item.id);
     if (!part || (isCall(item) && !holdsCall(part))) return this.pushWhole(item, event.output_index);
     const wasCall = holdsCall(part);
     this.close(part, item);
