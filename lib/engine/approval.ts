@@ -23,6 +23,8 @@ export interface ApprovalRecord extends ApprovalTerms {
   joined: number;
   used?: { seq: number; at: number };
   repeat_calls?: number;
+  /** A resend of the call has been answered with the rejection. */
+  told?: true;
 }
 
 /** Further calls that an approver allowed a run to make. */
@@ -40,7 +42,7 @@ const KEPT_AFTER_EXPIRY_MS = 7 * DAY_MS;
 const MAX_REQUESTERS = 100;
 
 export const approvalKey = (seq: number): string => `a:${seq}`;
-export const joinKey = (callDigest: string): string => `j:${callDigest}`;
+export const joinKey = (callDigest: string, prompted?: boolean): string => `j:${prompted ? '?' : ''}${callDigest}`;
 
 export function passKey({ key_id, run_id, tool_name }: Pick<DecisionEntry, 'key_id' | 'run_id' | 'tool_name'>): string {
   return `p:${key_id}:${run_id}\u001f${tool_name}`;
@@ -112,7 +114,8 @@ export function approvalChanges(entry: Entry): ApprovalChange[] {
   const { approval: terms, approved, seq, at } = entry;
   if (terms) return [{ seq, change: () => raise(entry, terms) }];
   if (entry.verdict === 'pending_approval') return [update(entry.approval_id, (record) => join(record, entry))];
-  if (!approved || approved.repeat || entry.twin_of !== undefined) return [];
+  if (entry.verdict === 'deny') return [update(entry.approval_id, (record) => ({ ...record, told: true }))];
+  if (!approved || approved.repeat || (entry.twin_of !== undefined && !approved.at_prompt)) return [];
   const use = (record: ApprovalRecord): ApprovalRecord => ({
     ...record,
     state: 'used',
@@ -132,7 +135,8 @@ export function approvalEffects(entry: DecisionEntry | ApprovalEntry): Effect[] 
     const { cell, ...allowance } = repeat;
     return [...effects, effect<Pass>(cell, repeat.until, () => ({ approval_id, by, at, ...allowance }))];
   }
-  for (const digest of terms?.call_digests ?? []) effects.push(effect(joinKey(digest), expiry, () => entry.seq));
+  for (const digest of terms?.call_digests ?? [])
+    effects.push(effect(joinKey(digest, terms?.prompted), expiry, () => entry.seq));
   if (entry.approved?.repeat && entry.twin_of === undefined)
     effects.push(effect<Pass>(passKey(entry), null, (pass) => pass && { ...pass, calls: pass.calls - 1 }));
   return effects;

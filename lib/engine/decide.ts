@@ -42,7 +42,7 @@ export function cellsFor({ source }: Config, facts: Facts): string[] {
     if (sequence && (observation.egress || !sequence.steps.at(-1)?.egress)) keys.push(sequence.cellOf(caller));
   for (const meter of plan.meters) keys.push(meter.cellOf(caller));
   if (findings.some(holds))
-    keys.push(joinKey(digestOf(facts, facts.sent)), passKey({ ...caller, tool_name: plan.name }));
+    keys.push(joinKey(digestOf(facts, facts.sent), facts.how.prompts), passKey({ ...caller, tool_name: plan.name }));
   const approvalSeq = call.approval_id && seqOf(source.workspace_id, call.approval_id);
   if (approvalSeq) keys.push(approvalKey(approvalSeq));
   return keys;
@@ -99,8 +99,9 @@ export function decide(config: Config, state: State, facts: Facts, seq: number, 
     throw new NeedsEdit(redeemed.record.edit_seq);
 
   const run = state.get<RunState>(runKey(caller));
-  const twin =
-    plan.isModel || redemption ? undefined : findTwin(run, caller.key_id, facts.rewritten.digest, facts.surface, now);
+  // A call that was confirmed at a prompt has run by now, perhaps through another surface.
+  const isNew = plan.isModel || (redemption && !redeemed?.consent.approved?.at_prompt);
+  const twin = isNew ? undefined : findTwin(run, caller.key_id, facts.rewritten.digest, facts.surface, now);
   const entry = describeCall(config, facts, seq, now, run, twin);
   const { planted, echoes } = traceProvenance(config, state, facts, run);
   entry.planted = planted;
@@ -134,7 +135,7 @@ export function decide(config: Config, state: State, facts: Facts, seq: number, 
       entry.approval_id = consent.approval_id;
       entry.approved = consent.approved ?? (how.precedent && how.precedent.entry.approved);
       const grants = holding.flatMap(({ grant }) => grant ?? []);
-      if (grants.length > 0 && entry.approved) entry.grants = grants;
+      if (grants.length > 0 && entry.approved && !entry.approved.at_prompt) entry.grants = grants;
       findings = findings.map(waive);
     } else if (holding.length > 0 && bypassed) {
       entry.bypassed = true;
@@ -142,7 +143,9 @@ export function decide(config: Config, state: State, facts: Facts, seq: number, 
       [entry.approval_id, entry.approved] = [given?.approval_id, given?.approved];
       findings = findings.map(waive);
     } else if (holding.length > 0 && !how.precedent) {
-      judgement.terms = hold(config, state, facts, holding, toRun, entry);
+      const outcome = hold(config, state, facts, holding, toRun, entry);
+      if ('refusal' in outcome) findings = [...findings, outcome.refusal];
+      else judgement.terms = outcome;
     }
   }
   pronounce(entry, findings);

@@ -68,6 +68,8 @@ export interface ApprovalTerms {
   allow_edit: boolean;
   requester_may_confirm: boolean;
   independent: boolean;
+  /** Raised for a permission prompt on the user's machine. No other route can join or redeem it. */
+  prompted?: true;
   /** The held arguments are an approver's edit, and run in place of those sent. */
   edited?: true;
   /** An approval of the same call that a new match made insufficient; it is used up with this one. */
@@ -126,12 +128,21 @@ export interface DecisionEntry extends Position, Caller {
   covered_micros?: number;
   /** The first surface did not know that it was egress. */
   newly_egress?: true;
-  /** The approval that holds it, that it redeemed, or whose allowance it used. */
+  /** The approval that holds it, that it redeemed, whose allowance it used, or whose rejection it was told. */
   approval_id?: string;
   /** Set on the decision that raised the approval. */
   approval?: ApprovalTerms;
   /** Set on a call that an approval let through. */
-  approved?: { by: string; at: number; waivers: string[]; edited?: true; repeat?: true; replaces?: string };
+  approved?: {
+    by: string;
+    at: number;
+    waivers: string[];
+    edited?: true;
+    repeat?: true;
+    replaces?: string;
+    /** On the agent's word that its user said yes: the call has run and counts, and nothing follows from it. */
+    at_prompt?: true;
+  };
   bypassed?: true;
   grants?: { cell: string; amount: number }[];
   drops_to_read_only?: true;

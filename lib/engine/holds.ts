@@ -31,8 +31,12 @@ const REFUSALS = {
   used: 'The approval was already used. Send the call without approval_id to ask again.',
 };
 
-function refuse(detail: string): Redemption {
+function refuse(detail: string): { refusal: Finding } {
   return { refusal: builtIn('approval_invalid', 'deny', 'Approval not valid', detail) };
+}
+
+function wasConfirmedAtPrompt({ prompted, decided }: ApprovalRecord): true | undefined {
+  return prompted && decided?.by_requester;
 }
 
 export function redeem({ source }: Config, state: State, facts: Facts, approval_id: string, now: number): Redemption {
@@ -40,6 +44,8 @@ export function redeem({ source }: Config, state: State, facts: Facts, approval_
   const record =
     seq === undefined || !approval_id.startsWith('apr_') ? undefined : state.get<ApprovalRecord>(approvalKey(seq));
   if (record?.key_id !== facts.caller.key_id) return refuse('This key has no such approval.');
+  if (record.prompted && !facts.how.prompts)
+    return refuse('The approval is for a permission prompt. Send the call without approval_id to ask an approver.');
   if (!record.call_digests.includes(digestOf(facts, facts.sent)))
     return refuse('The approval is for another run, tool or arguments. Send the call exactly as it was held.');
   if (facts.call.cost_usd !== undefined && facts.cost_micros > record.cost_micros)
@@ -53,6 +59,7 @@ export function redeem({ source }: Config, state: State, facts: Facts, approval_
     waivers,
     replaces,
     edited: edit_seq ? (true as const) : undefined,
+    at_prompt: wasConfirmedAtPrompt(record),
   };
   return { record, consent: { approval_id, approved, waivers } };
 }
@@ -106,16 +113,21 @@ function termsOf(facts: Facts, holding: Finding[], toRun: Hashed, now: number): 
     allow_edit: !plan.isModel && options.every(({ allow_edit }) => allow_edit !== false),
     requester_may_confirm: !independent && plan.tool?.approval?.requester_may_confirm === true,
     independent,
+    prompted: independent ? undefined : how.prompts,
     edited: how.edit && true,
   };
 }
 
-/** The open approval of the very same call. */
-function openApprovalOf(state: State, digest: string, now: number): ApprovalRecord | undefined {
-  const seq = state.get<number>(joinKey(digest));
+/** The latest approval of the very same call, among those raised for a prompt or among the others. */
+function approvalOf(state: State, digest: string, prompted: true | undefined): ApprovalRecord | undefined {
+  const seq = state.get<number>(joinKey(digest, prompted));
   const record = seq === undefined ? undefined : state.get<ApprovalRecord>(approvalKey(seq));
-  const status = record && stateOf(record, now);
-  return status && (isWaiting(status) || status === 'approved') ? record : undefined;
+  return record?.prompted === prompted ? record : undefined;
+}
+
+function isOpen(record: ApprovalRecord, now: number): boolean {
+  const status = stateOf(record, now);
+  return isWaiting(status) || (status === 'approved' && !wasConfirmedAtPrompt(record));
 }
 
 /** Joins the approval that the same call already has, or raises one. `outgrown` is one that did not cover every hold. */
@@ -126,14 +138,21 @@ export function hold(
   holding: Finding[],
   toRun: Hashed,
   entry: DecisionEntry,
-): ApprovalTerms {
+): ApprovalTerms | { refusal: Finding } {
   const outgrown = facts.call.approval_id;
-  const open = openApprovalOf(state, digestOf(facts, facts.sent), entry.at);
-  const openId = open && idAt('apr', source.workspace_id, open.seq);
-  if (open && openId !== outgrown && facts.cost_micros <= open.cost_micros) {
-    entry.approval_id = openId;
-    return open;
+  const terms = termsOf(facts, holding, toRun, entry.at);
+  const earlier = approvalOf(state, digestOf(facts, facts.sent), terms.prompted);
+  const earlierId = earlier && idAt('apr', source.workspace_id, earlier.seq);
+  // These callers cannot poll, so they learn of a rejection only by sending the call again.
+  if (earlier?.state === 'rejected' && !earlier.told && (facts.surface === 'mcp' || facts.how.prompts)) {
+    entry.approval_id = earlierId;
+    const comment = earlier.decided?.comment;
+    return refuse(`${REFUSALS.rejected}${comment ? ` The approver wrote: ${comment}` : ''}`);
+  }
+  if (earlier && isOpen(earlier, entry.at) && earlierId !== outgrown && facts.cost_micros <= earlier.cost_micros) {
+    entry.approval_id = earlierId;
+    return earlier;
   }
   entry.approval_id = idAt('apr', source.workspace_id, entry.seq);
-  return (entry.approval = { ...termsOf(facts, holding, toRun, entry.at), replaces: outgrown });
+  return (entry.approval = { ...terms, replaces: outgrown });
 }

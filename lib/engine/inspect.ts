@@ -40,6 +40,8 @@ export interface Inspection {
   model?: { scope: string; turn: boolean };
   /** `provider` offers a tool that the model's provider runs, which is never seen again. */
   offeredBy?: 'client' | 'provider';
+  /** The caller has a permission prompt, at which it asks its user about a hold. */
+  prompts?: true;
   /** Why the call could not be read, as `invalid_arguments` or `invalid_call`. */
   flaw?: Finding;
   /** An approver's arguments, to be judged in place of those sent. */

@@ -122,6 +122,6 @@ export function recordInRun(run: RunState, entry: DecisionEntry): RunState {
   run.last_parent = entry.parent_call_id;
   const dataClass = entry.data_classification?.toLowerCase();
   if (dataClass) run.classes = [...(run.classes ?? []).filter(([name]) => name !== dataClass), [dataClass, entry.at]];
-  remember(run, entry);
+  if (!entry.approved?.at_prompt) remember(run, entry);
   return run;
 }

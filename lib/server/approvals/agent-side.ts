@@ -90,7 +90,7 @@ export function replyToApprover(agent: Agent, id: string, message: string): Prom
 interface Confirmation {
   decision?: 'approve' | 'reject';
   comment?: string;
-  /** The agent's own permission prompt asked its user, which is enough unless an independent approver is wanted. */
+  /** The agent's own permission prompt asked its user, which settles only an approval that was raised for it. */
   prompted?: boolean;
 }
 
@@ -101,7 +101,7 @@ export function confirmApproval(
   { decision = 'approve', comment, prompted }: Confirmation = {},
 ): Promise<ApprovalProgress> {
   return withApproval(agent, id, (turn, record) => {
-    if (decision === 'approve' && !(prompted ? !record.independent : record.requester_may_confirm))
+    if (decision === 'approve' && !(prompted ? record.prompted : record.requester_may_confirm))
       throw new ApiError('forbidden', 'This call needs an approver. Its tool does not let the requester confirm it.');
     const by = record.requesters[0] ?? agent.key.name;
     const step = decision === 'approve' ? 'approved' : 'rejected';

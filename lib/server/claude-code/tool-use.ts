@@ -24,7 +24,7 @@ export interface HookAnswer {
 const LONGEST_WAIT_MS = 540_000;
 
 const judge = (agent: Agent, call: EvaluateRequest): Promise<Decision> =>
-  evaluate(agent, call, { surface: 'api', redeem: true });
+  evaluate(agent, call, { surface: 'api', redeem: true, prompts: true });
 
 /** Where the decision, or the approval that the user is being asked about, waits for the tool's result. */
 const memoOf = (agent: Agent, { run_id = '', call_id, tool_name, arguments: input }: EvaluateRequest): string =>
@@ -79,7 +79,7 @@ function ignoreRefusal(error: unknown): undefined {
   throw error;
 }
 
-/** A result for a call that was asked about means that the user said yes. From here on the call counts. */
+/** A result for a call that was asked about means that the user said yes. The call now counts, and permits no other. */
 async function redeemAsked(agent: Agent, call: EvaluateRequest, approval_id: string): Promise<string | undefined> {
   await confirmApproval(agent, approval_id, { prompted: true }).catch(ignoreRefusal);
   const decision = await judge(agent, { ...call, approval_id });

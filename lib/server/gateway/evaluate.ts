@@ -4,7 +4,7 @@ import type { Agent } from './agent';
 import { judge, type JudgeOptions } from './judge';
 import { type ReadCall, readCallOrFlaw } from './read-call';
 
-type EvaluateOptions = Pick<JudgeOptions, 'surface' | 'redeem' | 'idempotency' | 'chars'>;
+type EvaluateOptions = Pick<JudgeOptions, 'surface' | 'redeem' | 'prompts' | 'idempotency' | 'chars'>;
 
 export async function evaluateRead(
   agent: Agent,
