@@ -13,13 +13,22 @@ export interface InputSchema {
   unchecked_patterns: string[];
 }
 
-/** The library checks these in linear time. Other formats are annotations. */
+/** The library checks these in linear time. Other formats, and all of them since 2019-09, are annotations. */
 const FORMATS: FormatName[] = ['date', 'time', 'date-time', 'uuid', 'ipv4', 'email', 'uri'];
 
 function describe({ instancePath, message, params }: ErrorObject): string {
   const { additionalProperty } = params as { additionalProperty?: string };
   const field = `arguments${instancePath.replaceAll('/', '.')}`;
   return redactAndCut(`${field} ${message}${additionalProperty ? ` (${additionalProperty})` : ''}`, 300);
+}
+
+const ENDLESS = 'refers to itself without end';
+
+/** In binary, 19.99 / 0.01 misses a whole number by a rounding error. */
+function isMultiple(step: number, value: number): boolean {
+  if (Number.isInteger(step)) return value % step === 0;
+  const times = value / step;
+  return Math.abs(times - Math.round(times)) <= Math.abs(times) * 2 * Number.EPSILON;
 }
 
 export function compileSchema({ $schema, $async: _async, ...schema }: JsonObject): InputSchema {
@@ -41,11 +50,19 @@ export function compileSchema({ $schema, $async: _async, ...schema }: JsonObject
     ownProperties: true,
     code: { regExp: Object.assign(regExp, { code: 're2' }) },
   };
-  const ajv =
-    /2019-09|2020-12/.test(String($schema)) || JSON.stringify(schema).includes('"prefixItems"')
-      ? new Ajv2020(options)
-      : new Ajv(options);
-  addFormats(ajv, { mode: 'fast', formats: FORMATS });
+  const text = JSON.stringify(schema);
+  const namesOldDraft = /draft-0\d/.test(String($schema));
+  // Generators write tuples in one draft's way whichever draft they name.
+  const isOld = (namesOldDraft || text.includes('"items":[')) && !text.includes('"prefixItems"');
+  const ajv = isOld ? new Ajv(options) : new Ajv2020(options);
+  if (namesOldDraft) addFormats(ajv, { mode: 'fast', formats: FORMATS });
+  ajv.removeKeyword('multipleOf').addKeyword({
+    keyword: 'multipleOf',
+    type: 'number',
+    schemaType: 'number',
+    error: { message: ({ schema: step }) => `must be a multiple of ${step}` },
+    validate: isMultiple,
+  });
   // The built-in keyword compares every pair of items.
   ajv.removeKeyword('uniqueItems').addKeyword({
     keyword: 'uniqueItems',
@@ -55,10 +72,16 @@ export function compileSchema({ $schema, $async: _async, ...schema }: JsonObject
   });
   try {
     const validate = ajv.removeKeyword('id').compile(schema);
-    return {
-      check: (args) => (validate(args) ? undefined : (validate.errors?.slice(0, 3).map(describe).join('; ') ?? '')),
-      unchecked_patterns: [...unchecked],
+    const check: InputSchema['check'] = (args) => {
+      try {
+        return validate(args) ? undefined : (validate.errors?.slice(0, 3).map(describe).join('; ') ?? '');
+      } catch (error) {
+        if (!(error instanceof RangeError)) throw error;
+        return `the tool's input_schema ${ENDLESS}`;
+      }
     };
+    if (check({})?.endsWith(ENDLESS)) throw new Error(`it ${ENDLESS}`);
+    return { check, unchecked_patterns: [...unchecked] };
   } catch (error) {
     throw new Error(`is not a JSON Schema that can be checked: ${(error as Error).message}`, { cause: error });
   }
