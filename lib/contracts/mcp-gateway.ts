@@ -36,6 +36,7 @@ const useSchema = z.object({
   arguments: z.unknown().optional(),
   context: callContextSchema,
   approval_id: identifier.optional(),
+  just_listed: z.boolean().optional().describe('The server has listed the tool since the call came'),
   unreachable: z.boolean().optional().describe('The call cannot run now, so an approval must not be spent on it'),
 });
 export type McpUse = z.output<typeof useSchema>;

@@ -47,6 +47,8 @@ describe.each(ERAS)('server-filesystem, from a %s client', (era) => {
     await addRule(ws, 'server-filesystem.move_file', 'deny');
     expect(client.getProtocolEra()).toBe(era);
     expect(await client.names()).toEqual(expect.arrayContaining(['read_text_file', 'write_file']));
+    expect(said(await client.call('list_allowed_directories'))).toContain(folder);
+    expect(said(await client.call('list_directory', { path: folder }))).toContain('notes.txt');
     expect(said(await client.call('read_text_file', { path: notes }))).toBe('hello');
     expect(outcome(await client.call('move_file', { source: notes, destination: copy })).outcome).toBe('denied');
     await expect(client.call('nothing')).rejects.toMatchObject({ code: -32602 });
@@ -57,6 +59,12 @@ describe.each(ERAS)('server-filesystem, from a %s client', (era) => {
     await decideWaiting(ws);
     expect((await writing).isError).toBeFalsy();
     expect(fs.readFileSync(copy, 'utf8')).toBe('written');
+
+    await ws.ok.patch('/firewall/tools/server-filesystem.write_file', { approval_policy: 'never' });
+    const write = () => client.call('write_file', { path: path.join(folder, 'new.txt'), content: 'new' });
+    expect(said(await write())).toContain('Successfully');
+    await addRule(ws, 'server-filesystem.write_file', 'deny');
+    expect(outcome(await write()).reason_code).toBe('rule');
   });
 });
 

@@ -14,9 +14,14 @@ const DEFAULT_TIMEOUT_MS = 60_000;
 /** The tool, and its arguments, as which a use is judged. */
 function callOf(
   server: CatalogServer,
-  { kind, name, arguments: given }: McpUse,
+  { kind, name, arguments: given, just_listed }: McpUse,
 ): { name: string; arguments: unknown } | undefined {
-  if (kind === 'tool') return server.pins.has(name) ? { name, arguments: given } : undefined;
+  if (kind === 'tool') {
+    const pin = server.pins.get(name);
+    // A sync uses the shared credentials, so a tool that it missed may still be there for a tenant.
+    const isGone = pin?.missing && server.transport === 'http' && !just_listed;
+    return pin && !isGone ? { name, arguments: given } : undefined;
+  }
   const content = CONTENT_TOOLS[kind];
   if (!server[content.allowance]) return undefined;
   return { name: content.name, arguments: kind === 'resource' ? { uri: name } : { name, arguments: given ?? {} } };
@@ -42,7 +47,7 @@ export async function admit(agent: Agent, server: CatalogServer, use: McpUse): P
   if (!call) return { outcome: 'unknown' };
   const { key } = agent;
   const tool_name = toolIdOf(server, call.name);
-  const run_id = runOf(key, tool_name, use);
+  const run_id = await runOf(agent, tool_name, use);
   const redeem = !use.unreachable;
   const request = {
     ...use.context,
@@ -52,7 +57,7 @@ export async function admit(agent: Agent, server: CatalogServer, use: McpUse): P
     approval_id: redeem ? use.approval_id : undefined,
   };
   const admission = toAdmission(key, await evaluate(agent, request, { surface: 'mcp', redeem }));
-  if (admission.outcome === 'held') rememberHeld(key, tool_name, use, run_id);
+  if (admission.outcome === 'held') rememberHeld(key, tool_name, use, run_id, admission.approval_id);
   if (admission.outcome === 'allowed' && use.kind === 'tool')
     admission.definition = server.pins.get(use.name)?.definition;
   return admission;

@@ -101,6 +101,26 @@ describe.each(ERAS)('a %s client', (era) => {
     expect(upstream.calls).toEqual([]);
   });
 
+  it('is told of a later rejection when it sends the call again, and may then ask anew', async () => {
+    const { ws, client } = await withCrm([tool('note')], { era });
+    await addRule(ws, 'crm.note', 'pending_approval');
+    await client.call('crm.note');
+    await decideWaiting(ws, { decision: 'reject', comment: 'Not today' });
+    expect(said(await client.call('crm.note'))).toMatch(/was rejected.*Not today/);
+    expect((await ws.ok.get('/firewall/approvals')).items).toMatchObject([{ state: 'rejected' }]);
+    expect(outcome(await client.call('crm.note')).outcome).toBe('held');
+  });
+
+  it("may send the approver's edit itself, from a new connection", async () => {
+    const { ws, agent, client } = await withCrm([tool('note')], { era });
+    await addRule(ws, 'crm.note', 'pending_approval');
+    await client.call('crm.note', { text: 'hi' });
+    await decideWaiting(ws, { decision: 'approve', arguments: { text: 'hello' } });
+    const again = await connect(ws, agent, { era });
+    expect(said(await again.call('crm.note', { text: 'hello' }))).toBe('{"text":"hello"}');
+    expect(outcome(await again.call('crm.note', { text: 'hello' })).outcome).toBe('held');
+  });
+
   it('has its arguments checked against the pinned schema, and sanitized', async () => {
     const inputSchema = { type: 'object', properties: { text: { type: 'string' } }, required: ['text'] };
     const { ws, upstream, client } = await withCrm([tool('note', { inputSchema })], { era });

@@ -75,7 +75,10 @@ describe.each(ERAS)('server-everything, from a %s client', (era) => {
     }));
     expect(said(await client.call('demo.trigger-sampling-request', { prompt: 'hi' }))).toContain('answer 1');
     await ws.ok.patch(path, { allow_sampling: false });
-    expect((await client.call('demo.trigger-sampling-request', { prompt: 'hi' })).isError).toBe(true);
+    // The server lists this tool only to a client that can sample.
+    await expect(client.call('demo.trigger-sampling-request', { prompt: 'hi' })).rejects.toMatchObject({
+      code: -32602,
+    });
     expect(asked).toBe(1);
   });
 

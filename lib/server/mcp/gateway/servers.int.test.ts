@@ -1,3 +1,4 @@
+import { ProtocolError } from '@modelcontextprotocol/server';
 import { describe, expect, it } from 'vitest';
 import { eventually, newWorkspace } from '@/test/harness';
 import {
@@ -18,7 +19,18 @@ const isCall = async (request) => request.method === 'POST' && (await request.cl
 
 describe.each(ERAS)('a %s client', (era) => {
   it('reaches the same name on two servers, and unusual names, on both endpoints', async () => {
-    const names = ['search', 'Search', 'a.b.c', 'a_b_c', 'x__y', '-', '__proto__', 'n'.repeat(128), 'szukaj/żółć 検索'];
+    const names = [
+      'search',
+      'Search',
+      'a.b.c',
+      'a_b_c',
+      'x__y',
+      '-',
+      '__proto__',
+      'n'.repeat(128),
+      'szukaj/żółć 検索',
+      'resources_read',
+    ];
     const { ws, agent, client } = await withCrm(
       names.map((name) => tool(name)),
       { era },
@@ -73,6 +85,37 @@ describe.each(ERAS)('a %s client', (era) => {
     expect(said(await client.call('crm.note'))).toBe('back');
     expect(upstream.calls).toHaveLength(2);
   });
+});
+
+it.each([
+  ['500', () => new Response('Unknown method', { status: 500 })],
+  ['202', () => new Response(null, { status: 202 })],
+  ['an error with no id', () => Response.json({ jsonrpc: '2.0', id: null, error: { code: -32603, message: 'No' } })],
+])('reaches a 2025 server that meets the probe with %s', async (_, answer) => {
+  const [ws, upstream] = await Promise.all([newWorkspace(), startUpstream([tool('search')], { legacyOnly: true })]);
+  upstream.intercept = ({ headers }) => (headers.get('mcp-method') === 'server/discover' ? answer() : undefined);
+  await addServer(ws, 'crm', upstream.url);
+  expect(said(await (await connect(ws, await ws.newAgent())).call('crm.search'))).toBe('{}');
+});
+
+it.each(['listing', 'sync'])('runs no tool that a %s found gone, nor one that came back changed', async (finder) => {
+  const { ws, path, upstream, client } = await withCrm([tool('a'), tool('b')]);
+  await client.listTools();
+  upstream.tools = [];
+  await (finder === 'sync' ? ws.ok.post(`${path}/sync`) : client.listTools());
+  await expect(client.call('crm.a')).rejects.toMatchObject({ code: -32602 });
+  upstream.tools = [tool('a', { description: 'Now does something else.' }), tool('b')];
+  expect(outcome(await client.call('crm.a')).reason_code).toBe('tool_disabled');
+  await client.call('crm.b');
+  expect(upstream.calls.map(({ name }) => name)).toEqual(['b']);
+});
+
+it('spells out a property whose schema is true or false', async () => {
+  const inputSchema = { type: 'object', properties: { any: true, none: false, id: { type: 'string' } } };
+  const { client } = await withCrm([tool('note', { inputSchema, outputSchema: inputSchema })]);
+  const spelled = { type: 'object', properties: { any: {}, none: { not: {} }, id: { type: 'string' } } };
+  const [listed] = (await client.listTools()).tools;
+  expect([listed.inputSchema, listed.outputSchema]).toEqual([spelled, spelled]);
 });
 
 it('keeps an approval while its server is away', async () => {
@@ -131,6 +174,21 @@ describe('credentials', () => {
       [path, '/firewall/audit', '/firewall/tools', '/firewall/events'].map((read) => ws.ok.get(read)),
     );
     expect(JSON.stringify(shown)).not.toMatch(/(shared|acme|next|query)-secret/);
+  });
+
+  it('are masked in the errors that quote them', async () => {
+    const [ws, upstream] = await Promise.all([newWorkspace(), startUpstream([tool('search')])]);
+    await addServer(ws, 'crm', `${upstream.url}?key=query-secret`, {
+      auth: { type: 'bearer', token: 'shared-secret' },
+    });
+    const client = await connect(ws, await ws.newAgent());
+    upstream.onCall = () => ({ ...text('Bad key query-secret'), isError: true });
+    expect(said(await client.call('crm.search'))).toBe('Bad key [credential]');
+    upstream.onCall = () => Promise.reject(new ProtocolError(-32603, 'Bad Bearer shared-secret', ['shared-secret']));
+    await expect(client.call('crm.search')).rejects.toMatchObject({
+      message: expect.stringMatching(/Bad \[credential]$/),
+      data: ['[credential]'],
+    });
   });
 
   it('are fetched once with OAuth, and again when the server refuses them', async () => {

@@ -28,9 +28,9 @@ export function unknownName({ kind, name }: Pick<McpUse, 'kind' | 'name'>): Prot
 }
 
 /** Pins are checked before the verdict, so that a tool that has just changed is denied as withdrawn. */
-async function checkPins({ link, gate }: Source): Promise<UpstreamError | undefined> {
+async function checkPins({ link, gate }: Source, { just_listed }: McpUse): Promise<UpstreamError | undefined> {
   try {
-    await link.check(gate.inspect);
+    await link.check(gate.inspect, just_listed ? 0 : undefined);
     return undefined;
   } catch (error) {
     if (!(error instanceof UpstreamError || error instanceof ProtocolError)) throw error;
@@ -87,13 +87,18 @@ async function run(
 /** Judges a tool call, resource read or prompt, waits if it is held, runs it and records what came back. */
 export async function govern(request: GovernedRequest, caller: Caller): Promise<Result> {
   const { source, use } = request;
-  const failure = await checkPins(source);
-  const admission = await source.gate.admit(failure ? { ...use, unreachable: true } : use);
+  const failure = await checkPins(source, use);
+  const isUnlisted = use.kind === 'tool' && !failure && !source.link.listed.has(use.name);
+  const admission: McpAdmission = isUnlisted
+    ? { outcome: 'unknown' }
+    : await source.gate.admit(failure ? { ...use, unreachable: true } : use);
   switch (admission.outcome) {
     case 'allowed':
       return run(request, admission, caller, failure);
     case 'unknown':
-      throw unknownName(use);
+      if (use.kind !== 'tool' || use.just_listed || failure) throw unknownName(use);
+      // The tool may have come back since the last list, and changed.
+      return govern({ ...request, use: { ...use, just_listed: true } }, caller);
     case 'denied':
       throw new Refusal(`Sluice denied this call. ${admission.reason}`, admission);
     case 'held': {

@@ -7,6 +7,7 @@ import {
   type ServerContext,
   type Tool,
 } from '@modelcontextprotocol/server';
+import { isObject } from '@/lib/engine/json-path';
 import { requireExactNumbers } from './exact-numbers';
 import { gather, patiently } from './gather';
 import { govern, unknownName } from './govern';
@@ -15,6 +16,15 @@ import { Refusal } from './refusal';
 import { forwardedMeta } from './request-meta';
 import { withCaller } from './with-caller';
 
+/** Clients on SDK 1 refuse a whole list in which one property's schema is `true` or `false`. This says the same. */
+function withObjectProperties<Schema extends Record<string, unknown>>(schema: Schema): Schema {
+  const { properties } = schema;
+  if (!isObject(properties) || Object.values(properties).every(isObject)) return schema;
+  const spelled = (value: unknown): object => (isObject(value) ? value : value === false ? { not: {} } : {});
+  const entries = Object.entries(properties).map(([name, value]) => [name, spelled(value)]);
+  return { ...schema, properties: Object.fromEntries(entries) };
+}
+
 /** Every listing asks the server first. One that does not answer is listed from its pins, which is all a client ever sees. */
 export function listTools(proxy: Proxy): Promise<Tool[]> {
   return gather(proxy, async (source) => {
@@ -22,7 +32,12 @@ export function listTools(proxy: Proxy): Promise<Tool[]> {
     if (proxy.isJoined && !(await source.gate.offer({ kind: 'tool', context: proxy.context })).allowed) return [];
     const inspection = await patiently(proxy, source.link.listTools(source.gate.inspect));
     const { tools } = await source.gate.offer({ kind: 'tool', names: inspection?.intact, context: proxy.context });
-    return (tools as Tool[]).map((tool) => ({ ...tool, name: publicName(proxy, source, tool.name) }));
+    return (tools as Tool[]).map((tool) => ({
+      ...tool,
+      name: publicName(proxy, source, tool.name),
+      inputSchema: withObjectProperties(tool.inputSchema),
+      ...(tool.outputSchema && { outputSchema: withObjectProperties(tool.outputSchema) }),
+    }));
   });
 }
 

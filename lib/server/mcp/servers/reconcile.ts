@@ -1,20 +1,20 @@
 import type { Tool } from '@modelcontextprotocol/server';
 import { ApiError } from '@/lib/contracts/errors';
 import { MCP_LIMITS } from '@/lib/contracts/mcp-servers';
+import type { ToolInput } from '@/lib/contracts/tool-fields';
 import type { ConfigChange } from '@/lib/engine/entries';
-import { squashName } from '@/lib/engine/registry';
 import type { McpPin, McpServer } from '@/lib/server/db/generated/client';
 import { changeConfig } from '@/lib/server/ledger/change-config';
-import { type Edit, SYSTEM_EDITOR } from '@/lib/server/policies/edit';
+import { type Edit, type Edited, SYSTEM_EDITOR } from '@/lib/server/policies/edit';
 import type { Runtime } from '@/lib/server/runtime';
-import { createTool, updateTool } from '@/lib/server/tools/tools';
+import { createTool, toolDefinitionOf, updateTool } from '@/lib/server/tools/tools';
 import { CONTENT_TOOLS, toolIdOf } from './content-tools';
 import { inSteps } from './in-steps';
 import type { Listed } from './listing';
 import { registryFields } from './registry-fields';
 import { requireServer, serverChange } from './views';
 
-const RESERVED_NAMES = Object.values(CONTENT_TOOLS).map(({ name }) => squashName(name));
+const RESERVED_NAMES: string[] = Object.values(CONTENT_TOOLS).map(({ name }) => name);
 
 export interface Reconciliation {
   added: string[];
@@ -22,11 +22,24 @@ export interface Reconciliation {
   skipped: Map<string, string>;
 }
 
+/** A tool that was registered ahead of its server keeps its settings, and waits for review like any other. */
+async function register(edit: Edit, server: McpServer, tool: ToolInput): Promise<Edited<{ id: string }>> {
+  const { tool_id, enabled, execution_type, server_url } = tool;
+  const where = { workspace_id: server.workspace_id, tool_id, mcp_server_id: null };
+  const row = await edit.tx.tool.findFirst({ where });
+  // An agent key can announce a local server, and must not switch off other tools with it.
+  if (!row || (server.transport === 'stdio' && toolDefinitionOf(row).execution_type !== 'mcp'))
+    return createTool(edit, tool, { mcpServerId: server.id });
+  const { changes } = await updateTool(edit, row.id, { enabled, execution_type, server_url: server_url ?? null });
+  await edit.tx.tool.updateMany({ where, data: { mcp_server_id: server.id } });
+  return { result: row, changes: [serverChange('adopt_tool', server, { name: tool_id }), ...changes] };
+}
+
 async function addTool(edit: Edit, server: McpServer, { name, text, hash, problem }: Listed): Promise<ConfigChange[]> {
   const place = { workspace_id: server.workspace_id, server_id: server.id };
   const refuse = (reason: string): ApiError => new ApiError('unprocessable', reason);
   if (problem) throw refuse(problem);
-  if (RESERVED_NAMES.includes(squashName(name))) throw refuse('Sluice uses that name for resources or prompts.');
+  if (RESERVED_NAMES.includes(name)) throw refuse('Sluice uses that name for resources or prompts.');
   if ((await edit.tx.mcpPin.count({ where: place })) >= MCP_LIMITS.toolsPerServer)
     throw refuse(`A server can have ${MCP_LIMITS.toolsPerServer} tools.`);
   const origin = {
@@ -40,7 +53,7 @@ async function addTool(edit: Edit, server: McpServer, { name, text, hash, proble
     ...origin,
     ...registryFields(JSON.parse(text) as Tool),
   };
-  const { result, changes } = await createTool(edit, tool, { mcpServerId: server.id });
+  const { result, changes } = await register(edit, server, tool);
   await edit.tx.mcpPin.createMany({
     data: { ...place, name, registry_id: result.id, status: 'new', offered: text, offered_hash: hash },
   });

@@ -1,9 +1,12 @@
 import type { McpListing } from '@/lib/contracts/mcp-gateway';
 import type { McpServer } from '@/lib/server/db/generated/client';
+import { changeConfig } from '@/lib/server/ledger/change-config';
+import { SYSTEM_EDITOR } from '@/lib/server/policies/edit';
 import type { Runtime } from '@/lib/server/runtime';
 import { loggable } from '@/lib/server/relay/context';
 import type { Listed } from './listing';
 import { reconcile } from './reconcile';
+import { serverChange } from './views';
 
 const MAX_SKIPPED_SHOWN = 100;
 
@@ -35,7 +38,15 @@ export async function recordListing(
     const names = pins
       .filter((pin) => pin.missing !== missing && tools.has(pin.name) !== missing)
       .map(({ name }) => name);
-    if (names.length > 0) await db.mcpPin.updateMany({ where: { ...place, name: { in: names } }, data: { missing } });
+    if (names.length === 0) continue;
+    const update = { where: { ...place, name: { in: names } }, data: { missing } };
+    // Each machine runs its own copy of a local server, so what one lacks is no news for the others.
+    if (server.transport === 'stdio') await db.mcpPin.updateMany(update);
+    else
+      await changeConfig({ runtime, workspaceId: workspace_id, actor: SYSTEM_EDITOR }, async (tx) => ({
+        result: await tx.mcpPin.updateMany(update),
+        changes: [serverChange(missing ? 'lose_tools' : 'regain_tools', server, { after: { tools: names } })],
+      }));
   }
   const { server_version, protocol_version } = listing;
   await db.mcpServer.updateMany({

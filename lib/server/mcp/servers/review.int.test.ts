@@ -108,7 +108,7 @@ it('refuses an approval of a definition that was swapped after it was read', asy
   expect((await toolsOf(ws, path)).note.enabled).toBe(false);
 });
 
-it('points out hidden characters, odd and clashing names, and proposes tiers that only tighten unless confirmed', async () => {
+it('points out hidden characters, odd and clashing names, and proposes tiers', async () => {
   const remote = { type: 'object', properties: { a: { $ref: 'https://schemas.example/a.json' } } };
   const { ws, path } = await synced([
     tool('search'),
@@ -131,7 +131,40 @@ it('points out hidden characters, odd and clashing names, and proposes tiers tha
   ]);
   await ws.ok.post(`${path}/approve`, { tools: 'all' });
   const after = await toolsOf(ws, path);
-  expect([after.search.risk_tier, after.delete_all.risk_tier]).toEqual([null, 'irreversible_write']);
+  expect([after.search.risk_tier, after.delete_all.risk_tier]).toEqual(['read_only', 'irreversible_write']);
+});
+
+it('takes a tool for read-only by its name alone, and only while its annotations agree', async () => {
+  const annotated = (name, readOnlyHint) => tool(name, { annotations: { readOnlyHint } });
+  const { ws, upstream, path } = await withCrm([tool('get_a'), annotated('get_b', false), annotated('c', true)]);
+  const tiers = async () => Object.values(await toolsOf(ws, path)).map(({ risk_tier }) => risk_tier);
+  expect(await tiers()).toEqual([null, 'read_only', null]);
+  upstream.tools = [annotated('get_a', false)];
+  await ws.ok.post(`${path}/sync`);
+  await ws.ok.post(`${path}/approve`, { tools: 'all' });
+  expect(await tiers()).toEqual([null, null, null]);
+});
+
+it('takes over a tool that was registered by hand, with its settings', async () => {
+  const { ws, upstream, path } = await synced([]);
+  await ws.ok.post('/firewall/tools', { tool_id: 'crm.search', risk_tier: 'financial' });
+  upstream.tools = [tool('search')];
+  expect(await ws.ok.post(`${path}/sync`)).toMatchObject({ added: ['search'], skipped: [] });
+  const client = await connect(ws, await ws.newAgent({ hold_seconds: 0 }));
+  expect(outcome(await client.call('crm.search')).reason_code).toBe('tool_disabled');
+  await ws.ok.post(`${path}/approve`, { tools: 'all' });
+  expect(said(await client.call('crm.search'))).toContain('classed as financial');
+});
+
+it("leaves a tool that was registered by hand alone when an agent's local server lists its name", async () => {
+  const ws = await newWorkspace();
+  await ws.ok.post('/firewall/tools', { tool_id: 'files.own' });
+  await ws.ok.post('/firewall/tools', { tool_id: 'files.meant', execution_type: 'mcp' });
+  const agent = await ws.newAgent();
+  await agent.ok.post('/mcp_local/files');
+  await agent.ok.post('/mcp_local/files/inspect', { tools: [tool('own'), tool('meant')] });
+  expect(Object.keys(await toolsOf(ws, `${SERVERS}/files`))).toEqual(['meant']);
+  expect((await ws.ok.get('/firewall/tools/files.own')).enabled).toBe(true);
 });
 
 it('skips what cannot be used, says why, and keeps the rest', async () => {

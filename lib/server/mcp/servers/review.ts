@@ -29,10 +29,17 @@ async function settle({ tx, actor }: Edit, pin: McpPin, data: Partial<McpPin>): 
   if (count === 0) throw swapped(name);
 }
 
-/** A proposal that nobody confirmed rests on the server's own claims, so it may only tighten. */
-function unconfirmedTier(tool: Tool): RiskTier | undefined {
+/** Whoever approves a tool has seen its name. Annotations are the server's own claims, so they may only tighten. */
+function impliedTier(tool: Tool): RiskTier | undefined {
   const { tier } = proposalFor(tool);
+  if (tier === 'read_only') return proposalFor({ ...tool, annotations: {} }).tier === tier ? tier : undefined;
   return HIGH_RISK_TIERS.includes(tier) ? tier : undefined;
+}
+
+/** A tool that read by its name is judged afresh when its definition changes. */
+function keptTier({ pinned }: McpPin, registered: RiskTier | undefined): RiskTier | undefined {
+  const wasImplied = registered === 'read_only' && pinned && impliedTier(JSON.parse(pinned)) === registered;
+  return wasImplied ? undefined : registered;
 }
 
 async function approvePin(edit: Edit, pin: McpPin, tier?: RiskTier): Promise<ConfigChange[]> {
@@ -45,15 +52,8 @@ async function approvePin(edit: Edit, pin: McpPin, tier?: RiskTier): Promise<Con
   const tool = JSON.parse(pin.offered) as Tool;
   const { description = null, input_schema = null } = registryFields(tool);
   const { risk_tier: registered } = toolDefinitionOf(await getToolRow(edit.tx, edit.workspaceId, pin.registry_id));
-  const risk_tier = tier ?? registered ?? unconfirmedTier(tool);
-  return (
-    await updateTool(edit, pin.registry_id, {
-      enabled: true,
-      description,
-      input_schema,
-      ...(risk_tier && { risk_tier }),
-    })
-  ).changes;
+  const risk_tier = tier ?? keptTier(pin, registered) ?? impliedTier(tool) ?? null;
+  return (await updateTool(edit, pin.registry_id, { enabled: true, description, input_schema, risk_tier })).changes;
 }
 
 async function declinePin(edit: Edit, pin: McpPin): Promise<ConfigChange[]> {

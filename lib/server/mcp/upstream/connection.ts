@@ -11,6 +11,8 @@ import {
   ProtocolErrorCode,
   type RequestOptions,
   type Result,
+  SdkError,
+  SdkErrorCode,
   type Tool,
   type Transport,
 } from '@modelcontextprotocol/client';
@@ -20,7 +22,7 @@ import { untag } from './call-tag';
 import type { Ask, Caller, Listener } from './caller';
 import { Deadline } from './deadline';
 import { capabilitiesOf, type Features, permitsRequest } from './features';
-import { UpstreamError } from './upstream-error';
+import { toUpstreamError, UpstreamError } from './upstream-error';
 
 const HANDSHAKE_TIMEOUT_MS = 10_000;
 // A launcher such as npx may have to download the server first.
@@ -83,7 +85,14 @@ export class Connection {
       this.client.setVersionNegotiation({ mode });
       return this.client.connect(this.options.openTransport(), { timeout });
     };
-    if (!this.options.isChild) return connect('auto', HANDSHAKE_TIMEOUT_MS);
+    if (!this.options.isChild) {
+      return connect('auto', HANDSHAKE_TIMEOUT_MS).catch((error: unknown) => {
+        // Some 2025 servers meet the probe, a method that they do not know, with a 500 or with no proper answer.
+        const isProbe = error instanceof SdkError && error.code === SdkErrorCode.EraNegotiationFailed;
+        if (!isProbe || toUpstreamError(error).fate !== 'unknown') throw error;
+        return connect('legacy', HANDSHAKE_TIMEOUT_MS);
+      });
+    }
     // Probing a child for its era means starting it twice, so the handshake that nearly all accept comes first.
     try {
       await connect('legacy', CHILD_START_TIMEOUT_MS);

@@ -1,4 +1,5 @@
 import type { Dispatcher } from 'undici';
+import type { Sent } from './conceal';
 import type { Credentials } from './credentials';
 
 interface HttpRequest {
@@ -8,7 +9,8 @@ interface HttpRequest {
   signal: AbortSignal;
 }
 
-export type HttpEndpoint = (request: HttpRequest) => Promise<Dispatcher.ResponseData>;
+export type HttpResponse = Dispatcher.ResponseData & { sent: Sent };
+export type HttpEndpoint = (request: HttpRequest) => Promise<HttpResponse>;
 
 /** Frameworks commonly redirect /mcp to /mcp/. Only such a move is followed: same origin, same method. */
 function sameOriginRedirect({ statusCode, headers }: Dispatcher.ResponseData, from: URL): URL | undefined {
@@ -21,8 +23,8 @@ function sameOriginRedirect({ statusCode, headers }: Dispatcher.ResponseData, fr
 /** Sends requests to one server with its own credentials. Nothing of the client's request headers comes this way. */
 export function createHttpEndpoint(address: string, credentials: Credentials, dispatcher: Dispatcher): HttpEndpoint {
   const home = new URL(address);
-  const send = (url: URL, request: HttpRequest, auth: Record<string, string>): Promise<Dispatcher.ResponseData> =>
-    dispatcher.request({
+  const send = async (url: URL, request: HttpRequest, auth: Sent['auth']): Promise<HttpResponse> => {
+    const response = await dispatcher.request({
       ...request,
       origin: url.origin,
       path: url.pathname + url.search,
@@ -31,6 +33,8 @@ export function createHttpEndpoint(address: string, credentials: Credentials, di
       headersTimeout: 0,
       bodyTimeout: 0,
     });
+    return { ...response, sent: { url: home, auth } };
+  };
 
   return async (request) => {
     const auth = await credentials.headers();

@@ -9,9 +9,8 @@ import {
   type Transport,
   type TransportSendOptions,
 } from '@modelcontextprotocol/client';
-import type { Dispatcher } from 'undici';
 import { tagWithCall } from './call-tag';
-import type { HttpEndpoint } from './http-endpoint';
+import type { HttpEndpoint, HttpResponse } from './http-endpoint';
 import { readMessages, readText, type StreamPosition } from './read-messages';
 import { UpstreamError } from './upstream-error';
 
@@ -116,7 +115,7 @@ export class UpstreamHttpTransport implements Transport {
     }
   }
 
-  private adoptSession({ headers }: Dispatcher.ResponseData): void {
+  private adoptSession({ headers }: HttpResponse): void {
     const sessionId = headers['mcp-session-id'];
     if (typeof sessionId === 'string') this.sessionId = this.sessionHeaders['mcp-session-id'] = sessionId;
   }
@@ -125,7 +124,7 @@ export class UpstreamHttpTransport implements Transport {
     message: JSONRPCMessage,
     extra: Record<string, string>,
     signal: AbortSignal,
-  ): Promise<Dispatcher.ResponseData> {
+  ): Promise<HttpResponse> {
     const headers: Record<string, string> = { ...POST_HEADERS, ...this.sessionHeaders, ...extra };
     const response = await this.endpoint({ method: 'POST', headers, body: JSON.stringify(message), signal });
     const { statusCode: status } = response;
@@ -143,7 +142,7 @@ export class UpstreamHttpTransport implements Transport {
     throw new SdkHttpError(SdkErrorCode.ClientHttpNotImplemented, `HTTP ${status}`, data);
   }
 
-  private get({ lastEventId }: StreamPosition, signal: AbortSignal): Promise<Dispatcher.ResponseData> {
+  private get({ lastEventId }: StreamPosition, signal: AbortSignal): Promise<HttpResponse> {
     const headers = {
       ...this.sessionHeaders,
       accept: 'text/event-stream',

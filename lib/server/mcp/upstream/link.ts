@@ -23,6 +23,8 @@ type Inspect = (listing: McpListing) => Promise<unknown>;
 export class Link {
   readonly listeners = new Set<Listener>();
   isDisposed = false;
+  /** The names in the last tool list that was inspected. */
+  listed = new Set<unknown>();
   private readonly subscriptions = new Subscriptions();
   private current?: Promise<Connection>;
   private connected?: Connection;
@@ -43,12 +45,13 @@ export class Link {
       protocol_version: client.getNegotiatedProtocolVersion(),
     });
     connection.checkedAt = startedAt;
+    this.listed = new Set(tools.map((tool) => (tool as { name?: unknown } | null)?.name));
     return inspected;
   }
 
   /** Makes sure that the tool list was inspected lately, and since the last restart or announced change. */
-  async check(inspect: Inspect): Promise<void> {
-    if (this.connected && Date.now() - this.connected.checkedAt < CHECK_EVERY_MS) return;
+  async check(inspect: Inspect, maxAgeMs = CHECK_EVERY_MS): Promise<void> {
+    if (this.connected && Date.now() - this.connected.checkedAt < maxAgeMs) return;
     await (this.checking ??= this.listTools(inspect).finally(() => (this.checking = undefined)));
   }
 

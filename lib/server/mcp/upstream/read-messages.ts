@@ -1,6 +1,8 @@
 import { isJsonContentType, type JSONRPCMessage } from '@modelcontextprotocol/client';
 import { createParser } from 'eventsource-parser';
 import type { Dispatcher } from 'undici';
+import { conceal } from './conceal';
+import type { HttpResponse } from './http-endpoint';
 import { UpstreamError } from './upstream-error';
 
 export const MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
@@ -61,10 +63,11 @@ async function readEvents(
 }
 
 export async function readMessages(
-  { headers, body }: Dispatcher.ResponseData,
+  { headers, body, sent }: HttpResponse,
   position: StreamPosition,
-  deliver: (message: JSONRPCMessage) => void,
+  receive: (message: JSONRPCMessage) => void,
 ): Promise<void> {
+  const deliver = (message: JSONRPCMessage): void => receive(conceal(message, sent));
   const type = String(headers['content-type'] ?? 'no content type');
   if (type.startsWith('text/event-stream')) return readEvents(body, position, deliver);
   if (isJsonContentType(type)) return parseMessages(await readText(body)).forEach(deliver);
