@@ -142,6 +142,7 @@ export function ToolFields({ form }: { form: ToolForm }): ReactNode {
           hint: 'Other names that agents send. Letter case and separators need no alias.',
         })}
         {flag('egress', 'Every call leaves, even with no URL in it.')}
+        {flag('local_only', 'It reaches no network, so a URL in a call is only text.')}
       </div>
       <ApprovalSection form={form} />
       <Section title="Who may call it">

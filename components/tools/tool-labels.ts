@@ -12,6 +12,7 @@ export const TOOL_LABELS: Record<keyof ToolDefinition, string> = {
   input_schema: 'Input schema',
   risk_tier: 'Risk tier',
   egress: 'Always egress',
+  local_only: 'Local only',
   data_classification: 'Data class',
   allowed_tenants: 'Tenants',
   allowed_teams: 'Teams',

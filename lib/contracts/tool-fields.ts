@@ -33,6 +33,7 @@ export const toolShape = {
   input_schema: jsonObject.optional(),
   risk_tier: z.enum(RISK_TIERS).optional(),
   egress: z.boolean().optional(),
+  local_only: z.boolean().optional().describe('It reaches no network, so a URL among its arguments is only text'),
   data_classification: text(100).optional(),
   allowed_tenants: ids,
   allowed_teams: ids,

@@ -37,6 +37,7 @@ export interface ToolSpec {
   input_schema?: Record<string, unknown>;
   risk_tier?: RiskTier;
   egress?: boolean;
+  local_only?: boolean;
   data_classification?: string;
   allowed_tenants?: string[];
   allowed_teams?: string[];

@@ -8,7 +8,7 @@ export interface Egress {
   destinations: string[];
 }
 
-type Sender = Pick<ToolSpec, 'egress' | 'risk_tier'>;
+type Sender = Pick<ToolSpec, 'egress' | 'local_only' | 'risk_tier'>;
 
 const NO_EGRESS: Egress = { egress: false, destinations: [] };
 
@@ -91,6 +91,7 @@ function addImplied(hosts: Set<string>, args: JsonObject, sendsMessages: boolean
 }
 
 export function findEgress(args: JsonObject, destination: string | undefined, tool?: Sender): Egress {
+  if (tool?.local_only && !destination && !leavesByItself(tool)) return NO_EGRESS;
   let hosts = destination ? new Set([namedHost(destination)]) : undefined;
   visitScalars(args, (text) => {
     const host = urlHost(text);

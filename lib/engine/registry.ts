@@ -8,11 +8,17 @@ export function squashName(name: string): string {
   return foldName(name).replaceAll('_', '');
 }
 
+/** Claude Code spells its tools one way, and its `SendMessage` is not another agent's `send_message`. */
+export function hasOneSpelling({ execution_type }: Pick<Tool, 'execution_type'>): boolean {
+  return execution_type === 'claude_code';
+}
+
 /** Finds a tool by its id, then by an alias, then by any spelling that only one tool has. */
 export function compileRegistry(tools: readonly Tool[]): (name: string) => Tool | undefined {
-  const tiers = [(name: string) => name, foldName, squashName].map((spell) => {
+  const tiers = [(name: string) => name, foldName, squashName].map((spell, tier) => {
     const bySpelling = new Map<string, Tool | null>();
     for (const tool of tools) {
+      if (tier > 0 && hasOneSpelling(tool)) continue;
       for (const spelling of [tool.tool_id, ...(tool.aliases ?? [])].map(spell))
         bySpelling.set(spelling, bySpelling.has(spelling) && bySpelling.get(spelling) !== tool ? null : tool);
     }

@@ -48,6 +48,16 @@ async function answer(runtime: Runtime, request: Incoming, body: unknown): Promi
   return {};
 }
 
+const HEAD_LENGTH = 16_384;
+
+/** A body that is too large to read still names its event, ahead of the tool's input and output. */
+async function eventOfUnread(request: Incoming): Promise<string | undefined> {
+  if (!(Number(request.header('content-length')) > LIMITS.resultBodyBytes)) return undefined;
+  let head = '';
+  for await (const chunk of request.stream()) if (head.length < HEAD_LENGTH) head += Buffer.from(chunk).toString();
+  return /^[^{]*\{[^{]*"hook_event_name"\s*:\s*"(\w+)"/.exec(head)?.[1];
+}
+
 /** Claude Code runs the tool when a hook fails, so every failure, a wrong key included, is answered as a denial. */
 export async function answerHook(runtime: Runtime, request: Incoming): Promise<HookAnswer> {
   let body: unknown;
@@ -56,7 +66,7 @@ export async function answerHook(runtime: Runtime, request: Incoming): Promise<H
     return await answer(runtime, request, body);
   } catch (error) {
     const reason = `Sluice could not check this. ${toFailure(runtime, error).message}`;
-    const event = isObject(body) ? body.hook_event_name : undefined;
+    const event = isObject(body) ? body.hook_event_name : await eventOfUnread(request).catch(() => undefined);
     if (event === 'PreToolUse') return permission('deny', reason);
     return { decision: 'block', reason, ...(event === undefined && permission('deny', reason)) };
   }

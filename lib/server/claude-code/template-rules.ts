@@ -10,8 +10,17 @@ const EDITORS = ['Edit', 'MultiEdit', 'Write'];
 const THEN = re`\s(?:[^;&|\n]*\s)?`;
 const END = re`(?:$|[\s;&|)"'])`;
 
-const CREDENTIAL_FILE = re`(?:^|[\s/\\"'=<@])(?:\.ssh[/\\]id_\w+|\.aws[/\\]credentials|\.kube[/\\]config|\.netrc|\.git-credentials|\.env(?:\.(?:local|prod|production|staging))?)${END}`;
-const OWN_SETTINGS = re`(?:\.claude[/\\]settings(?:\.local)?|managed-settings)\.json`;
+/** From a folder to a file in it, also by way of `//`, `/./` and `/x/../`. */
+const INTO = re`[/\\]+(?:(?:.*[/\\])?\.\.?[/\\]+)?`;
+
+/** Text that does not end in the word. Linear-time patterns have no look-behind. */
+const notAfter = (word: string): string =>
+  `(?:${[...word].map((letter, at) => `(?:^|[^${letter}])${word.slice(at + 1)}`).join('|')})`;
+
+/** A file that a runtime loads with `--env-file` is not shown to the agent, and a quoted `\.env` is a pattern. */
+const NAME_START = re`(?:^|[/<@]|[^\s=]["']|[^"'^|(]\\|${notAfter('env-file')}[\s=]["']?)`;
+const CREDENTIAL_FILE = re`${NAME_START}(?:\.ssh${INTO}id_\w+|\.aws${INTO}credentials|\.kube${INTO}config|\.netrc|\.git-credentials|\.env(?:\.(?:local|prod|production|staging))?)${END}`;
+const OWN_SETTINGS = re`(?:\.claude${INTO}settings(?:\.local)?|managed-settings)\.json`;
 
 const matching = (path: string, value: string): Clause => ({ path, op: 'regex', value, ignore_case: true });
 
@@ -28,7 +37,7 @@ export const CLAUDE_CODE_RULES: NewRuleInput[] = [
     'Discards Git history or work',
     SHELLS,
     command(
-      re`git(?:\s+-\S+(?:\s+[^\s-]\S*)?)*\s+(?:push${THEN}(?:--force|-f|--delete|--mirror)|reset${THEN}--hard|clean${THEN}-[a-z]*f[a-z]*)${END}`,
+      re`git(?:\s+-\S+(?:\s+[^\s-]\S*)?)*\s+(?:push${THEN}["']?(?:--force\S*|-[a-z]*[fd][a-z]*|--delete|--mirror|--prune|[+:]\S+)|reset${THEN}--hard|clean${THEN}-[a-z]*f[a-z]*)${END}`,
     ),
   ),
   ask('Runs a downloaded script', SHELLS, [
@@ -49,7 +58,7 @@ export const CLAUDE_CODE_RULES: NewRuleInput[] = [
     'Uploads files',
     SHELLS,
     command(
-      re`(?:curl${THEN}(?:(?:-d|--data[\w-]*|--json|-F|--form)[\s=]*["']?(?:\w+=)?@|--upload-file\s)|wget${THEN}--post-file|(?:scp|sftp|nc|ncat)\s|rsync${THEN}[\w.@-]+:)`,
+      re`(?:curl${THEN}(?:(?:-[a-z]*[dF]|--data[\w-]*|--json|--form)[\s=]*["']?(?:\w+=)?@|--upload-file\s|(?-i:-[fgikLnsSv#]*T))|wget${THEN}--(?:post|body)-file|(?:scp|sftp|nc|ncat)\s|rsync${THEN}[\w.@-]+:)`,
     ),
   ),
   ask(

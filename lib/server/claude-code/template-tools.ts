@@ -5,9 +5,8 @@ const tools = (names: string, fields: Partial<ToolInput>): ToolInput[] =>
 
 /** Claude Code's own tools. Its MCP tools are registered like any others. */
 export const CLAUDE_CODE_TOOLS: ToolInput[] = [
-  ...tools('Read Glob Grep LS LSP NotebookRead BashOutput TaskOutput ListMcpResourcesTool ReadMcpResourceTool', {
-    risk_tier: 'read_only',
-  }),
+  ...tools('Read Glob Grep LS LSP NotebookRead BashOutput TaskOutput', { risk_tier: 'read_only', local_only: true }),
+  ...tools('ListMcpResourcesTool ReadMcpResourceTool', { risk_tier: 'read_only' }),
   // These change nothing outside the session, and a subagent's own calls come through the hook.
   ...tools('Task Agent Skill SlashCommand ToolSearch EnterPlanMode ExitPlanMode SendMessage CronList', {
     risk_tier: 'read_only',
@@ -21,6 +20,7 @@ export const CLAUDE_CODE_TOOLS: ToolInput[] = [
   ...tools('WebFetch', { risk_tier: 'read_only', egress: true }),
   ...tools('Edit MultiEdit Write NotebookEdit EnterWorktree ExitWorktree CronCreate CronDelete', {
     risk_tier: 'reversible_write',
+    local_only: true,
   }),
   // Holding every command would teach people to approve unread, so the rules choose which ones ask.
   ...tools('Bash PowerShell Monitor', { risk_tier: 'privileged', approval_policy: 'never' }),

@@ -1,6 +1,7 @@
 import { sameJson } from '@/lib/contracts/patch';
 import type { ToolDefinition } from '@/lib/contracts/tool-fields';
 import { DEFAULT_SETTINGS, HIGH_RISK_TIERS, RISK_TIERS, type RiskTier } from '@/lib/engine/config-types';
+import { hasOneSpelling } from '@/lib/engine/registry';
 import { requiredScopes } from '@/lib/engine/scopes';
 import { retentionDays } from '@/lib/engine/units';
 import { admitsAll, easesApproval, includesAll } from '@/lib/server/policies/weakening';
@@ -38,9 +39,12 @@ export function adminOnlyStep(
   const before = stored ?? startingPoint(after);
   if (fromMcp && after.enabled && !stored?.enabled) return 'Enabling an MCP tool';
   if (RISK_TIERS.indexOf(tierOf(after)) < RISK_TIERS.indexOf(tierOf(before))) return "Lowering a tool's risk tier";
+  if (after.local_only && !before.local_only) return 'Marking a tool as local only';
   if (relaxesApproval(before, after)) return "Relaxing a tool's approval policy";
   if (stored && after.approval_policy === 'never' && before.approval_policy !== 'never')
     return "Relaxing a tool's approval policy";
+  // Such a tool can take one spelling of another tool's name, or give up those of its own.
+  if (hasOneSpelling(after) && !hasOneSpelling(before)) return "Marking a tool as Claude Code's own";
   // The freed name could be registered again at a lower tier.
   if (isGuarded(before) && !includesAll(after.aliases, before.aliases))
     return 'Removing an alias of a tool that needs approval';

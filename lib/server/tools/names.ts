@@ -1,14 +1,17 @@
 import { ApiError, notFound } from '@/lib/contracts/errors';
 import type { ToolSpec } from '@/lib/engine/config-types';
-import { squashName } from '@/lib/engine/registry';
+import { hasOneSpelling, squashName } from '@/lib/engine/registry';
 import type { Tx } from '@/lib/server/db/client';
 import type { Tool as ToolRow } from '@/lib/server/db/generated/client';
 import type { Edit } from '@/lib/server/policies/edit';
 
+/** The claim of a tool that has one spelling. No squashed name has an underscore. */
+const exactly = (name: string): string => `_${name}`;
+
 /** For each name that a registered tool answers to, by id or alias and in any spelling, that tool. */
 export async function findToolsByName(db: Tx, workspace_id: string, names: string[]): Promise<Map<string, ToolRow>> {
   const claims = await db.toolName.findMany({
-    where: { workspace_id, folded: { in: names.map(squashName) } },
+    where: { workspace_id, folded: { in: names.flatMap((name) => [exactly(name), squashName(name)]) } },
   });
   if (claims.length === 0) return new Map();
   const rows = await db.tool.findMany({
@@ -18,7 +21,7 @@ export async function findToolsByName(db: Tx, workspace_id: string, names: strin
   const bySpelling = new Map(claims.map(({ folded, registry_id }) => [folded, byId.get(registry_id)]));
   return new Map(
     names.flatMap((name) => {
-      const row = bySpelling.get(squashName(name));
+      const row = bySpelling.get(exactly(name)) ?? bySpelling.get(squashName(name));
       return row ? [[name, row]] : [];
     }),
   );
@@ -55,13 +58,20 @@ export async function reserveNames(
   for (const [registry_id, tool] of tools) {
     for (const name of namesOf(tool)) {
       const field = name === tool.tool_id ? 'tool_id' : 'aliases';
-      const [holder, earlier] = [holders.get(name), claims.get(squashName(name))];
+      const folded = hasOneSpelling(tool) ? exactly(name) : squashName(name);
+      const [found, earlier] = [holders.get(name), claims.get(exactly(name)) ?? claims.get(folded)];
+      const isOtherSpelling =
+        found &&
+        hasOneSpelling(tool) &&
+        field === 'tool_id' &&
+        !namesOf({ ...(found.spec as object), tool_id: found.tool_id }).includes(name);
+      const holder = isOtherSpelling ? undefined : found;
       // One MCP server may have both `getUser` and `get_user`; calls to it always give the exact id.
       if (mcpServerId && holder?.mcp_server_id === mcpServerId && field === 'tool_id' && holder.tool_id !== name)
         continue;
       const rival = holder ?? (earlier?.registry_id === registry_id ? undefined : earlier);
       if (rival) throw clash(field, name, rival.tool_id);
-      claims.set(squashName(name), { registry_id, tool_id: tool.tool_id });
+      claims.set(folded, { registry_id, tool_id: tool.tool_id });
     }
   }
   const data = [...claims].map(([folded, { registry_id }]) => ({ workspace_id, folded, registry_id }));

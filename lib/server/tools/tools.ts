@@ -112,7 +112,7 @@ export async function updateTool(edit: Edit, id: string, patch: ToolPatch): Prom
       'cannot change, since rules, scopes and the log name it; add the new name to aliases',
     );
   assertMay(edit, adminOnlyStep(before, after, stored.mcp_server_id !== null));
-  if (!sameJson(before.aliases, after.aliases))
+  if (!sameJson(before.aliases, after.aliases) || before.execution_type !== after.execution_type)
     await (await reserveNames(edit, new Map([[stored.id, after]]), stored.mcp_server_id)).claim();
   const row = await tx.tool.update({
     where: { workspace_id_id: { workspace_id, id: stored.id } },
