@@ -4,6 +4,7 @@ import { type CompiledRule, compileRule } from './compile-rule';
 import type { ConfigSource, Key, Policy, Tool } from './config-types';
 import { compileMeter, type Meter, type Reach } from './meter';
 import { buildPlan, type Plan } from './plan';
+import { redactText } from './redact';
 import { compileRegistry } from './registry';
 import { compileRowCap, type Rewrite } from './rewrites';
 import { compileScopes, type Scopes } from './scopes';
@@ -91,7 +92,9 @@ export function compileConfig(source: ConfigSource): Config {
       let plan = plans().get(cacheKey);
       if (plan) return plan;
       const tool = isModel ? undefined : config.findTool(name);
-      plan = tool && tool.tool_id !== name ? config.planOf(tool.tool_id) : buildPlan(config, name, tool, isModel);
+      // An agent that mixes up its fields may send a credential as the name, which the log would keep for good.
+      const known = tool?.tool_id ?? redactText(name, ['secrets']);
+      plan = tool && known !== name ? config.planOf(known) : buildPlan(config, known, tool, isModel);
       plans().set(cacheKey, plan);
       return plan;
     },

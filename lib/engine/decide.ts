@@ -6,7 +6,7 @@ import type { ApprovalTerms, DecisionEntry, Match } from './entries';
 import { seqOf } from './entry-id';
 import { type Finding, holds } from './finding';
 import { checkHistory, traceProvenance } from './history-findings';
-import { type Consent, digestOf, findConsent, hold, redeem, waive } from './holds';
+import { type Consent, differsFromApproved, digestOf, findConsent, hold, redeem, waive } from './holds';
 import { type Facts, type Hashed, inObserveMode, rewrite } from './inspect';
 import type { Sightings } from './provenance';
 import { findTwin, runKey, type RunState } from './run';
@@ -26,7 +26,7 @@ export interface Judgement {
   progress?: Pick<RunState, 'calls' | 'turns' | 'cost_micros'>;
 }
 
-/** The approval carries an approver's edit: inspect the call again with the `held` payload of this entry. */
+/** What was approved is not what was sent: inspect the call again with the `held` payload of this entry. */
 export class NeedsEdit extends Error {
   constructor(readonly seq: number) {
     super('The edited arguments have to be loaded first.');
@@ -118,6 +118,8 @@ export function decide(config: Config, state: State, facts: Facts, seq: number, 
   let findings = enforced.length > 0 ? facts.findings.concat(enforced) : facts.findings;
 
   const toRun = how.precedent ? facts.rewritten : rewrite(how.hashing, plan.name, facts.rewritten, enforced);
+  if (redeemed && !how.edit && differsFromApproved(redeemed.record, facts, toRun))
+    throw new NeedsEdit(redeemed.record.seq);
   entry.args_digest = toRun.digest;
   if (enforced.some(({ dropsToReadOnly }) => dropsToReadOnly)) entry.drops_to_read_only = true;
   const judgement: Judgement = { entry, toRun, balances, progress };

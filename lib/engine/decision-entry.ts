@@ -33,7 +33,7 @@ export function describeCall(
     kind,
     surface: facts.surface,
     tool_name: plan.name,
-    wire_name: call.tool_name === plan.name ? undefined : call.tool_name,
+    wire_name: tool && call.tool_name !== plan.name ? call.tool_name : undefined,
     key_id: caller.key_id,
     lineage_id: caller.lineage_id,
     policy_id: how.key.key.policy_id,

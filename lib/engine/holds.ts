@@ -64,6 +64,11 @@ export function redeem({ source }: Config, state: State, facts: Facts, approval_
   return { record, consent: { approval_id, approved, waivers } };
 }
 
+/** The approver saw rewritten arguments, and the rules would now rewrite them in another way or not at all. */
+export function differsFromApproved({ call_digests }: ApprovalRecord, facts: Facts, toRun: Hashed): boolean {
+  return call_digests.length > 1 && call_digests.at(-1) !== digestOf(facts, toRun);
+}
+
 function isAnswered(finding: Finding, waivers: readonly string[]): boolean {
   return waiversOf(finding).every((waiver) => waivers.includes(waiver));
 }

@@ -31,6 +31,13 @@ function isMultiple(step: number, value: number): boolean {
   return Math.abs(times - Math.round(times)) <= Math.abs(times) * 2 * Number.EPSILON;
 }
 
+/** An integer that a double would round is judged as a string of its digits, and must still fit `"type": "integer"`. */
+function longIntegerAsNumber(_: string, value: unknown): unknown {
+  return typeof value === 'string' && /^-?[1-9]\d{15,}$/.test(value) && String(Number(value)) !== value
+    ? Number(value)
+    : value;
+}
+
 export function compileSchema({ $schema, $async: _async, ...schema }: JsonObject): InputSchema {
   const unchecked = new Set<string>();
   const regExp = (pattern: string): { test(text: string): boolean; toString(): string } => {
@@ -74,7 +81,9 @@ export function compileSchema({ $schema, $async: _async, ...schema }: JsonObject
     const validate = ajv.removeKeyword('id').compile(schema);
     const check: InputSchema['check'] = (args) => {
       try {
-        return validate(args) ? undefined : (validate.errors?.slice(0, 3).map(describe).join('; ') ?? '');
+        if (validate(args)) return undefined;
+        const problem = validate.errors?.slice(0, 3).map(describe).join('; ') ?? '';
+        return validate(JSON.parse(JSON.stringify(args), longIntegerAsNumber)) ? undefined : problem;
       } catch (error) {
         if (!(error instanceof RangeError)) throw error;
         return `the tool's input_schema ${ENDLESS}`;

@@ -1,4 +1,6 @@
 import type { Decision, EvaluateRequest } from '@/lib/contracts/decisions';
+import type { JsonObject } from '@/lib/engine/json-path';
+import { withExactIntegers } from '../exact-json';
 import { signReceipt } from '../signing/receipts';
 import type { Agent } from './agent';
 import { judge, type JudgeOptions } from './judge';
@@ -8,11 +10,14 @@ type EvaluateOptions = Pick<JudgeOptions, 'surface' | 'redeem' | 'prompts' | 'id
 
 export async function evaluateRead(
   agent: Agent,
-  { call, flaw }: ReadCall,
+  { call, flaw, exact }: ReadCall,
   options: EvaluateOptions,
 ): Promise<Decision> {
   const judged = await judge(agent, call, flaw ? { ...options, flaw } : options);
-  return call.receipt ? { ...judged.decision, receipt: await signReceipt(agent, judged) } : judged.decision;
+  let { decision } = judged;
+  if (exact && decision.arguments)
+    decision = { ...decision, arguments: withExactIntegers(exact, decision.arguments) as JsonObject };
+  return call.receipt ? { ...decision, receipt: await signReceipt(agent, judged) } : decision;
 }
 
 /** Judges a tool call and resolves once the decision is durable. A malformed call is denied, never thrown. */

@@ -72,10 +72,11 @@ class Judging implements Task<Outcome> {
     const { agent, options } = this;
     activeKey(config, agent.key.id, now);
     const answeredAt = options.idempotency && findEarlierAnswer(turn, options.idempotency);
-    if (answeredAt) return { answeredAt };
-
     const prepared = this.prepare(config);
     const { facts } = prepared;
+    // The first answer may never have arrived, and then its call would run during the freeze.
+    if (answeredAt && !facts.findings.some(({ match }) => match.reason_code === 'frozen')) return { answeredAt };
+
     const judgement = decide(config, state, facts, seq, now);
     const { entry, toRun, echoes, terms } = judgement;
     if (options.redeem && !this.call.approval_id && terms && 'state' in terms && terms.state === 'approved')
@@ -129,7 +130,7 @@ export async function judge(agent: Agent, call: Call, options: JudgeOptions): Pr
   } catch (error) {
     if (!(error instanceof NeedsEdit)) throw error;
     const held = await readPayload<HeldCall>(runtime, workspaceId, 'held', error.seq);
-    if (!held) throw erased("The approver's edited arguments");
+    if (!held) throw erased('The approved arguments');
     return judge(agent, call, { ...options, edit: { seq: error.seq, arguments: held.arguments } });
   }
   if ('decision' in outcome) return outcome;

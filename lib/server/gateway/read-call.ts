@@ -1,15 +1,18 @@
 import { evaluateRequestSchema, type EvaluateRequest } from '@/lib/contracts/decisions';
-import { ApiError } from '@/lib/contracts/errors';
+import { ApiError, invalidField } from '@/lib/contracts/errors';
 import { LIMITS } from '@/lib/contracts/limits';
 import { assertSound, validate } from '@/lib/contracts/validate';
 import { builtIn, type Finding } from '@/lib/engine/finding';
-import { isObject } from '@/lib/engine/json-path';
+import { isObject, type JsonObject } from '@/lib/engine/json-path';
 import { readArguments } from '@/lib/engine/observe';
 import { redactAndCut } from '@/lib/engine/redact';
+import { parseUnambiguousJson, withIntegersAsText } from '../exact-json';
 
 export interface ReadCall {
   call: EvaluateRequest;
   flaw?: Finding;
+  /** The arguments as sent, if they hold integers that the engine gets as text. */
+  exact?: JsonObject;
 }
 
 function flawOf(code: 'invalid_arguments' | 'invalid_call', label: string, error: unknown): Finding {
@@ -17,13 +20,29 @@ function flawOf(code: 'invalid_arguments' | 'invalid_call', label: string, error
   return builtIn(code, 'deny', label, redactAndCut(error.message, 300));
 }
 
-/** Arguments in a string are a model's writing, so what is wrong with them is a verdict and not an HTTP error. */
-function parseArguments(call: EvaluateRequest): ReadCall {
-  const parsed = typeof call.arguments === 'string' ? readArguments(call.arguments) : undefined;
-  if (!parsed) return { call };
+function withArguments(call: EvaluateRequest, exact: JsonObject): ReadCall {
+  const args = withIntegersAsText(exact);
+  if (args === call.arguments) return { call };
+  return { call: { ...call, arguments: args }, exact: args === exact ? undefined : exact };
+}
+
+function parseObjectText(text: string): JsonObject | undefined {
+  const parsed = readArguments(text);
+  if (!parsed || text.trim() === '') return parsed;
+  assertSound(parsed, 'arguments');
   try {
-    assertSound(parsed, 'arguments');
-    return { call: { ...call, arguments: parsed } };
+    return parseUnambiguousJson(text) as JsonObject;
+  } catch {
+    throw invalidField('arguments', 'name one field twice; send each field once');
+  }
+}
+
+/** Arguments in a string are a model's writing, so what is wrong with them is a verdict and not an HTTP error. */
+function parseArguments(call: EvaluateRequest, isUnchecked = false): ReadCall {
+  try {
+    if (isUnchecked) assertSound(call.arguments, 'arguments');
+    const parsed = typeof call.arguments === 'string' ? parseObjectText(call.arguments) : call.arguments;
+    return isObject(parsed) ? withArguments(call, parsed) : { call };
   } catch (error) {
     return { call, flaw: flawOf('invalid_arguments', 'Invalid arguments', error) };
   }
@@ -35,13 +54,19 @@ export function readCall(sent: unknown): ReadCall {
   return parseArguments(validate(evaluateRequestSchema, sent));
 }
 
+/** For a call from a model's reply, whose arguments are the model's writing although they have been parsed. */
+export function readModelsCall({ arguments: args, ...sent }: EvaluateRequest): ReadCall {
+  const read = readCallOrFlaw(sent);
+  return read.flaw ? read : parseArguments({ ...read.call, arguments: args }, true);
+}
+
 function storable(text: unknown): string | undefined {
   return typeof text === 'string'
     ? text.slice(0, LIMITS.idLength).replaceAll('\0', '\ufffd').toWellFormed() || undefined
     : undefined;
 }
 
-/** For a call among others, or one from a model: a malformed one is denied, and logged with what can be read of it. */
+/** For a call among others, or one that another protocol carried: a malformed one is denied, and logged with what can be read of it. */
 export function readCallOrFlaw(sent: unknown): ReadCall {
   try {
     return readCall(sent);

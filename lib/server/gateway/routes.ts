@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { batchOf, type Decision, decisionEndpoints } from '@/lib/contracts/decisions';
 import { LIMITS } from '@/lib/contracts/limits';
 import { validate } from '@/lib/contracts/validate';
+import { parseExactJson } from '../exact-json';
 import { jsonReply } from '../http/message';
 import { parseJson } from '../http/read-json';
 import { agentRoute, directRoute, type Route } from '../http/route';
@@ -17,7 +18,7 @@ const looseBatchSchema = batchOf(z.unknown());
 export const gatewayRoutes: Route[] = [
   directRoute(decisionEndpoints.evaluate, async (agent, request) => {
     const bytes = await request.bytes(LIMITS.bodyBytes);
-    const body = parseJson(bytes);
+    const body = parseJson(bytes, parseExactJson);
     const call = readCall(body);
     const idempotency = readIdempotency(agent, request, () => hashJson(body))?.(0);
     return jsonReply(await evaluateRead(agent, call, { surface: 'api', idempotency, chars: bytes.length }));
@@ -25,7 +26,7 @@ export const gatewayRoutes: Route[] = [
 
   directRoute(decisionEndpoints.batch, async (agent, request) => {
     const bytes = await request.bytes(LIMITS.bodyBytes);
-    const calls = validate(looseBatchSchema, parseJson(bytes)).calls.map(readCallOrFlaw);
+    const calls = validate(looseBatchSchema, parseJson(bytes, parseExactJson)).calls.map(readCallOrFlaw);
     const idempotencyOf = readIdempotency(agent, request, () => hashJson(calls));
     agent.ledger.assertRoom(calls.length, bytes.length);
     const chars = Math.floor(bytes.length / calls.length);

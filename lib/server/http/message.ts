@@ -1,3 +1,5 @@
+import { writeJson } from '../exact-json';
+
 /** A request, whether it came from Node's listener or from a Next route. */
 export interface Incoming {
   readonly method: string;
@@ -27,5 +29,5 @@ export type Handler = (request: Incoming) => Promise<Reply>;
 const JSON_HEADERS = { 'content-type': 'application/json', 'cache-control': 'no-store' };
 
 export function jsonReply(value: unknown, status = 200, headers?: Reply['headers']): Reply {
-  return { status, headers: headers ? { ...JSON_HEADERS, ...headers } : JSON_HEADERS, body: JSON.stringify(value) };
+  return { status, headers: headers ? { ...JSON_HEADERS, ...headers } : JSON_HEADERS, body: writeJson(value) };
 }

@@ -9,10 +9,10 @@ export function tooLarge(limit: number): ApiError {
 }
 
 /** An empty body reads as `{}`. The parser's own message is left out, since it quotes the text. */
-export function parseJson(bytes: Uint8Array): unknown {
+export function parseJson(bytes: Uint8Array, parse: (text: string) => unknown = JSON.parse): unknown {
   if (bytes.length === 0) return {};
   try {
-    return JSON.parse(utf8.decode(bytes));
+    return parse(utf8.decode(bytes));
   } catch (error) {
     const position = /at position \d+/.exec((error as Error).message)?.[0];
     throw new ApiError(

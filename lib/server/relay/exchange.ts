@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { HOUR_MS } from '@/lib/engine/units';
+import { writeJson } from '../exact-json';
 import { erased, type Memo, writeMemos } from '../memos/memos';
 import { admit } from './admission';
 import type { Channel } from './channel';
@@ -11,7 +12,6 @@ import { currentUpstream } from './model-request';
 import { nextThreadMemos } from './next-thread';
 import type { OpenTurn } from './open-turn';
 import type { Failure } from './protocols/dialects';
-import { writeJson } from './protocols/json';
 import type { ModelReply, StreamAssembler } from './protocols/protocol';
 import { withoutKey } from './provider-key';
 import { readReply } from './read-reply';

@@ -1,10 +1,10 @@
 import type { CallContext } from '@/lib/contracts/decisions';
 import { ApiError } from '@/lib/contracts/errors';
+import { writeJson } from '../exact-json';
 import type { Agent } from '../gateway/agent';
 import { recordMessage, recordUntrusted, reportResult } from '../gateway/results';
 import { loggable } from './context';
 import type { History } from './history';
-import { writeJson } from './protocols/json';
 import type { ToolResult } from './protocols/protocol';
 import type { Thread } from './thread';
 

@@ -1,7 +1,7 @@
 import type { CallContext } from '@/lib/contracts/decisions';
+import { writeJson } from '../exact-json';
 import type { Agent } from '../gateway/agent';
 import { memoKey } from '../memos/memos';
-import { writeJson } from './protocols/json';
 import type { ToolResult, Turn } from './protocols/protocol';
 
 const MARK_LENGTH = 8;

@@ -1,5 +1,6 @@
 import { ApiError, invalidField } from '@/lib/contracts/errors';
 import { LIMITS } from '@/lib/contracts/limits';
+import { writeJson } from '../exact-json';
 import type { Agent } from '../gateway/agent';
 import type { Incoming, Reply } from '../http/message';
 import { admit } from './admission';
@@ -7,7 +8,7 @@ import { contextOf } from './context';
 import { ModelCall } from './model-call';
 import { currentUpstream, estimateInputTokens, parseRequest, routeModel } from './model-request';
 import type { Dialect } from './protocols/dialects';
-import { countOf, isObject, parseObject, writeJson } from './protocols/json';
+import { countOf, isObject, parseObject } from './protocols/json';
 import type { Usage } from './protocols/protocol';
 import { callProvider, readAll } from './upstream';
 

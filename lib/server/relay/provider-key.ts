@@ -1,5 +1,6 @@
+import { writeJson } from '../exact-json';
 import { RelayError } from './protocols/dialects';
-import { parseObject, writeJson } from './protocols/json';
+import { parseObject } from './protocols/json';
 
 const MASK = '[redacted]';
 /** Shorter keys are placeholders such as `ollama`, which a model may well write. */

@@ -1,10 +1,9 @@
-import type { Decision, EvaluateRequest } from '@/lib/contracts/decisions';
+import type { Decision } from '@/lib/contracts/decisions';
 import { type Facts, inspect } from '@/lib/engine/inspect';
 import { activeKey, type Agent } from '../gateway/agent';
-import { evaluate } from '../gateway/evaluate';
-import { readCallOrFlaw } from '../gateway/read-call';
+import { evaluateRead } from '../gateway/evaluate';
+import { type ReadCall, readModelsCall } from '../gateway/read-call';
 import { loggable } from './context';
-import { textToJudge, withExactIntegers } from './exact-integers';
 import type { RunContext } from './feed';
 import type { Outcome, ToolCall } from './protocols/protocol';
 import { toolNameOf } from './tool-names';
@@ -35,17 +34,17 @@ function outcomeOf(call: ToolCall, decision: Decision): Outcome {
   if (!decision.allowed) return blocked(call, decision.reason);
   if (!replaced) return { arguments: call.arguments };
   if (call.fixed) return blocked(call, 'Its arguments had to change, and the provider can only run them as they were.');
-  return { arguments: withExactIntegers(call.arguments ?? {}, replaced) };
+  return { arguments: replaced };
 }
 
-function requestOf(agent: Agent, context: RunContext, call: ToolCall, approval_id?: string): EvaluateRequest {
-  return {
+function requestOf(agent: Agent, context: RunContext, call: ToolCall, approval_id?: string): ReadCall {
+  return readModelsCall({
     ...context,
     tool_name: toolNameOf(agent, call),
     call_id: loggable(call.id),
-    arguments: call.arguments ? textToJudge(call.arguments) : UNREADABLE,
+    arguments: call.arguments ?? UNREADABLE,
     approval_id,
-  };
+  });
 }
 
 function rulingOf(call: ToolCall, decision: Decision): Ruling {
@@ -64,7 +63,7 @@ function rulingOf(call: ToolCall, decision: Decision): Ruling {
 /** Judges one call of a reply, or redeems its approval. */
 export async function rule(agent: Agent, context: RunContext, call: ToolCall, approval_id?: string): Promise<Ruling> {
   const request = requestOf(agent, context, call, approval_id);
-  return rulingOf(call, await evaluate(agent, request, { surface: 'response', redeem: true }));
+  return rulingOf(call, await evaluateRead(agent, request, { surface: 'response', redeem: true }));
 }
 
 /** What the checks that need no history make of a call now. Nothing is logged or counted. */
@@ -72,7 +71,7 @@ export async function preview(agent: Agent, context: RunContext, call: ToolCall)
   const config = await agent.ledger.refresh();
   const now = agent.runtime.ledgers.now(agent.workspaceId);
   const key = activeKey(config, agent.key.id, now);
-  const { call: read, flaw } = readCallOrFlaw(requestOf(agent, context, call));
+  const { call: read, flaw } = requestOf(agent, context, call);
   return inspect(config, read, { key, surface: 'response', hashing: agent.hashing, now, flaw });
 }
 
@@ -81,7 +80,7 @@ export const isDenied = ({ findings }: Facts): boolean => findings.some(({ match
 /** Judges a call of a tool that was removed from the request. If only the `inbound` surface denies it, it is logged there. */
 export async function ruleOnRemoved(agent: Agent, context: RunContext, call: ToolCall): Promise<Ruling> {
   if (!isDenied(await preview(agent, context, call))) {
-    const decision = await evaluate(agent, requestOf(agent, context, call), { surface: 'inbound' });
+    const decision = await evaluateRead(agent, requestOf(agent, context, call), { surface: 'inbound' });
     if (decision.verdict === 'deny') return rulingOf(call, decision);
   }
   return rule(agent, context, call);

@@ -1,7 +1,7 @@
 import { DAY_MS } from '@/lib/engine/units';
+import { parseExactJson, writeJson } from '../exact-json';
 import type { Agent } from '../gateway/agent';
 import type { Memo } from '../memos/memos';
-import { parseJson, writeJson } from './protocols/json';
 import type { RemovedCall } from './protocols/protocol';
 import type { Ruling } from './rulings';
 
@@ -39,5 +39,5 @@ export function attemptMemo({ runtime }: Agent, key: string, attempt: Attempt, e
 }
 
 export function parseAttempt({ runtime }: Agent, key: string, value: string): Attempt {
-  return parseJson(runtime.keyring.decrypt(value, key)) as Attempt;
+  return parseExactJson(runtime.keyring.decrypt(value, key)) as Attempt;
 }

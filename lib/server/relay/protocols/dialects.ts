@@ -1,4 +1,5 @@
-import { objectOf, omit, stringOf, writeJson, type Json } from './json';
+import { writeJson } from '../../exact-json';
+import { objectOf, omit, stringOf, type Json } from './json';
 
 /** An error as the client will see it, before it takes a protocol's form. */
 export interface Failure {

@@ -1,29 +1,6 @@
-import { isInteger, parse } from 'lossless-json';
-import { configure } from 'safe-stable-stringify';
+import { parseExactJson } from '../../exact-json';
 
 export type Json = Record<string, unknown>;
-
-const LONG_INTEGER = /[:,[]\s*-?\d{16}/;
-
-/** Keeps 64-bit ids exact, as bigints: rounding one would make a tool act on another record. */
-export function parseJson(text: string): unknown {
-  if (!LONG_INTEGER.test(text)) return JSON.parse(text);
-  return parse(text, null, {
-    parseNumber: (digits) => (isInteger(digits) && !Number.isSafeInteger(+digits) ? BigInt(digits) : Number(digits)),
-    onDuplicateKey: ({ newValue }) => newValue,
-  });
-}
-
-const stringify = configure({ bigint: true, deterministic: false });
-
-export function writeJson(value: unknown): string {
-  try {
-    return JSON.stringify(value);
-  } catch {
-    // The native writer is several times faster, but refuses bigints.
-    return stringify(value) ?? 'null';
-  }
-}
 
 export function isObject(value: unknown): value is Json {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -31,7 +8,7 @@ export function isObject(value: unknown): value is Json {
 
 export function parseObject(text: string): Json | undefined {
   try {
-    const value = parseJson(text);
+    const value = parseExactJson(text);
     return isObject(value) ? value : undefined;
   } catch {
     return undefined;

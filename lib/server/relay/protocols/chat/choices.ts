@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { writeJson } from '../../../exact-json';
 import { applyOutcomes, endsCleanly, hasBegun, noticeOf, readArguments } from '../calls';
-import { countOf, isObject, objectOf, omit, stringOf, textOf, writeJson, type Json } from '../json';
+import { countOf, isObject, objectOf, omit, stringOf, textOf, type Json } from '../json';
 import type { Outcome, ToolCall, Turn, Usage } from '../protocol';
 import { nameOf } from './request';
 

@@ -1,4 +1,5 @@
-import { isObject, objectOf, omit, parseObject, stringOf, writeJson, type Json } from '../json';
+import { writeJson } from '../../../exact-json';
+import { isObject, objectOf, omit, parseObject, stringOf, type Json } from '../json';
 import { isCall, legacyCall, withId } from './choices';
 
 interface Draft {

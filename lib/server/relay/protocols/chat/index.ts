@@ -1,6 +1,7 @@
+import { writeJson } from '../../../exact-json';
 import { endsCleanly } from '../calls';
 import { openai } from '../dialects';
-import { isObject, objectOf, objectsOf, omit, textOf, writeJson, type Json } from '../json';
+import { isObject, objectOf, objectsOf, omit, textOf, type Json } from '../json';
 import type { ModelReply, Outcome, Protocol } from '../protocol';
 import { callsOf, endChoices, isCall, legacyCall, readUsage, turnsOfChoices, withId, type Choice } from './choices';
 import { filterOffers, prepare, readTurns } from './request';

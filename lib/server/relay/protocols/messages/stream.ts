@@ -1,6 +1,7 @@
+import { writeJson } from '../../../exact-json';
 import { applyOutcomes, endsCleanly, hasBegun, readArguments } from '../calls';
 import { anthropic, eventFrame, reportedError, type Failure } from '../dialects';
-import { objectOf, objectsOf, stringOf, writeJson, type Json } from '../json';
+import { objectOf, objectsOf, stringOf, type Json } from '../json';
 import { PartOrder, type Part } from '../part-order';
 import type { ModelReply, Outcome, StreamAssembler, Usage } from '../protocol';
 import {

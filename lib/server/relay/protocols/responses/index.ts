@@ -1,6 +1,7 @@
+import { writeJson } from '../../../exact-json';
 import { applyOutcomes } from '../calls';
 import { openai } from '../dialects';
-import { objectsOf, stringOf, writeJson, type Json } from '../json';
+import { objectsOf, stringOf, type Json } from '../json';
 import type { ModelReply, Protocol } from '../protocol';
 import {
   hostedResult,

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { writeJson } from '../../../exact-json';
 import { hasBegun, noticeOf, readArguments } from '../calls';
-import { countOf, isObject, objectOf, objectsOf, omit, stringOf, textOf, writeJson, type Json } from '../json';
+import { countOf, isObject, objectOf, objectsOf, omit, stringOf, textOf, type Json } from '../json';
 import type { Outcome, RemovedCall, ToolCall, ToolResult, Turn, Usage } from '../protocol';
 
 /** How one type of item carries its arguments, and how it is answered when the client never saw it. */
