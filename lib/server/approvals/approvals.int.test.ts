@@ -29,6 +29,17 @@ test('20 parallel redemptions allow exactly one', async () => {
   expect(await hold()).not.toBe(approval_id);
 });
 
+test('a call whose arguments were erased can be rejected, but not approved unseen', async () => {
+  const { ws, decide, hold } = await setUp();
+  const id = await hold({ user_id: 'ann' });
+  await ws.ok.post('/firewall/erasures', { user_id: 'ann' });
+  const { cannot_approve, cannot_decide } = await ws.ok.get(`/firewall/approvals/${id}`);
+  expect([cannot_approve, cannot_decide]).toEqual([expect.stringContaining('erased'), null]);
+  for (const body of [{}, { arguments: MAIL }])
+    expect(await decide(id, body)).toMatchObject({ status: 409, body: { error: { message: cannot_approve } } });
+  expect((await decide(id, { decision: 'reject' })).body.state).toBe('rejected');
+});
+
 test('of two approvers deciding at once, one wins and the other is told', async () => {
   const { ws, decide, hold } = await setUp();
   const other = await ws.newMember('member', { can_approve: true });

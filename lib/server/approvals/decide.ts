@@ -1,13 +1,13 @@
 import type { Ruling } from '@/lib/contracts/approvals';
 import { ApiError, invalidField } from '@/lib/contracts/errors';
-import { approvalKey, type ApprovalRecord, passKey } from '@/lib/engine/approval';
+import { approvalKey, type ApprovalRecord, isWaiting, passKey, stateOf } from '@/lib/engine/approval';
 import { redactText } from '@/lib/engine/redact';
 import { HOUR_MS } from '@/lib/engine/units';
 import type { HeldCall } from '../gateway/judge';
 import type { Scope } from '../http/scope';
 import { readPayload } from '../ledger/read';
 import { prepareEdit } from './edit';
-import { isRequester, whyCannotApprove, whyCannotDecide } from './eligibility';
+import { ARGUMENTS_ERASED, isRequester, whyCannotApprove, whyCannotDecide } from './eligibility';
 import { heldDecision } from './read';
 import { approvalSeq, recordAt, type Step, takeStep } from './steps';
 import { trustTargets } from './trust';
@@ -27,15 +27,7 @@ export async function decideApproval(scope: Scope, id: string, ruling: Ruling): 
   const seq = approvalSeq(workspaceId, id);
   const entry = await heldDecision(scope, seq);
   const approves = ruling.decision === 'approve';
-  const held =
-    ruling.arguments || ruling.trust_targets
-      ? await readPayload<HeldCall>(runtime, workspaceId, 'held', seq)
-      : undefined;
-  if (ruling.arguments && !held)
-    throw new ApiError(
-      'conflict',
-      'The held arguments are gone, so they cannot be edited. The agent has to ask again.',
-    );
+  const held = await readPayload<HeldCall>(runtime, workspaceId, 'held', seq);
   const edit = held && ruling.arguments && (await prepareEdit(scope, entry, held, ruling.arguments));
   if (ruling.trust_targets && (edit || !entry.planted))
     throw invalidField('trust_targets', 'goes only with an unedited call that provenance held');
@@ -46,6 +38,8 @@ export async function decideApproval(scope: Scope, id: string, ruling: Ruling): 
       const record = recordAt(turn, seq);
       const refusal = record && (approves ? whyCannotApprove : whyCannotDecide)(record, actor);
       if (refusal) throw new ApiError('forbidden', refusal);
+      if (approves && !held && record && isWaiting(stateOf(record, turn.now)))
+        throw new ApiError('conflict', ARGUMENTS_ERASED);
       const step: Step = {
         step: STEPS[ruling.decision],
         by: actor.email,

@@ -2,8 +2,11 @@ import { can, describeRequirement, roleAtLeast } from '@/lib/contracts/roles';
 import type { ApprovalRecord } from '@/lib/engine/approval';
 import type { Actor } from '../http/scope';
 
-function isAmong(names: readonly string[], { email, user_id }: Actor): boolean {
-  return names.some((name) => [email.toLowerCase(), user_id].includes(name.trim().toLowerCase()));
+export const ARGUMENTS_ERASED =
+  "This call's arguments have been erased, so nobody can see what would run. Reject it; the agent may ask again.";
+
+function isAmong(names: readonly string[], { email, user_id, member_id }: Actor): boolean {
+  return names.some((name) => [email.toLowerCase(), user_id, member_id].includes(name.trim().toLowerCase()));
 }
 
 export function isRequester({ requesters }: ApprovalRecord, actor: Actor): boolean {

@@ -1,5 +1,5 @@
 import type { ApprovalInput } from '@/lib/contracts/approvals';
-import { type ApprovalRecord, stateOf } from '@/lib/engine/approval';
+import { type ApprovalRecord, isWaiting, stateOf } from '@/lib/engine/approval';
 import type { DecisionEntry } from '@/lib/engine/entries';
 import { idAt } from '@/lib/engine/entry-id';
 import type { JsonObject } from '@/lib/engine/json-path';
@@ -10,14 +10,14 @@ import type { HeldCall } from '../gateway/judge';
 import type { Scope } from '../http/scope';
 import { openPayload } from '../ledger/payloads';
 import { entriesAt, readPayloads } from '../ledger/read';
-import { whyCannotApprove, whyCannotDecide } from './eligibility';
+import { ARGUMENTS_ERASED, whyCannotApprove, whyCannotDecide } from './eligibility';
 
 /** The held arguments while they last, and after that what the log kept. */
 async function readShownArguments(
   { runtime, workspaceId }: Scope,
   seqs: number[],
   whole: boolean,
-): Promise<(seq: number) => JsonObject> {
+): Promise<{ argumentsAt: (seq: number) => JsonObject; isHeld: (seq: number) => boolean }> {
   const held = await readPayloads(runtime.pool, workspaceId, 'held', seqs);
   const logged = await readPayloads(
     runtime.pool,
@@ -25,11 +25,12 @@ async function readShownArguments(
     'arguments',
     seqs.filter((seq) => !held.has(seq)),
   );
-  return (seq) => {
+  const argumentsAt = (seq: number): JsonObject => {
     const data = held.get(seq);
     if (data === undefined) return JSON.parse(logged.get(seq) ?? '{}') as JsonObject;
     return maskForApprover(openPayload<HeldCall>(runtime.keyring, workspaceId, 'held', data).arguments, !whole);
   };
+  return { argumentsAt, isHeld: (seq) => held.has(seq) };
 }
 
 /** A list shortens long arguments. An approver who is about to decide gets them `whole`. */
@@ -48,7 +49,7 @@ export async function presentApprovals(
     records.map(({ seq }) => seq),
   );
   const decisions = new Map(entries.map((entry) => [entry.seq, entry as DecisionEntry]));
-  const argumentsAt = await readShownArguments(
+  const { argumentsAt, isHeld } = await readShownArguments(
     scope,
     records.flatMap(({ seq, edit_seq = seq }) => [seq, edit_seq]),
     whole,
@@ -85,7 +86,7 @@ export async function presentApprovals(
       rollback_owner: tool?.rollback_owner ?? null,
       rollback_instructions: tool?.rollback_instructions ?? null,
       allow_edit: record.allow_edit,
-      cannot_approve: whyCannotApprove(record, actor) ?? null,
+      cannot_approve: whyCannotApprove(record, actor) ?? (isWaiting(state) && !isHeld(seq) ? ARGUMENTS_ERASED : null),
       cannot_decide: whyCannotDecide(record, actor) ?? null,
       joined: record.joined,
       thread: record.thread,
