@@ -12,7 +12,7 @@ import { Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
 import { sendApi } from '@/lib/client/api';
 import { plural } from '@/lib/client/format';
-import { type DateOrder, type Import, importEndpoints } from '@/lib/contracts/imports';
+import { type DateOrder, type Import, importEndpoints, type ImportReport } from '@/lib/contracts/imports';
 import { LIMITS } from '@/lib/contracts/limits';
 import { ImportProgress } from './import-progress';
 
@@ -21,6 +21,26 @@ const dateOrders = [
   { value: 'dmy', label: 'Day first: 31/01/2030' },
   { value: 'mdy', label: 'Month first: 01/31/2030' },
 ] as const;
+
+const NAMES_SHOWN = 10;
+
+function listed(names: string[]): string {
+  const more = names.length - NAMES_SHOWN;
+  return names.slice(0, NAMES_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+function Unused({ report: { ignored_columns, unmatched_key_names } }: { report: ImportReport }): ReactNode {
+  return (
+    <>
+      {ignored_columns.length > 0 && <Callout title="Columns that were ignored">{listed(ignored_columns)}</Callout>}
+      {unmatched_key_names.length > 0 && (
+        <Callout tone="warning" title="Names that match no key">
+          {listed(unmatched_key_names)}. A key created with such a name takes its history.
+        </Callout>
+      )}
+    </>
+  );
+}
 
 interface UploadCardProps {
   running: Import | undefined;
@@ -39,7 +59,7 @@ export function UploadCard({ running, onBusyChange }: UploadCardProps): ReactNod
   const upload = useMutation({
     async mutationFn(body: File) {
       const query = { name: body.name.slice(0, LIMITS.idLength), timezone, date_order: dateOrder || undefined };
-      return (await sendApi(importEndpoints.create, { query }, { body })).json() as Promise<Import>;
+      return (await sendApi(importEndpoints.create, { query }, { body })).json() as Promise<ImportReport>;
     },
     onMutate: () => onBusyChange(true),
     onSettled() {
@@ -94,6 +114,7 @@ export function UploadCard({ running, onBusyChange }: UploadCardProps): ReactNod
             }
           />
         )}
+        {upload.data && <Unused report={upload.data} />}
         <PermissionButton
           permission="anomalies:write"
           type="submit"

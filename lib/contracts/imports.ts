@@ -19,6 +19,12 @@ const importSchema = z.object({
 export type Import = z.output<typeof importSchema>;
 export type ImportInput = z.input<typeof importSchema>;
 
+const importReportSchema = importSchema.extend({
+  ignored_columns: z.array(z.string()).describe('Columns that stand for no field; the first 50'),
+  unmatched_key_names: z.array(z.string()).describe('Their history waits for a key of that name to be created'),
+});
+export type ImportReport = z.output<typeof importReportSchema>;
+
 const importOptions = z.object({
   name: identifier.optional().describe('Shown in the list of imports'),
   timezone: identifier.optional().describe("For times that name no zone; by default, the workspace's"),
@@ -45,7 +51,7 @@ export const importEndpoints = {
     summary: 'Import past calls, all or none; the body is JSON Lines or CSV',
     access: 'anomalies:write',
     query: importOptions,
-    response: importSchema,
+    response: importReportSchema,
   }),
   list: endpoint({
     method: 'GET',

@@ -39,13 +39,15 @@ const POISSON_SPREAD = 0.5;
 const IGNORED_DAYS = 2;
 // For normal noise, the third highest of 14 daily peaks lies about this many deviations out.
 const PEAK_DEVIATIONS = 2.5;
+/** From this many hours on, a series has a daily rhythm and a spread of its own. */
+export const RHYTHM_HOURS = (IGNORED_DAYS + 1) * 24;
 const LEAST_HOURS = 6;
 const YOUNG_RATIO = 3;
 
 export function forecastHour({ totals: history, calm, vouched }: History, floors: Floors, grain: number): Forecast {
   const settled = history.length >= BASELINE_HOURS;
   const floor = history.length >= WEEK_HOURS ? floors.warm : floors.cold;
-  if (history.length < (IGNORED_DAYS + 1) * 24) {
+  if (history.length < RHYTHM_HOURS) {
     const baseline = Math.max(vouched, history.length < LEAST_HOURS ? 0 : median(history));
     return { baseline, threshold: Math.max(floor, YOUNG_RATIO * baseline), spread: POISSON_SPREAD, grain, settled };
   }

@@ -38,13 +38,25 @@ const toHours = (totals: number[], calls?: number): Hour[] =>
 describe('rate spikes', () => {
   it('finds 100 calls on Sunday night, and not the same 100 in a habitually busy hour', () => {
     const counts = habit(3).with(hourOf(2, 0, 3), 100);
-    expect(alertHours(counts)).toEqual([hourOf(2, 0, 3)]);
+    expect(alertHours(counts, 0)).toEqual([hourOf(2, 0, 3)]);
     expect(findAlerts({ start: SUNDAY, counts }).at(-1)).toMatchObject({ count: 100, baseline: 2 });
   });
 
   it('catches a flood in a new workspace, and leaves ordinary first calls alone', () => {
     expect(alertHours([100], 0)).toEqual([0]);
     expect(alertHours([60, 80, 99], 0)).toEqual([]);
+  });
+
+  it.each([10, 14, 20])('takes back first-week spikes that %i days of history show to be habits', (days) => {
+    const next = random(days);
+    const office = Array.from({ length: days * 24 }, (_, hour) => {
+      const working = (Math.floor(hour / 24) % 7) % 6 !== 0 && hour % 24 >= 9 && hour % 24 < 17;
+      return poisson(working ? 150 : 3, next);
+    });
+    expect(alertHours(office, 0)).toEqual([]);
+    expect(alertHours(habit(3).slice(0, days * 24), 0)).toEqual([]);
+    expect(alertHours(office.with(hourOf(0, 1, 3), 150), 0)).toEqual([hourOf(0, 1, 3)]);
+    expect(alertHours(office.with(hourOf(0, 1, 10), 1500), 0)).toEqual([hourOf(0, 1, 10)]);
   });
 
   it('ignores a few calls where there are usually none', () => {

@@ -1,4 +1,4 @@
-import { BASELINE_HOURS, forecastHour, median, usualWeek, type Floors, type Forecast } from './forecast';
+import { BASELINE_HOURS, forecastHour, median, RHYTHM_HOURS, usualWeek, type Floors, type Forecast } from './forecast';
 import { WEEK_HOURS, type WallClock } from './wall-clock';
 
 export const METRICS = ['calls', 'cost'] as const;
@@ -30,6 +30,7 @@ export function isSpike(hour: Pick<Hour, 'total' | 'forecast'>): boolean {
 export class Series<H extends Hour> {
   private readonly byLocalHour = new Map<number, Hour>();
   private readonly firstLocalHour: number;
+  private lastLocalHour = 0;
 
   /** `hours` may be only the recent part of a series whose first hour began at `since`. */
   constructor(
@@ -42,14 +43,13 @@ export class Series<H extends Hour> {
     for (const hour of hours) {
       // The hour that repeats when clocks go back is represented by its busier half.
       const localHour = clock.localHour(hour.start);
+      this.lastLocalHour = Math.max(this.lastLocalHour, localHour);
       if (hour.total >= (this.byLocalHour.get(localHour)?.total ?? 0)) this.byLocalHour.set(localHour, hour);
     }
   }
 
   forecast(at: number): Forecast {
-    const past = this.before(at);
-    const history = { totals: past.map(learnedTotal), calm: past.map(calmTotal), vouched: vouchedTotal(past, 0) };
-    return forecastHour(history, FLOORS[this.metric], this.grain(past));
+    return this.forecastFrom(this.before(at));
   }
 
   /** The usual total of each of the 168 hours from `at` on. */
@@ -62,7 +62,23 @@ export class Series<H extends Hour> {
   rescore(from: number): H[] {
     const hours = this.hours.filter((hour) => hour.start >= from).sort((a, b) => a.start - b.start);
     for (const hour of hours) hour.forecast = hour.total >= FLOORS[this.metric].warm ? this.forecast(hour.start) : null;
+    for (const hour of hours.filter(isSpike)) this.reconsider(hour);
     return hours;
+  }
+
+  /** In its first week a series cannot know its habits, so a spike there is judged again by the fortnight after it. */
+  private reconsider(hour: Hour): void {
+    const localHour = this.clock.localHour(hour.start);
+    const length = Math.min(BASELINE_HOURS, this.lastLocalHour - localHour);
+    if (localHour - this.firstLocalHour >= WEEK_HOURS || length < RHYTHM_HOURS) return;
+    const mirrored = Array.from({ length }, (_, index) => this.byLocalHour.get(localHour + length - index));
+    const hindsight = this.forecastFrom(mirrored);
+    if (hour.total < hindsight.threshold) hour.forecast = { ...hindsight, settled: false };
+  }
+
+  private forecastFrom(past: (Hour | undefined)[]): Forecast {
+    const history = { totals: past.map(learnedTotal), calm: past.map(calmTotal), vouched: vouchedTotal(past, 0) };
+    return forecastHour(history, FLOORS[this.metric], this.grain(past));
   }
 
   private before(at: number): (Hour | undefined)[] {

@@ -63,6 +63,15 @@ it('shows a retry loop and a new path to egress with no rule written, and blocks
   expect(JSON.stringify(await ws.ok.get('/firewall/runs/run-1'))).toContain(feed[0].id);
 });
 
+it('names a key as the list of keys does, and by its id only beside a namesake', async () => {
+  const { ws, agent } = await setUp();
+  await send(agent, 6, retry);
+  await ws.ok.post(`/keys/${agent.id}/rotate`);
+  await findingWith(ws, { key: 'analyst' });
+  await ws.newAgent({ name: 'analyst' });
+  await findingWith(ws, { key: `analyst (id …${agent.id.slice(-4)})` });
+});
+
 it('counts denied calls in a loop', async () => {
   const ws = await newWorkspace();
   const agent = await ws.newAgent();

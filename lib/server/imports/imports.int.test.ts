@@ -21,7 +21,7 @@ it('surfaces 100 queries on Sunday at 03:00, and not on a habitually busy Tuesda
   const counts = Array.from({ length: 3 * 168 }, (_, hour): number => (hour % 168 === 2 * 24 + 14 ? 100 : 2));
   const calls = hourlyCalls(start, counts.with(336 + 3, 100));
   expect(await importCalls(ws, calls)).toMatchObject({ imported: calls.length, state: 'done' });
-  expect((await feedOf(ws)).filter(({ first_seen }) => Date.parse(first_seen) >= start + 7 * DAY_MS)).toMatchObject([
+  expect(await feedOf(ws)).toMatchObject([
     {
       kind: 'rate_spike',
       count: 100,
@@ -30,6 +30,27 @@ it('surfaces 100 queries on Sunday at 03:00, and not on a habitually busy Tuesda
       first_seen: new Date(start + 339 * HOUR_MS).toISOString(),
     },
   ]);
+});
+
+it('withdraws a first-week spike once a later file shows it to be a habit', async () => {
+  const ws = await newWorkspace();
+  const week = Array<number>(168).fill(2).with(62, 100);
+  await importCalls(ws, hourlyCalls(sundayBefore(2), week));
+  expect(await feedOf(ws)).toMatchObject([{ count: 100 }]);
+  await importCalls(ws, hourlyCalls(sundayBefore(1), week));
+  expect(await feedOf(ws)).toEqual([]);
+});
+
+it('gives history to a key named in any case, and says what it could not use', async () => {
+  const ws = await newWorkspace();
+  await ws.newAgent({ name: 'bot' });
+  const flood = (key_name: string) => hourlyCalls(sundayBefore(1), [100], { key_name, region: 'eu' });
+  expect(await importCalls(ws, [...flood('Bot'), ...flood('Later')])).toMatchObject({
+    ignored_columns: ['region'],
+    unmatched_key_names: ['Later'],
+  });
+  await ws.newAgent({ name: 'LATER' });
+  for (const key of ['bot', 'LATER']) await findingWith(ws, { key });
 });
 
 it('finds what the scoring script finds, however the calls are ordered and split', async () => {

@@ -4,12 +4,13 @@ import type { ResponseInputOf } from '@/lib/contracts/endpoint';
 import { ApiError, notFound } from '@/lib/contracts/errors';
 import type { importEndpoints, ImportInput, ImportOptions } from '@/lib/contracts/imports';
 import { toUsd } from '@/lib/engine/units';
+import { findKeysByName } from '@/lib/server/anomalies/detection/imported-keys';
 import type { Import } from '@/lib/server/db/generated/client';
 import type { Scope } from '@/lib/server/http/scope';
 import { newId } from '@/lib/server/ids';
 import { changeConfig } from '@/lib/server/ledger/change-config';
 import { readCursor, toPage, writeCursor } from '@/lib/server/paging';
-import { receiveCalls } from './receive';
+import { receiveCalls, type Received } from './receive';
 import { scoreImport } from './score';
 import { BEFORE_ALL, type ImportRef, readCalls } from './stored-calls';
 
@@ -20,7 +21,7 @@ function toImport(row: Import): ImportInput {
 }
 
 /** The one step that makes an import real: before it nothing counts, and after it everything will. */
-function accept(scope: Scope, ref: ImportRef, file: Awaited<ReturnType<typeof receiveCalls>>): Promise<void> {
+function accept(scope: Scope, ref: ImportRef, file: Received['file']): Promise<void> {
   return changeConfig(scope, async (tx) => {
     const same = await tx.import.findFirst({ where: { workspace_id: ref.workspace_id, digest: file.digest } });
     if (same) {
@@ -42,7 +43,7 @@ export async function importCalls(
   scope: Scope,
   body: AsyncIterable<Uint8Array>,
   options: ImportOptions,
-): Promise<ImportInput> {
+): Promise<ResponseInputOf<typeof importEndpoints.create>> {
   const { runtime, workspaceId, actor } = scope;
   const { db, stopping } = runtime;
   const running = await db.import.count({
@@ -53,8 +54,10 @@ export async function importCalls(
   }
   const ref = { workspace_id: workspaceId, id: newId('imp') };
   await db.import.create({ data: { ...ref, name: options.name, state: 'reading', created_by: actor.email } });
+  let received: Received;
   try {
-    await accept(scope, ref, await receiveCalls(scope, ref, body, options));
+    received = await receiveCalls(scope, ref, body, options);
+    await accept(scope, ref, received.file);
   } catch (error) {
     // The job deletes its rows, so that the refusal need not wait for that.
     await db.import.updateMany({ where: { ...ref, state: 'reading' }, data: { state: 'discarded' } });
@@ -65,7 +68,12 @@ export async function importCalls(
   } catch (err) {
     if (!stopping.aborted) runtime.logger.error({ err }, 'scoring an import failed; it will be resumed');
   }
-  return toImport(await db.import.findUniqueOrThrow({ where: { workspace_id_id: ref } }));
+  const keyIdOf = await findKeysByName(db, workspaceId, received.keyNames);
+  return {
+    ...toImport(await db.import.findUniqueOrThrow({ where: { workspace_id_id: ref } })),
+    ignored_columns: received.ignoredColumns,
+    unmatched_key_names: received.keyNames.filter((name) => !keyIdOf(name)),
+  };
 }
 
 export async function listImports(

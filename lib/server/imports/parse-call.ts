@@ -7,6 +7,7 @@ import { assertSound, validate } from '@/lib/contracts/validate';
 import { findEgress } from '@/lib/engine/destinations';
 import type { JsonObject } from '@/lib/engine/json-path';
 import { redactText } from '@/lib/engine/redact';
+import { squashName } from '@/lib/engine/registry';
 import { HOUR_MS, toMicros } from '@/lib/engine/units';
 import type { ImportedCall } from '@/lib/server/db/generated/client';
 import type { Keyring } from '@/lib/server/secrets/keyring';
@@ -55,7 +56,8 @@ export function parseCall({ line, fields }: FileRecord, times: TimeReader, keyri
       key_name: redactText(key_name?.replace(/\s/g, ' ').trim() ?? '', ['secrets']),
       run_id: run_id ?? null,
       conversation_id: conversation_id ?? null,
-      args_digest: args == null ? null : keyring.digest('imported-call', `${tool_name} ${canonicalize(args)}`),
+      args_digest:
+        args == null ? null : keyring.digest('imported-call', `${squashName(tool_name)} ${canonicalize(args)}`),
       egress: findEgress({ args } as JsonObject, destination).egress,
       cost_micros: toMicros(parseCost(cost_usd ?? 0)),
     };

@@ -1,5 +1,6 @@
 import { CsvError, parse, type Parser } from 'csv-parse';
 import { LIMITS } from '@/lib/contracts/limits';
+import { type Columns, columnsOf, readHeader } from './columns';
 import { badFile, badLine } from './line-error';
 import { type FileRecord, prefixed, through } from './streams';
 
@@ -7,35 +8,14 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const LINE_BREAKS = ['\r\n', '\n', '\r'];
 const LINE_BREAK = /\r\n|\n|\r/g;
 
-/** By header, once its case, spaces and punctuation are gone. Other columns are ignored. */
-const FIELDS = new Map(
-  Object.entries({
-    at: 'at',
-    toolname: 'tool_name',
-    keyname: 'key_name',
-    arguments: 'arguments',
-    runid: 'run_id',
-    conversationid: 'conversation_id',
-    destination: 'destination',
-    costusd: 'cost_usd',
-  }),
-);
-/** Used only when the file has no column of the field's own name. */
-const SYNONYMS = new Map(
-  Object.entries({ timestamp: 'at', time: 'at', tool: 'tool_name', args: 'arguments', cost: 'cost_usd' }),
-);
-
-function columnsOf(header: string[]): (string | undefined)[] {
-  const names = header.map((name) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, ''));
-  const exact = names.map((name) => FIELDS.get(name));
-  return names.map((name, index) => {
-    const synonym = SYNONYMS.get(name);
-    return exact[index] ?? (exact.includes(synonym) ? undefined : synonym);
-  });
+interface Header {
+  line: number;
+  offset: number;
+  delimiter: string;
 }
 
 /** The header is the first line that names both required columns, which passes over titles and notes. */
-function findHeader(head: string): { line: number; offset: number; delimiter: string } {
+export function findHeader(head: string): Header | undefined {
   let line = 0;
   for (const { 0: text, index: offset } of head.matchAll(/[^\r\n]*(?:\r\n|\n|\r|$)/g)) {
     line++;
@@ -45,11 +25,16 @@ function findHeader(head: string): { line: number; offset: number; delimiter: st
     });
     if (delimiter) return { line, offset, delimiter };
   }
-  throw badFile('is neither JSON Lines nor CSV with a header that names the columns at and tool_name');
+  return undefined;
 }
 
-export async function* readCsv(head: string, rest: AsyncIterable<string>): AsyncGenerator<FileRecord> {
+export async function* readCsv(
+  head: string,
+  rest: AsyncIterable<string>,
+  ignored: Set<string>,
+): AsyncGenerator<FileRecord> {
   const header = findHeader(head);
+  if (!header) throw badFile('is neither JSON Lines nor CSV with a header that names the columns at and tool_name');
   const parser: Parser = parse({
     delimiter: header.delimiter,
     record_delimiter: LINE_BREAKS,
@@ -61,7 +46,7 @@ export async function* readCsv(head: string, rest: AsyncIterable<string>): Async
     skip_records_with_error: true,
     on_skip: (error) => void parser.push(error),
   });
-  let columns: (string | undefined)[] | undefined;
+  let columns: Columns | undefined;
   let next = header.line;
   for await (const cells of through<string[] | CsvError>(prefixed(head.slice(header.offset), rest), parser)) {
     const line = next;
@@ -75,22 +60,15 @@ export async function* readCsv(head: string, rest: AsyncIterable<string>): Async
     next += cells.reduce((lines, cell) => lines + (cell.match(LINE_BREAK)?.length ?? 0), 1);
     if (cells.every((cell) => cell === '')) continue;
     if (columns) yield { line, fields: toFields(line, columns, cells) };
-    else columns = readHeader(line, cells);
+    else columns = readHeader(line, cells.slice(0, cells.findLastIndex((cell) => cell !== '') + 1), ignored);
   }
 }
 
-function readHeader(line: number, cells: string[]): (string | undefined)[] {
-  const columns = columnsOf(cells.slice(0, cells.findLastIndex((cell) => cell !== '') + 1));
-  const twice = columns.find((field, index) => field !== undefined && columns.indexOf(field) !== index);
-  if (twice) throw badLine(line, `has two columns for ${twice}; remove one`);
-  return columns;
-}
-
-function toFields(line: number, columns: (string | undefined)[], cells: string[]): Record<string, string> {
+function toFields(line: number, columns: Columns, cells: string[]): Record<string, string> {
   // Cells under no header mean that a value spilled over, and everything after it has shifted.
-  if (cells.some((cell, index) => index >= columns.length && cell !== '') || cells.length < columns.length) {
+  if (cells.some((cell, index) => index >= columns.length && cell !== '')) {
     const counts = `has ${cells.length} values where the header has ${columns.length}`;
-    throw badLine(line, `${counts}; give every column a value, and quote any that holds the separator`);
+    throw badLine(line, `${counts}; quote any value that holds the separator`);
   }
   const fields: Record<string, string> = {};
   columns.forEach((field, index) => {

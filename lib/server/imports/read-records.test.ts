@@ -10,7 +10,10 @@ import { readRecords } from './read-records';
 
 const keyring = createKeyring({ encryption: Buffer.alloc(32), derivation: Buffer.alloc(32) });
 
-async function read(file: string | Buffer, { zone = 'UTC', order = undefined as DateOrder | undefined } = {}) {
+async function read(
+  file: string | Buffer,
+  { zone = 'UTC', order = undefined as DateOrder | undefined, ignored = new Set<string>() } = {},
+) {
   const bytes = Buffer.from(file);
   const size = bytes.length > 10_000 ? 65_536 : 7;
   const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) =>
@@ -18,7 +21,7 @@ async function read(file: string | Buffer, { zone = 'UTC', order = undefined as 
   );
   const times = new TimeReader(new WallClock(zone), order);
   const calls = [];
-  for await (const record of readRecords(Readable.from(chunks))) {
+  for await (const record of readRecords(Readable.from(chunks), ignored)) {
     const { line: _line, ...call } = parseCall(record, times, keyring);
     calls.push(call);
   }
@@ -52,7 +55,14 @@ describe('files as people save them', () => {
       'tabs and other columns',
       'note\ttimestamp\ttool\tkeyName\targs\tcost\nx\t1742911509\tdb.query\tZoë\t{"a":1,"b":2}\t$0.25',
     ],
+    ['omitted trailing cells', CLEAN.replace('cost_usd', 'cost_usd,run_id,destination')],
+    ['arguments first', `Arguments;Timestamp;Tool;Key;Cost\n{"a":1,"b":2};${AT};db.query;Zoë;0.25`],
     ['JSON Lines', LINE],
+    ['JSON Lines under a title', `Agent calls, March\n\n${LINE}`],
+    [
+      'JSON Lines with other names',
+      JSON.stringify({ At: AT, Tool_Name: 'db.query', key: 'Zoë', args: { a: 1, b: 2 }, cost: 0.25 }),
+    ],
     ['JSON Lines with a BOM, CRLF and blank lines', `\uFEFF\r\n${LINE}\r\n\r\n`],
   ])('gives the same call from %s', async (_, file) => {
     expect(await read(file)).toEqual(await read(CLEAN));
@@ -72,6 +82,20 @@ describe('files as people save them', () => {
     'March 25, 2025, 2:05:09 pm',
   ])('reads the time %s', async (time) => {
     expect((await read(`at,tool_name\n"${time}",t`))[0]?.at).toBe(AT);
+  });
+
+  it.each([
+    `Time,Timestamp,Tool,Run,Region\n14:05,${AT},t,r,eu`,
+    JSON.stringify({ Time: '14:05', Timestamp: AT, Tool: 't', Run: 'r', Region: 'eu' }),
+  ])('names the columns that it ignores in %j', async (file) => {
+    const ignored = new Set<string>();
+    expect(await read(file, { ignored })).toMatchObject([{ at: AT, tool_name: 't', run_id: 'r' }]);
+    expect([...ignored]).toEqual(['Time', 'Region']);
+  });
+
+  it('takes two spellings of a tool for the same call', async () => {
+    const [one, other] = await read(`${LINE}\n${LINE.replace('db.query', 'DB_query')}`);
+    expect(other?.args_digest).toBe(one?.args_digest);
   });
 
   it('takes the zone and the date order that it is given', async () => {
@@ -113,6 +137,7 @@ describe('refusals', () => {
 
   it.each<[string, string | Buffer, RegExp]>([
     ['broken JSON', `${LINE}\n\n{"at":`, /^Line 3: is not valid JSON/],
+    ['a first line that was cut', `${LINE.slice(-20)}\n${LINE}`, /^Line 1: is not valid JSON/],
     ['a line that is no object', `${LINE}\n7`, /^Line 2: must be a JSON object/],
     ['an endless line', `${LINE}\n{"a":"${'x'.repeat(5 << 20)}`, /^Line 2: is longer than/],
     ['mixed date orders', 'at,tool_name\n25/03/2025 10:00,t\n03/26/2025 10:00,t', /^Line 3: .* other way round/],

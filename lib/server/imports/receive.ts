@@ -15,6 +15,12 @@ import { type ImportRef, insertCalls } from './stored-calls';
 const CALLS_AT_ONCE = 2000;
 const PACE_EVERY = 200;
 
+export interface Received {
+  file: { digest: string; first_at: number; last_at: number };
+  keyNames: string[];
+  ignoredColumns: string[];
+}
+
 async function clockFor({ runtime, workspaceId }: Scope, timezone: string | undefined): Promise<WallClock> {
   if (!timezone) return (await readSession(runtime.db, workspaceId)).clock;
   try {
@@ -30,7 +36,7 @@ export async function receiveCalls(
   ref: ImportRef,
   body: AsyncIterable<Uint8Array>,
   { timezone, date_order }: ImportOptions,
-): Promise<{ digest: string; first_at: number; last_at: number }> {
+): Promise<Received> {
   const { runtime } = scope;
   const times = new TimeReader(await clockFor(scope, timezone), date_order);
   const hash = createHash('sha256');
@@ -47,13 +53,14 @@ export async function receiveCalls(
 
   const pace = createPacer();
   const keyNames = new Set<string>();
+  const ignored = new Set<string>();
   const span = { first_at: Infinity, last_at: 0 };
   let count = 0;
   let batch: PastCall[] = [];
   // One batch is stored while the next is parsed.
   let storing = Promise.resolve();
   try {
-    for await (const record of readRecords(hashed())) {
+    for await (const record of readRecords(hashed(), ignored)) {
       const call = parseCall(record, times, runtime.keyring);
       if (keyNames.add(call.key_name).size > LIMITS.importKeyNames) {
         throw badLine(call.line, `key_name: a file may name at most ${LIMITS.importKeyNames} keys; check that column`);
@@ -75,5 +82,6 @@ export async function receiveCalls(
   }
   if (count === 0) throw badFile('has a header and no calls');
   await insertCalls(runtime, ref, batch);
-  return { digest: runtime.keyring.digest('import', hash.digest('hex')), ...span };
+  const file = { digest: runtime.keyring.digest('import', hash.digest('hex')), ...span };
+  return { file, keyNames: [...keyNames].filter(Boolean), ignoredColumns: [...ignored] };
 }

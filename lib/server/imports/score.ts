@@ -1,8 +1,7 @@
 import { createMemory, openStream } from '@/lib/engine/anomalies/stream';
 import { Tally } from '@/lib/engine/anomalies/tally';
-import type { KeyOptions } from '@/lib/engine/config-types';
 import { addHours } from '@/lib/server/anomalies/detection/hours';
-import { unclaimedKeyId } from '@/lib/server/anomalies/detection/imported-keys';
+import { findKeysByName, unclaimedKeyId } from '@/lib/server/anomalies/detection/imported-keys';
 import { recordLoops } from '@/lib/server/anomalies/detection/loops';
 import { recordPaths } from '@/lib/server/anomalies/detection/paths';
 import { lockSession, type Session } from '@/lib/server/anomalies/detection/session';
@@ -17,16 +16,6 @@ import { BEFORE_ALL, type ImportRef, readCalls } from './stored-calls';
 const CALLS_AT_ONCE = 4000;
 const MEMORY_BYTES = 4 * 1024 * 1024;
 
-/** Of several keys with one name, the newest that is not revoked takes the history. */
-async function keyIdsByName({ tx, workspaceId }: Session, calls: PastCall[]): Promise<Map<string, string>> {
-  const keys = await tx.agentKey.findMany({
-    where: { workspace_id: workspaceId, name: { in: [...new Set(calls.map(({ key_name }) => key_name))] } },
-    orderBy: [{ revoked_at: { sort: 'asc', nulls: 'last' } }, { id: 'asc' }],
-    select: { id: true, name: true, options: true },
-  });
-  return new Map(keys.map(({ id, name, options }) => [name, (options as KeyOptions).lineage_id ?? id]));
-}
-
 /**
  * Puts an accepted import through the detectors, in time order and in short transactions. Each chunk counts once,
  * whoever gets to it first, so after a crash this simply runs again.
@@ -38,9 +27,13 @@ export async function scoreImport(runtime: Runtime, ref: ImportRef, signal: Abor
   const observe = createObserver((await loadConfigSource(db, ref.workspace_id)).tools);
 
   async function scoreChunk(session: Session, calls: PastCall[], scored: number): Promise<void> {
-    const keyIds = await keyIdsByName(session, calls);
+    const keyIdOf = await findKeysByName(
+      session.tx,
+      ref.workspace_id,
+      calls.map(({ key_name }) => key_name),
+    );
     const tally = new Tally(stream, session.clock);
-    for (const call of calls) observe(tally, call, keyIds.get(call.key_name) ?? unclaimedKeyId(call.key_name));
+    for (const call of calls) observe(tally, call, keyIdOf(call.key_name) ?? unclaimedKeyId(call.key_name));
     const claimed = await session.tx.import.updateMany({
       where: { ...ref, scored },
       data: { scored: scored + calls.length },

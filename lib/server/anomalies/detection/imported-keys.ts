@@ -1,10 +1,29 @@
+import type { KeyOptions } from '@/lib/engine/config-types';
+import type { Tx } from '@/lib/server/db/client';
 import type { Session } from './session';
 
 const PREFIX = 'name:';
 
+/** A name in other letter case will do. Of several keys with one name, the newest that is not revoked is meant. */
+export async function findKeysByName(
+  db: Tx,
+  workspaceId: string,
+  names: string[],
+): Promise<(name: string) => string | undefined> {
+  const keys = await db.agentKey.findMany({
+    where: { workspace_id: workspaceId, name: { in: [...new Set(names)], mode: 'insensitive' } },
+    orderBy: [{ revoked_at: { sort: 'asc', nulls: 'last' } }, { id: 'asc' }],
+    select: { id: true, name: true, options: true },
+  });
+  const named = keys.map(({ id, name, options }) => [name, (options as KeyOptions).lineage_id ?? id] as const);
+  const exact = new Map(named);
+  const lowered = new Map(named.map(([name, id]) => [name.toLowerCase(), id]));
+  return (name) => exact.get(name) ?? lowered.get(name.toLowerCase());
+}
+
 /** Stands in for the id of a key that an import names and the workspace does not have. */
 export function unclaimedKeyId(name: string): string {
-  return PREFIX + name;
+  return PREFIX + name.toLowerCase();
 }
 
 export function unclaimedKeyName(keyId: string): string | undefined {

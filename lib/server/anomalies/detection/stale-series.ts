@@ -1,3 +1,5 @@
+import { BASELINE_HOURS } from '@/lib/engine/anomalies/forecast';
+import { WEEK_HOURS } from '@/lib/engine/anomalies/wall-clock';
 import { HOUR_MS } from '@/lib/engine/units';
 import { isScored, REACHES_FLOOR, rescoreHours, type Stretch, stretchesOf } from './hours';
 import type { Session } from './session';
@@ -5,6 +7,8 @@ import { recordSpikes } from './spikes';
 
 const CANDIDATES = 500;
 const HOURS_AT_ONCE = 4000;
+/** Hours this near the start of a series bear on the spikes of its first week. */
+const HINDSIGHT_MS = (WEEK_HOURS + BASELINE_HOURS) * HOUR_MS;
 
 export async function markStale({ tx, workspaceId }: Session, hours: Stretch[]): Promise<void> {
   await tx.$executeRaw`
@@ -23,13 +27,18 @@ export async function rescoreStale(session: Session): Promise<boolean> {
   const { tx, workspaceId } = session;
   // A series that never reaches the floor has nothing to score.
   const candidates = await tx.$queryRaw<(Stretch & { last_busy: number | null })[]>`
-    SELECT key_id, tool_name, metric, start, (
+    SELECT key_id, tool_name, metric, widened.start, (
       SELECT max(h.start) FROM anomaly_hours h
       WHERE (h.workspace_id, h.key_id, h.tool_name, h.metric) = (s.workspace_id, s.key_id, s.tool_name, s.metric)
-        AND h.start >= s.start
+        AND h.start >= widened.start
         AND ${REACHES_FLOOR}
     ) AS last_busy
-    FROM anomaly_stale_series s WHERE workspace_id = ${workspaceId}
+    FROM anomaly_stale_series s, LATERAL (
+      SELECT CASE WHEN s.start <= min(h.start) + ${HINDSIGHT_MS}::float8 THEN min(h.start) ELSE s.start END AS start
+      FROM anomaly_hours h
+      WHERE (h.workspace_id, h.key_id, h.tool_name, h.metric) = (s.workspace_id, s.key_id, s.tool_name, s.metric)
+    ) widened
+    WHERE workspace_id = ${workspaceId}
     ORDER BY key_id, tool_name, metric LIMIT ${CANDIDATES}`;
   let hours = 0;
   const taken = candidates.filter(({ start, last_busy }) => {

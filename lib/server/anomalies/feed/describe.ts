@@ -1,8 +1,10 @@
 import type { AnomalyInput, AnomalyStatus } from '@/lib/contracts/anomalies';
 import { MANY } from '@/lib/engine/anomalies/call';
 import { severityOf, suggestFix } from '@/lib/engine/anomalies/severity';
+import type { KeyOptions } from '@/lib/engine/config-types';
 import { HOUR_MS, toUsd } from '@/lib/engine/units';
 import type { Tx } from '@/lib/server/db/client';
+import { groupBy } from '@/lib/server/group-by';
 import type { Finding, StoredFinding } from '../detection/findings';
 import { unclaimedKeyName } from '../detection/imported-keys';
 import { isSnoozed } from './snooze';
@@ -10,7 +12,7 @@ import { isSnoozed } from './snooze';
 const whole = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
 const dollars = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD' });
 
-/** Gives each finding's key as anyone may see it: its name and the end of its id, and nothing of its secret. */
+/** Gives each finding's key as anyone may see it: its name, and the end of its id if others have that name. */
 export async function describeKeys(
   db: Tx,
   workspaceId: string,
@@ -21,10 +23,19 @@ export async function describeKeys(
     select: { id: true, name: true },
   });
   const names = new Map(keys.map(({ id, name }) => [id, name]));
+  const namesakes = await db.agentKey.findMany({
+    where: { workspace_id: workspaceId, name: { in: [...names.values()] } },
+    select: { id: true, name: true, options: true },
+  });
+  const originals = groupBy(
+    namesakes.filter(({ id, options }) => ((options as KeyOptions).lineage_id ?? id) === id),
+    ({ name }) => name,
+  );
   return ({ key_id }) => {
     const imported = unclaimedKeyName(key_id);
     if (imported !== undefined) return imported || 'an unnamed key';
-    return `${names.get(key_id) ?? 'a deleted key'} (…${key_id.slice(-4)})`;
+    const name = names.get(key_id) ?? 'a deleted key';
+    return originals.get(name)?.length === 1 ? name : `${name} (id …${key_id.slice(-4)})`;
   };
 }
 

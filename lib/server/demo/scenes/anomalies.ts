@@ -13,6 +13,9 @@ const TEAMS = [
   { key_name: 'Coding agent', routine: code },
 ] as const;
 
+/** Each day's coding session, so that the one played later takes no new path. */
+const CODING_SESSION = ['Grep', 'Read', 'Edit', 'Bash', 'Write'];
+
 function runsAt(time: Date): number {
   const hour = time.getUTCHours();
   const working = time.getUTCDay() % 6 !== 0 && hour >= 7 && hour < 19;
@@ -35,6 +38,10 @@ async function pastCalls(until: number): Promise<object[]> {
         return unread;
       };
       await routine({ say: () => Promise.resolve(), think: () => unread, call }, dice);
+    }
+    if (time.getUTCHours() === 10) {
+      for (const [step, tool_name] of CODING_SESSION.entries())
+        calls.push({ at: hour + step * 4000, key_name: 'Claude Code', run_id: `session-${hour}`, tool_name });
     }
     if (time.getUTCDay() === 0 && time.getUTCHours() === 3 && until - hour <= 7 * DAY_MS) {
       for (let query = 0; query < 100; query++) {
