@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { JWK } from 'jose';
 import { verifyExport } from '@/lib/server/evidence/verify-export';
 import { OperatorError } from '@/lib/server/operator-error';
+import { fileError } from './file-error';
 import { linesOf } from './read-lines';
 
 async function readKeys(file: string): Promise<JWK[]> {
@@ -13,9 +14,11 @@ async function readKeys(file: string): Promise<JWK[]> {
 /** Exits with 1 unless the export is intact. */
 export async function verifyCommand(file: string, { jwks, json }: { jwks?: string; json?: boolean }): Promise<void> {
   const trusted = jwks === undefined ? undefined : await readKeys(jwks);
-  const { header, ...verification } = await verifyExport(await linesOf(file), trusted).catch((error: unknown) => {
-    throw new OperatorError(`${file}: ${(error as Error).message}`);
-  });
+  const { header, ...verification } = await linesOf(file)
+    .then((lines) => verifyExport(lines, trusted))
+    .catch((error: unknown) => {
+      throw fileError(file, error);
+    });
   if (!verification.ok) process.exitCode = 1;
   if (json) return console.log(JSON.stringify({ ...verification, keys_trusted: trusted !== undefined }));
   console.log(`${verification.ok ? 'OK' : 'FAILED'}: ${verification.message}`);

@@ -33,6 +33,12 @@ test.each([
   expect(await runCli(args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
 });
 
+test.each(['audit verify absent', 'audit verify log --jwks absent', 'policy test absent'])(
+  '%s names the missing file',
+  async (command) =>
+    expectPlainFailure(await runCli(command.split(' ')), 'sluice: absent: no such file or directory\n'),
+);
+
 test('a start that cannot work exits 1 and names the mend', async () => {
   const server = await startServer({ database: 'postgres' });
   const start = (env: object) => runCli(START, { env: { ...server.storage.env, ...env } });

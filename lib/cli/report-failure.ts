@@ -1,4 +1,5 @@
 import { CommanderError } from 'commander';
+import { fileError } from './file-error';
 
 const EXIT_FAILED = 1;
 const EXIT_BAD_USAGE = 2;
@@ -10,6 +11,7 @@ const isBug = (error: unknown): boolean =>
 export function reportFailure(error: unknown): never {
   // Commander has already printed its own message.
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : EXIT_BAD_USAGE);
-  console.error('sluice:', isBug(error) ? error : (error as Error).message);
+  const { path } = Object(error) as NodeJS.ErrnoException;
+  console.error('sluice:', isBug(error) ? error : (path ? fileError(path, error) : (error as Error)).message);
   process.exit(EXIT_FAILED);
 }

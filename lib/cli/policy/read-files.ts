@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { PolicyFile } from '@/lib/server/policy-file/schema';
 import { joinPolicyFiles, parsePolicyFile } from '@/lib/server/policy-file/parse';
+import { fileError } from '../file-error';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -10,7 +11,7 @@ export function readPolicyFiles(paths: string[]): PolicyFile {
       try {
         return parsePolicyFile(utf8.decode(readFileSync(path)));
       } catch (error) {
-        throw new Error(`${path}: ${(error as Error).message}`, { cause: error });
+        throw fileError(path, error);
       }
     }),
   );

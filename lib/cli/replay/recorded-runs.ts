@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { identifier } from '@/lib/contracts/common';
 import { validate } from '@/lib/contracts/validate';
+import { fileError } from '../file-error';
 import { linesOf } from '../read-lines';
 
 const callSchema = z.object({
@@ -36,7 +37,7 @@ export async function* readRuns(files: string[]): AsyncGenerator<RecordedRun> {
     } catch (error) {
       const hint = error instanceof SyntaxError ? '. Each line must be one run, as a JSON object' : '';
       const place = error instanceof SyntaxError || 'details' in (error as Error) ? `${file}:${number}` : file;
-      throw new Error(`${place}: ${(error as Error).message}${hint}.`, { cause: error });
+      throw new Error(`${fileError(place, error).message}${hint}.`, { cause: error });
     }
   }
 }

@@ -89,7 +89,7 @@ export async function openEmbeddedHost(dataDir: string, logger: Logger): Promise
   const lock = await lockFolder(path.join(dataDir, 'lock'), { waitMs: 2000 });
   if ('heldBy' in lock) {
     throw new OperatorError(
-      `Another Sluice (process ${lock.heldBy}) is using ${dataDir}. Stop it, or set SLUICE_DATA_DIR to another folder.`,
+      `Another Sluice (process ${lock.heldBy}) is using ${dataDir}. Stop it first: the embedded database serves one process at a time.`,
     );
   }
   const host = new EmbeddedHost(embeddedFolder(dataDir), logger, lock.release);
