@@ -52,6 +52,8 @@ test('a Member triages, but can neither open the trace nor snooze', async ({ pag
     await expect(sheet.getByRole('button', { name })).toBeDisabled();
 
   await sheet.getByRole('textbox', { name: 'Comment' }).fill('The warehouse grant lapsed.');
+  await page.keyboard.press('Escape');
+  await page.getByRole('alertdialog').getByRole('button', { name: 'Cancel' }).click();
   await sheet.getByRole('button', { name: 'Add comment' }).click();
   await expect(sheet.getByRole('listitem').filter({ hasText: 'The warehouse grant lapsed.' })).toBeVisible();
   await sheet.getByRole('button', { name: 'Acknowledge' }).click();
@@ -73,9 +75,9 @@ test('the feed is snoozed and resumed', async ({ page }) => {
 
 test('an upload names its bad line, then imports once it is mended', async ({ page }) => {
   const hour = Math.floor(Date.now() / 3_600_000 - 5) * 3600;
-  const rows = Array.from({ length: 150 }, (_, second) => `${hour + second};db.query`);
+  const rows = Array.from({ length: 150 }, (_, second) => `${hour + second};db.query;Bot`);
   async function upload(lines: string[]) {
-    const buffer = Buffer.from(`\uFEFFAt;Tool name\r\n${lines.join('\r\n')}`);
+    const buffer = Buffer.from(`\uFEFFAt;Tool name;Key;Region\r\n${lines.join('\r\n')}`);
     await page.getByLabel('File', { exact: true }).setInputFiles({ name: 'calls.csv', mimeType: 'text/csv', buffer });
     await page.getByRole('button', { name: 'Import', exact: true }).click();
   }
@@ -84,6 +86,8 @@ test('an upload names its bad line, then imports once it is mended', async ({ pa
   await expect(page.getByText(/Line 152: at: .* is ambiguous/)).toBeVisible();
   await upload(rows);
   await expect(page.getByText('Imported 150 calls')).toBeVisible();
+  await expect(page.getByText('Region', { exact: true })).toBeVisible();
+  await expect(page.getByText('Bot. A key created with such a name')).toBeVisible();
   await expectAccessible(page);
   await page.getByRole('link', { name: 'See the findings' }).click();
   await expect(page.getByRole('button', { name: /Rate spike db\.query Imported/ })).toBeVisible();

@@ -21,6 +21,7 @@ test('a Member who approves edits a held email on a phone, and only the edit run
   await page.getByRole('button', { name: /^Run email\.send/ }).click();
   const call = page.getByRole('article', { name: 'Held call' });
   await expect(call).toContainText('support-on-call');
+  await expect(page.getByRole('banner').getByRole('link', { name: '1 waiting' })).toBeVisible();
   await expect(call).not.toContainText(MAIL.api_key);
   await expectAccessible(page);
 

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { expect, test } from './fixtures';
+import { expect, expectAccessible, test } from './fixtures';
 
 test('a run is exported and frozen from its trace, thawed, and the log verifies', async ({ page, ws }) => {
   await ws.allowUnknownTools();
@@ -19,13 +19,27 @@ test('a run is exported and frozen from its trace, thawed, and the log verifies'
   await expect(page.getByText('1 freeze is in force.')).toBeVisible();
   expect((await call()).reason_code).toBe('frozen');
 
+  await expect(page.getByText('This run is frozen. Reading too much')).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Freeze' }).click();
+  await expect(page.getByRole('menuitem')).toHaveText([/^Its key/]);
+  await page.keyboard.press('Escape');
+
   await page.getByRole('link', { name: 'Review', exact: true }).click();
+  await expect(page.getByRole('cell', { name: 'Reading too much' })).toBeVisible();
+  await page.goBack();
+  await expect(page.getByText('This run is frozen.')).toBeVisible();
   await page.getByRole('button', { name: 'Thaw' }).click();
   await page.getByRole('alertdialog').getByRole('button', { name: 'Thaw' }).click();
-  await expect(page.getByText('Nothing is frozen')).toBeVisible();
+  await expect(page.getByText('This run is frozen.')).toBeHidden();
   expect((await call()).allowed).toBe(true);
 
   await page.getByRole('link', { name: 'Evidence' }).click();
   await page.getByRole('button', { name: 'Verify the log' }).click();
   await expect(page.getByText('The log is intact')).toBeVisible();
+  const [signedLog] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: 'Signed log' }).click(),
+  ]);
+  await expect(page.getByText(`sluice audit verify ${signedLog.suggestedFilename()}`)).toBeVisible();
 });

@@ -12,9 +12,15 @@ test('an Admin adds a server, approves its tools, and accepts a change from its 
 
   await page.goto('/firewall/mcp-servers');
   await page.getByRole('button', { name: 'Add server' }).click();
-  await page.getByLabel('Name', { exact: true }).fill('wiki');
+  await page.getByLabel('Name', { exact: true }).fill('our wiki!');
   await page.getByLabel('Owner team').fill('Knowledge');
   await page.getByLabel('URL', { exact: true }).fill(upstream.url);
+  await page.getByRole('button', { name: 'Add and sync' }).click();
+  await expect(page.getByLabel('Name', { exact: true })).toHaveAttribute('aria-invalid', 'true');
+  await expect(page.getByRole('dialog').getByRole('alert')).toHaveCount(1);
+  await page.keyboard.press('Escape');
+  await page.getByRole('alertdialog').getByRole('button', { name: 'Cancel' }).click();
+  await page.getByLabel('Name', { exact: true }).fill('wiki');
   await page.getByLabel('Authentication').selectOption('headers');
   await page.getByLabel('Headers', { exact: true }).fill('X-Api-Key: a:b');
   await expectAccessible(page);

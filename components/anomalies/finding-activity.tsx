@@ -1,11 +1,10 @@
 'use client';
 
-import { type FormEvent, type ReactNode, useState } from 'react';
+import { type FormEvent, type ReactNode } from 'react';
 import { DetailSection } from '@/components/shared/detail-list';
 import { LoadMore } from '@/components/shared/load-more';
 import { QueryState } from '@/components/shared/query-state';
 import { Time } from '@/components/shared/time';
-import { useUnsavedGuard } from '@/components/shared/unsaved-guard';
 import { Button } from '@/components/ui/button';
 import { Textarea } from '@/components/ui/textarea';
 import { formatDateTime } from '@/lib/client/format-time';
@@ -22,12 +21,16 @@ const phrases: Record<NoteAction, (text: string) => string> = {
   fix: (label) => `saved the rule “${label}”`,
 };
 
-export function FindingActivity({ id }: { id: string }): ReactNode {
+interface FindingActivityProps {
+  id: string;
+  /** The comment being written. */
+  text: string;
+  onTextChange: (text: string) => void;
+}
+
+export function FindingActivity({ id, text, onTextChange }: FindingActivityProps): ReactNode {
   const notes = useApiList(anomalyEndpoints.notes, { params: { id } });
-  const [text, setText] = useState('');
-  const comment = useApiMutation(anomalyEndpoints.comment, { onSuccess: () => setText('') });
-  const written = text.trim() !== '';
-  useUnsavedGuard(written);
+  const comment = useApiMutation(anomalyEndpoints.comment, { onSuccess: () => onTextChange('') });
 
   function submit(event: FormEvent): void {
     event.preventDefault();
@@ -61,9 +64,9 @@ export function FindingActivity({ id }: { id: string }): ReactNode {
           rows={2}
           maxLength={4000}
           value={text}
-          onChange={(event) => setText(event.target.value)}
+          onChange={(event) => onTextChange(event.target.value)}
         />
-        <Button type="submit" disabled={!written} loading={comment.isPending}>
+        <Button type="submit" disabled={text.trim() === ''} loading={comment.isPending}>
           Add comment
         </Button>
       </form>

@@ -1,10 +1,11 @@
 'use client';
 
 import Link from 'next/link';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { DetailList } from '@/components/shared/detail-list';
 import { QueryState } from '@/components/shared/query-state';
 import { Time } from '@/components/shared/time';
+import { useUnsavedGuard } from '@/components/shared/unsaved-guard';
 import { Callout } from '@/components/ui/callout';
 import { Sheet } from '@/components/ui/sheet';
 import { formatCount, humanize } from '@/lib/client/format';
@@ -61,7 +62,6 @@ function FindingDetails({ finding }: { finding: Anomaly }): ReactNode {
         ]}
       />
       <FindingCharts finding={finding} />
-      <FindingActivity id={finding.id} />
     </>
   );
 }
@@ -69,15 +69,24 @@ function FindingDetails({ finding }: { finding: Anomaly }): ReactNode {
 export function FindingSheet({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
   const finding = useApi(anomalyEndpoints.get, { params: { id } }, { refreshMs: FINDING_REFRESH_MS });
   const { data } = finding;
+  const [comment, setComment] = useState('');
+  const guard = useUnsavedGuard(comment.trim() !== '');
   return (
     <Sheet
       open
       size="lg"
-      onOpenChange={onClose}
+      onOpenChange={() => guard(onClose)}
       title={data ? `${humanize(data.kind)}: ${titleOf(data)}` : 'Finding'}
       description={data?.summary}
     >
-      <QueryState query={finding}>{(loaded) => <FindingDetails finding={loaded} />}</QueryState>
+      <QueryState query={finding}>
+        {(loaded) => (
+          <>
+            <FindingDetails finding={loaded} />
+            <FindingActivity id={id} text={comment} onTextChange={setComment} />
+          </>
+        )}
+      </QueryState>
     </Sheet>
   );
 }

@@ -49,7 +49,7 @@ export function ApprovalPane({ approval }: { approval: ApprovalDetail }): ReactN
           <div className="flex flex-wrap items-center gap-2">
             <StateBadge approval={approval} />
             <RiskTierBadge tier={risk_tier} />
-            <span className="min-w-0 flex-1 truncate font-mono text-xs text-fg-muted">{tool_id}</span>
+            <span className="min-w-0 grow font-mono text-xs wrap-anywhere text-fg-muted">{tool_id}</span>
             {(isOpen(approval) || approval.state === 'approved') && <Countdown approval={approval} />}
           </div>
           <h2 className="text-base font-semibold wrap-anywhere">{summary}</h2>

@@ -6,7 +6,6 @@ import { DiffView } from '@/components/shared/diff-view';
 import { FormActions } from '@/components/shared/form-actions';
 import { useUnsavedGuard } from '@/components/shared/unsaved-guard';
 import { Checkbox } from '@/components/ui/checkbox';
-import { useConfirm } from '@/components/ui/confirm-dialog';
 import { Dialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
@@ -44,19 +43,8 @@ export function RulingDialog({
   const [repeat, setRepeat] = useState<number>();
   const [trust, setTrust] = useState(false);
   const decide = useApiMutation(approvalEndpoints.decide, { success: done, inlineError: true, onSuccess: onClose });
-  const confirm = useConfirm();
   const isEdited = edited !== original;
-  useUnsavedGuard(isEdited);
-
-  async function cancel(): Promise<void> {
-    const question = {
-      title: 'Discard your edit?',
-      description: 'The call keeps waiting as it was.',
-      confirmLabel: 'Discard',
-      destructive: true,
-    };
-    if (!isEdited || (await confirm(question))) onClose();
-  }
+  const guard = useUnsavedGuard(isEdited || comment.trim() !== '');
   const body = {
     decision,
     comment: comment || undefined,
@@ -71,9 +59,9 @@ export function RulingDialog({
       size={intent === 'edit' ? 'lg' : 'md'}
       title={title}
       description={approval.summary}
-      onOpenChange={() => void cancel()}
+      onOpenChange={() => guard(onClose)}
       onSubmit={() => decide.mutate({ params: { id: approval.id }, body })}
-      footer={<FormActions submitLabel={submit} mutation={decide} onCancel={() => void cancel()} />}
+      footer={<FormActions submitLabel={submit} mutation={decide} onCancel={() => guard(onClose)} />}
     >
       {intent === 'edit' && (
         <>

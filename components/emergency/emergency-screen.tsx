@@ -4,38 +4,17 @@ import { Snowflake } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LoadMore } from '@/components/shared/load-more';
 import { PageHeader } from '@/components/shared/page-header';
-import { PermissionButton } from '@/components/shared/permission-button';
 import { QueryState } from '@/components/shared/query-state';
 import { Time } from '@/components/shared/time';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
-import { useConfirm } from '@/components/ui/confirm-dialog';
 import { type Column, Table } from '@/components/ui/table';
 import { humanize } from '@/lib/client/format';
-import { useApiList, useApiMutation } from '@/lib/client/hooks';
-import { emergencyEndpoints, type Freeze, permissionToFreeze } from '@/lib/contracts/emergency';
+import { useApiList } from '@/lib/client/hooks';
+import { emergencyEndpoints, type Freeze } from '@/lib/contracts/emergency';
 import { BreakGlassCard } from './break-glass-card';
 import { FreezeMenu } from './freeze-menu';
-
-function ThawButton({ freeze: { id, target, name } }: { freeze: Freeze }): ReactNode {
-  const confirm = useConfirm();
-  const thaw = useApiMutation(emergencyEndpoints.thaw, { success: 'Thawed' });
-  async function ask(): Promise<void> {
-    const description = `${name} is judged by the ordinary rules again.`;
-    if (await confirm({ title: `Thaw this ${target}?`, description, confirmLabel: 'Thaw' }))
-      thaw.mutate({ params: { id } });
-  }
-  return (
-    <PermissionButton
-      permission={permissionToFreeze(target)}
-      size="sm"
-      loading={thaw.isPending}
-      onClick={() => void ask()}
-    >
-      Thaw
-    </PermissionButton>
-  );
-}
+import { ThawButton } from './thaw-button';
 
 const columns: Column<Freeze>[] = [
   {

@@ -10,6 +10,7 @@ import { FreezeDialog, type Freezing } from './freeze-dialog';
 
 export function FreezeMenu({ choices }: { choices: (Freezing & { label: string })[] }): ReactNode {
   const [chosen, setChosen] = useState<Freezing>();
+  if (choices.length === 0) return null;
   return (
     <>
       <DropdownMenu trigger={<Button icon={Snowflake}>Freeze</Button>}>

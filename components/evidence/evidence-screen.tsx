@@ -1,7 +1,7 @@
 'use client';
 
 import { FileCheck, Lock } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { CodeBlock } from '@/components/shared/code-block';
 import { EmptyState } from '@/components/shared/empty-state';
 import { PageHeader } from '@/components/shared/page-header';
@@ -20,6 +20,7 @@ import { VerifyCard } from './verify-card';
 function ExportCard(): ReactNode {
   const time = useTimeRange('all');
   const download = useDownload(evidenceEndpoints.exportLog);
+  const [file] = useState(() => `sluice-log-${new Date().toISOString().slice(0, 10)}.jsonl`);
   return (
     <Card
       title="Export"
@@ -40,7 +41,7 @@ function ExportCard(): ReactNode {
       <CodeBlock
         wrap
         label="Check it offline"
-        code={`curl -o jwks.json ${location.origin}/.well-known/jwks.json\nsluice audit verify sluice-log.jsonl --jwks jwks.json`}
+        code={`curl -o jwks.json ${location.origin}/.well-known/jwks.json\nsluice audit verify ${file} --jwks jwks.json`}
       />
     </Card>
   );

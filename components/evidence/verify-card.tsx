@@ -15,7 +15,7 @@ import { evidenceEndpoints } from '@/lib/contracts/evidence';
 
 export function VerifyCard(): ReactNode {
   const [kept, setKept] = useState('');
-  const verify = useApiMutation(evidenceEndpoints.verify, { readOnly: true });
+  const verify = useApiMutation(evidenceEndpoints.verify, { readOnly: true, inlineField: 'checkpoint' });
   const sign = useApiMutation(evidenceEndpoints.checkpoint, { readOnly: true });
   const result = verify.data;
   return (

@@ -1,9 +1,8 @@
 'use client';
 
 import { Eye } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { Callout } from '@/components/ui/callout';
+import { Banner } from '@/components/shared/banner';
 import { useCan } from '@/lib/client/account';
 import { plural } from '@/lib/client/format';
 import { useApi } from '@/lib/client/hooks';
@@ -14,15 +13,14 @@ export function ObserveBanner(): ReactNode {
   const can = useCan();
   const count = useApi(workspaceEndpoints.get, {}, { refreshMs: 60_000 }).data?.observing_keys;
   if (!count) return null;
-  const review = can('keys:read') && (
-    <Link href="/keys?view=observing" className="font-medium underline">
-      Review
-    </Link>
-  );
   return (
-    <Callout tone="warning" icon={Eye} action={review} className="py-1.5">
-      <span className="font-medium">{plural(count, 'key is', 'keys are')} in observe mode.</span> Sluice records{' '}
-      {count === 1 ? 'its' : 'their'} tool calls and blocks none.
-    </Callout>
+    <Banner
+      tone="warning"
+      icon={Eye}
+      headline={`${plural(count, 'key is', 'keys are')} in observe mode.`}
+      reviewAt={can('keys:read') && '/keys?view=observing'}
+    >
+      Sluice records {count === 1 ? 'its' : 'their'} tool calls and blocks none.
+    </Banner>
   );
 }

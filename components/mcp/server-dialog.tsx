@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { FormActions } from '@/components/shared/form-actions';
+import { useUnsavedGuard } from '@/components/shared/unsaved-guard';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Dialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
@@ -28,13 +29,14 @@ interface ServerDialogProps {
 }
 
 export function ServerDialog({ server, onClose, onAdded }: ServerDialogProps): ReactNode {
-  const [text, setText] = useState({
-    name: server?.name ?? '',
-    url: server?.url ?? '',
-    owner_team: server?.owner_team ?? '',
+  const [initial] = useState({
+    text: { name: server?.name ?? '', url: server?.url ?? '', owner_team: server?.owner_team ?? '' },
+    auth: { type: server ? 'keep' : 'none' } as AuthDraft,
+    allowed: (server ? {} : { allow_elicitation: true }) as Partial<McpAllowances>,
   });
-  const [auth, setAuth] = useState<AuthDraft>({ type: server ? 'keep' : 'none' });
-  const [allowed, setAllowed] = useState<Partial<McpAllowances>>(server ? {} : { allow_elicitation: true });
+  const [text, setText] = useState(initial.text);
+  const [auth, setAuth] = useState(initial.auth);
+  const [allowed, setAllowed] = useState(initial.allowed);
   const sync = useApiMutation(mcpServerEndpoints.sync);
   const update = useApiMutation(mcpServerEndpoints.update, {
     success: 'Server saved',
@@ -46,6 +48,8 @@ export function ServerDialog({ server, onClose, onAdded }: ServerDialogProps): R
     onSuccess: (added) => sync.mutate({ params: { id: added.id } }, { onSettled: () => onAdded?.(added) }),
   });
   const error = create.error ?? update.error;
+  const edited = text !== initial.text || auth !== initial.auth || allowed !== initial.allowed;
+  const guard = useUnsavedGuard(edited && !create.isSuccess);
 
   function save(): void {
     const body = { ...text, ...allowed, auth: authOf(auth) };
@@ -73,14 +77,14 @@ export function ServerDialog({ server, onClose, onAdded }: ServerDialogProps): R
   return (
     <Dialog
       open
-      onOpenChange={onClose}
+      onOpenChange={() => guard(onClose)}
       onSubmit={save}
       title={server ? `Edit ${server.name}` : 'Add an MCP server'}
       footer={
         <FormActions
           submitLabel={server ? 'Save' : 'Add and sync'}
           mutation={{ error, isPending: create.isPending || sync.isPending || update.isPending }}
-          onCancel={onClose}
+          onCancel={() => guard(onClose)}
         />
       }
     >

@@ -2,6 +2,7 @@ import { Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { FormActions } from '@/components/shared/form-actions';
 import { PermissionButton } from '@/components/shared/permission-button';
+import { useUnsavedGuard } from '@/components/shared/unsaved-guard';
 import { Card } from '@/components/ui/card';
 import { useConfirm } from '@/components/ui/confirm-dialog';
 import { Dialog } from '@/components/ui/dialog';
@@ -11,9 +12,12 @@ import { useApiMutation } from '@/lib/client/hooks';
 import { mcpServerEndpoints, type McpServerView } from '@/lib/contracts/mcp-servers';
 import { AUTH_LABELS, type AuthDraft, AuthFields, authOf } from './auth-fields';
 
+const BLANK: AuthDraft = { type: 'bearer' };
+
 function TenantDialog({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
   const [tenant, setTenant] = useState('');
-  const [auth, setAuth] = useState<AuthDraft>({ type: 'bearer' });
+  const [auth, setAuth] = useState(BLANK);
+  const guard = useUnsavedGuard(tenant !== '' || auth !== BLANK);
   const save = useApiMutation(mcpServerEndpoints.update, {
     success: 'Credentials saved',
     inlineError: true,
@@ -22,10 +26,10 @@ function TenantDialog({ id, onClose }: { id: string; onClose: () => void }): Rea
   return (
     <Dialog
       open
-      onOpenChange={onClose}
+      onOpenChange={() => guard(onClose)}
       title="Set a tenant's credentials"
       onSubmit={() => save.mutate({ params: { id }, body: { tenant_auth: { [tenant.trim()]: authOf(auth) ?? null } } })}
-      footer={<FormActions submitLabel="Save" mutation={save} onCancel={onClose} />}
+      footer={<FormActions submitLabel="Save" mutation={save} onCancel={() => guard(onClose)} />}
     >
       <Field label="Tenant id" hint="As on the tenant's agent keys. Credentials that it already has are replaced.">
         <Input required mono value={tenant} onChange={({ target }) => setTenant(target.value)} />

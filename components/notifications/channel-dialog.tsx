@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { FormActions } from '@/components/shared/form-actions';
+import { useUnsavedGuard } from '@/components/shared/unsaved-guard';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Dialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
@@ -35,7 +36,9 @@ export function ChannelDialog({ channel, onClose }: ChannelDialogProps): ReactNo
   const [type, setType] = useState<ChannelType>(channel?.type ?? 'slack');
   const [name, setName] = useState(channel?.name ?? '');
   const [url, setUrl] = useState('');
-  const [events, setEvents] = useState(channel?.events ?? [...NOTIFICATION_EVENTS]);
+  const [initialEvents] = useState(channel?.events ?? [...NOTIFICATION_EVENTS]);
+  const [events, setEvents] = useState(initialEvents);
+  const guard = useUnsavedGuard(name !== (channel?.name ?? '') || url !== '' || events !== initialEvents);
   const create = useApiMutation(notificationEndpoints.create, {
     success: 'Channel added',
     inlineError: true,
@@ -56,10 +59,10 @@ export function ChannelDialog({ channel, onClose }: ChannelDialogProps): ReactNo
   return (
     <Dialog
       open
-      onOpenChange={() => onClose()}
+      onOpenChange={() => guard(onClose)}
       onSubmit={save}
       title={channel ? `Edit ${channel.name}` : 'Add a channel'}
-      footer={<FormActions submitLabel="Save" mutation={channel ? update : create} onCancel={() => onClose()} />}
+      footer={<FormActions submitLabel="Save" mutation={channel ? update : create} onCancel={() => guard(onClose)} />}
     >
       {!channel && <SegmentedControl label="Type" value={type} options={TYPES} onValueChange={setType} />}
       <Field

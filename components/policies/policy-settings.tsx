@@ -19,7 +19,7 @@ interface PolicySettingsProps {
 
 export function PolicySettings({ policy, edits, setEdits }: PolicySettingsProps): ReactNode {
   const mayWrite = useCan()('policies:write');
-  const save = useApiMutation(policyEndpoints.update, { success: 'Policy saved' });
+  const save = useApiMutation(policyEndpoints.update, { success: 'Policy saved', inlineField: 'name' });
   const value = { ...policy, ...edits };
   const { default_verdict, shadow_mode, inherit_default } = value;
   return (

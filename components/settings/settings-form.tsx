@@ -25,7 +25,10 @@ export function SettingsForm({ saved }: { saved: Settings }): ReactNode {
   const can = useCan();
   const confirm = useConfirm();
   const [edits, setEdits] = useState<Partial<Settings>>({});
-  const save = useApiMutation(settingsEndpoints.update, { success: 'Settings saved' });
+  const save = useApiMutation(settingsEndpoints.update, {
+    success: 'Settings saved',
+    inlineField: 'trusted_destinations',
+  });
   const draft = { ...saved, ...edits };
   const dirty = JSON.stringify(draft) !== JSON.stringify(saved);
   useUnsavedGuard(dirty);

@@ -7,12 +7,22 @@ interface FormActionsProps {
   onCancel: () => void;
 }
 
-/** A dialog's footer. The failure is shown here too, since the field at fault may be scrolled out of view. */
+function revealFault(message: HTMLElement | null): void {
+  const fault = message?.closest('form')?.querySelector('[data-field-error]');
+  fault?.closest('details')?.toggleAttribute('open', true);
+  fault?.parentElement?.scrollIntoView({ block: 'nearest' });
+}
+
+/** A dialog's footer. It shows a failure unless a field does, which is then brought into view. */
 export function FormActions({ submitLabel, mutation, onCancel }: FormActionsProps): ReactNode {
   return (
     <>
       {mutation.error && (
-        <p role="alert" className="min-w-0 flex-1 basis-48 text-xs wrap-anywhere text-danger">
+        <p
+          ref={revealFault}
+          role="alert"
+          className="min-w-0 flex-1 basis-48 text-xs wrap-anywhere text-danger [form:has([data-field-error])_&]:hidden"
+        >
           {mutation.error.message}
         </p>
       )}

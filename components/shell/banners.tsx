@@ -6,5 +6,11 @@ import { ObserveBanner } from '@/components/keys/observe-banner';
 const banners: ComponentType[] = [EmergencyBanner, ObserveBanner];
 
 export function Banners(): ReactNode {
-  return banners.map((Banner, index) => <Banner key={index} />);
+  return (
+    <div className="flex flex-wrap gap-1.5 empty:hidden max-sm:-my-2 sm:gap-2">
+      {banners.map((Banner, index) => (
+        <Banner key={index} />
+      ))}
+    </div>
+  );
 }

@@ -5,8 +5,9 @@ import dynamic from 'next/dynamic';
 import { usePathname } from 'next/navigation';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
+import { WaitingLink } from '@/components/approvals/waiting-count';
 import { Button } from '@/components/ui/button';
-import { useAccount } from '@/lib/client/account';
+import { useAccount, useCan } from '@/lib/client/account';
 import { useHotkey } from '@/lib/client/use-hotkey';
 import { Banners } from './banners';
 import { destinationAt } from './navigation';
@@ -17,6 +18,7 @@ const CommandPalette = dynamic(async () => (await import('./command-palette')).C
 export function Shell({ children }: { children: ReactNode }): ReactNode {
   const [overlay, setOverlay] = useState<'menu' | 'palette'>();
   const { workspace } = useAccount();
+  const can = useCan();
   const here = destinationAt(usePathname());
   const close = (): void => setOverlay(undefined);
   const search = (): void => setOverlay('palette');
@@ -36,6 +38,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
           {workspace.name}
           {here && <span className="font-normal text-fg-muted"> / {here.label}</span>}
         </p>
+        {can('approvals:read') && <WaitingLink />}
         <Button variant="ghost" size="lg" icon={Search} aria-label="Search" onClick={search} />
       </header>
       <main id="content" className="mx-auto flex max-w-360 flex-col gap-4 px-4 pt-5 pb-16 lg:px-8 lg:pt-6">

@@ -2,6 +2,7 @@
 
 import { type ReactNode, useState } from 'react';
 import { FormActions } from '@/components/shared/form-actions';
+import { useUnsavedGuard } from '@/components/shared/unsaved-guard';
 import { Dialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
@@ -22,6 +23,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [prefix, setPrefix] = useState('');
   const [jsonError, setJsonError] = useState<string>();
   const preview = useApiMutation(toolEndpoints.previewImport, { readOnly: true, inlineError: true });
+  const guard = useUnsavedGuard(text !== '' && !preview.data);
 
   function submit(): void {
     try {
@@ -38,9 +40,9 @@ export function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
       open
       title="Import tools"
       description="From the tools of an OpenAI or Anthropic request, or an MCP server's tools/list answer."
-      onOpenChange={onClose}
+      onOpenChange={() => guard(onClose)}
       onSubmit={submit}
-      footer={<FormActions submitLabel="Review" mutation={preview} onCancel={onClose} />}
+      footer={<FormActions submitLabel="Review" mutation={preview} onCancel={() => guard(onClose)} />}
     >
       <Field label="File">
         <Input

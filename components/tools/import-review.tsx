@@ -2,6 +2,7 @@
 
 import { type ReactNode, useState } from 'react';
 import { FormActions } from '@/components/shared/form-actions';
+import { useUnsavedGuard } from '@/components/shared/unsaved-guard';
 import { Callout } from '@/components/ui/callout';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Dialog } from '@/components/ui/dialog';
@@ -29,7 +30,7 @@ interface ImportReviewProps {
 }
 
 export function ImportReview({ candidates, skipped, onBack, onDone }: ImportReviewProps): ReactNode {
-  const [rows, setRows] = useState<Row[]>(() =>
+  const [proposed] = useState<Row[]>(() =>
     candidates.map((candidate, index) => ({
       ...candidate,
       index,
@@ -37,7 +38,9 @@ export function ImportReview({ candidates, skipped, onBack, onDone }: ImportRevi
       chosen: !obstacle(candidate),
     })),
   );
+  const [rows, setRows] = useState(proposed);
   const [owner, setOwner] = useState('');
+  const guard = useUnsavedGuard(rows !== proposed || owner !== '');
   const save = useApiMutation(toolEndpoints.import, {
     success: 'Tools registered',
     inlineError: true,
@@ -77,10 +80,14 @@ export function ImportReview({ candidates, skipped, onBack, onDone }: ImportRevi
       size="lg"
       title="Confirm the tiers"
       description="They are proposed from names, schemas and annotations, never from descriptions."
-      onOpenChange={onBack}
+      onOpenChange={() => guard(onBack)}
       onSubmit={() => (tools.length > 0 ? save.mutate({ body: { tools } }) : onDone())}
       footer={
-        <FormActions submitLabel={`Register ${plural(tools.length, 'tool')}`} mutation={save} onCancel={onBack} />
+        <FormActions
+          submitLabel={`Register ${plural(tools.length, 'tool')}`}
+          mutation={save}
+          onCancel={() => guard(onBack)}
+        />
       }
     >
       <Field

@@ -6,7 +6,8 @@ const WINDOWS_SECONDS = [600, 3600, 6 * 3600, 86_400, 7 * 86_400];
 
 /**
  * A rule that matches the chosen calls, given in order. Earlier calls that were stopped are left out, since
- * only calls that were let through fill a step. The window is at least twice as long as the calls took.
+ * only calls that were let through fill a step. The window is at least twice as long as the calls took,
+ * and a step needs half its calls, so that a slightly slower or smaller attempt matches too.
  */
 export function draftSequence(
   chosen: readonly LogEvent[],
@@ -15,10 +16,10 @@ export function draftSequence(
   const steps: (SequenceStep & { min_count: number })[] = [];
   for (const { tool_name: match = '*', egress } of calls) {
     const last = steps.at(-1);
-    if (last?.match === match && last.egress === egress)
-      last.min_count = Math.min(last.min_count + 1, LIMITS.sequenceMinCount);
+    if (last?.match === match && last.egress === egress) last.min_count++;
     else steps.push({ match, min_count: 1, egress });
   }
+  for (const step of steps) step.min_count = Math.min(Math.ceil(step.min_count / 2), LIMITS.sequenceMinCount);
   const times = calls.map(({ at }) => Date.parse(at) / 1000);
   const seconds = (times.at(-1) ?? 0) - (times[0] ?? 0);
   return {

@@ -6,6 +6,7 @@ import { useParams } from 'next/navigation';
 import { useQueryState } from 'nuqs';
 import { type ReactNode, useState } from 'react';
 import { FreezeMenu } from '@/components/emergency/freeze-menu';
+import { FreezeNotice } from '@/components/emergency/freeze-notice';
 import { ExportRunButton } from '@/components/evidence/export-menu';
 import { runDuration } from '@/components/runs/run-table';
 import { PageHeader } from '@/components/shared/page-header';
@@ -14,8 +15,9 @@ import { type Stat, StatRow } from '@/components/shared/stat-row';
 import { Time } from '@/components/shared/time';
 import { ButtonLink } from '@/components/ui/button';
 import { formatCount, formatUsd } from '@/lib/client/format';
-import { useApiList } from '@/lib/client/hooks';
+import { useApi, useApiList } from '@/lib/client/hooks';
 import { links } from '@/lib/client/links';
+import { emergencyEndpoints } from '@/lib/contracts/emergency';
 import { type Run, runEndpoints } from '@/lib/contracts/runs';
 import { TraceView } from './trace-view';
 
@@ -72,6 +74,8 @@ export function TraceScreen(): ReactNode {
   const input = { params: { run_id: runId }, query: { around: anchor.around ?? undefined } };
   const query = useApiList(runEndpoints.get, input, { keepPrevious: true, refreshMs: REFRESH_MS });
   const run = query.data;
+  const frozen = run ? { query: { run_id: runId, key_id: run.key_id } } : null;
+  const freezes = useApi(emergencyEndpoints.freezes, frozen, { refreshMs: REFRESH_MS }).data?.items ?? [];
   // Opening an event that lies outside the loaded part of a long run brings its part in.
   if (openId !== anchor.openId) {
     const loaded = !openId || run?.items.some(({ id }) => id === openId);
@@ -92,14 +96,17 @@ export function TraceScreen(): ReactNode {
               <ExportRunButton runId={runId} />
               <FreezeMenu
                 choices={[
-                  { target: 'run', id: runId, label: 'This run' },
-                  { target: 'key', id: run.key_id, label: `Its key, ${run.key_name ?? run.key_id}` },
-                ]}
+                  { target: 'run' as const, id: runId, label: 'This run' },
+                  { target: 'key' as const, id: run.key_id, label: `Its key, ${run.key_name ?? run.key_id}` },
+                ].filter((choice) => !freezes.some(({ target }) => target === choice.target))}
               />
             </>
           )
         }
       />
+      {freezes.map((freeze) => (
+        <FreezeNotice key={freeze.id} freeze={freeze} />
+      ))}
       <QueryState query={query}>
         {(trace) => (
           <>

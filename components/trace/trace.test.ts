@@ -71,13 +71,13 @@ describe('marks', () => {
 });
 
 describe('a drafted sequence', () => {
-  it('counts repeats, keeps egress and is a valid rule', () => {
+  it('asks for half the repeats, keeps egress and is a valid rule', () => {
     const draft = draftSequence(run(...times(5, [call('crm.read')]), call('fetch', { egress: true, allowed: false })));
     expect(ruleSpecSchema.parse(draft).sequence).toEqual({
       window_seconds: 600,
       per: 'run',
       steps: [
-        { match: 'crm.read', min_count: 5 },
+        { match: 'crm.read', min_count: 3 },
         { match: 'fetch', min_count: 1, egress: true },
       ],
     });

@@ -46,6 +46,7 @@ export function Field({ label, hint, error, optional, className, children }: Fie
         <p
           id={noteId}
           role={error ? 'alert' : undefined}
+          data-field-error={error ? '' : undefined}
           className={cn('text-xs', error ? 'text-danger' : 'text-fg-muted')}
         >
           {note}

@@ -14,6 +14,7 @@ import type { Page } from '@/lib/contracts/common';
 import type { Endpoint, ResponseOf } from '@/lib/contracts/endpoint';
 import type { ApiInput } from '@/lib/contracts/endpoint-input';
 import { callApi } from './api';
+import { fieldError } from './request-error';
 
 interface ReadOptions {
   enabled?: boolean;
@@ -73,6 +74,8 @@ interface WriteOptions<E extends Endpoint> {
   onSuccess?: (answer: ResponseOf<E>, input: ApiInput<E>) => void;
   /** The caller shows `error` itself, so no toast is raised. */
   inlineError?: boolean;
+  /** The caller shows this field's errors, so only others raise a toast. */
+  inlineField?: string;
   /** It stores nothing, as a dry run, so nothing on screen is read again. */
   readOnly?: boolean;
 }
@@ -80,7 +83,7 @@ interface WriteOptions<E extends Endpoint> {
 /** Stays pending until everything on screen has been read again, so no view shows the state before the write. */
 export function useApiMutation<E extends Endpoint>(
   endpoint: E,
-  { success, onSuccess, inlineError, readOnly }: WriteOptions<E> = {},
+  { success, onSuccess, inlineError, inlineField, readOnly }: WriteOptions<E> = {},
 ): UseMutationResult<ResponseOf<E>, Error, ApiInput<E>> {
   const queryClient = useQueryClient();
   return useMutation({
@@ -91,7 +94,7 @@ export function useApiMutation<E extends Endpoint>(
       if (!readOnly) await queryClient.invalidateQueries();
     },
     onError(error) {
-      if (!inlineError) toast.error(error.message);
+      if (!inlineError && !(inlineField && fieldError(error, inlineField))) toast.error(error.message);
       // A lost race means that the screen is out of date.
       if (!readOnly) void queryClient.invalidateQueries();
     },

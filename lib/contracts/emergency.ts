@@ -47,7 +47,10 @@ export const emergencyEndpoints = {
     path: `${PATH}/freezes`,
     summary: 'List freezes',
     access: 'events:read',
-    query: pageQuery,
+    query: pageQuery.extend({
+      run_id: identifier.optional().describe("Only this run's freeze"),
+      key_id: identifier.optional().describe("Only this key's freeze; with run_id, both"),
+    }),
     response: pageOf(freezeSchema),
   }),
   getFreeze: endpoint({

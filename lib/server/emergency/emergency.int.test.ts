@@ -25,7 +25,9 @@ test('rotating a frozen key thaws nothing, and an approval does not outrank a fr
   await ws.ok.post(`/firewall/approvals/${approval_id}/decision`, { decision: 'approve' });
   await developer.ok.post('/firewall/freezes', { target: 'key', target_id: agent.id });
   expect((await agent.evaluate('pay.send', {}, { approval_id })).reason_code).toBe('frozen');
-  const { key } = await ws.ok.post(`/keys/${agent.id}/rotate`);
+  const { id, key } = await ws.ok.post(`/keys/${agent.id}/rotate`);
+  await developer.ok.post('/firewall/freezes', { target: 'run', target_id: 'other' });
+  expect((await ws.ok.get(`/firewall/freezes?run_id=r&key_id=${id}`)).items).toMatchObject([{ target: 'key' }]);
   expect((await agent.ok.post('/evaluate', { tool_name: 'a' }, { authorization: `Bearer ${key}` })).reason_code).toBe(
     'frozen',
   );
@@ -34,6 +36,10 @@ test('rotating a frozen key thaws nothing, and an approval does not outrank a fr
 test('a tool or the workspace takes an Admin', async () => {
   const { ws, developer, agent } = await setUp();
   expect((await developer.post('/firewall/freezes', { target: 'workspace' })).status).toBe(403);
+  expect(await ws.post('/firewall/freezes', { target: 'tool', target_id: 'pay.*' })).toMatchObject({
+    status: 400,
+    body: { error: { message: expect.stringContaining('not a pattern') } },
+  });
   const tool = await ws.ok.post('/firewall/freezes', { target: 'tool', target_id: 'PAY_send' });
   expect((await developer.delete(`/firewall/freezes/${tool.id}`)).status).toBe(403);
   expect([(await agent.evaluate('pay-send')).verdict, (await agent.evaluate('a')).verdict]).toEqual(['deny', 'allow']);

@@ -1,11 +1,11 @@
-import type { Page, PageQuery } from '@/lib/contracts/common';
+import type { Page } from '@/lib/contracts/common';
 import {
   type emergencyEndpoints,
   type FreezeRecord,
   type FreezeTarget,
   permissionToFreeze,
 } from '@/lib/contracts/emergency';
-import type { BodyOf } from '@/lib/contracts/endpoint';
+import type { BodyOf, QueryOf } from '@/lib/contracts/endpoint';
 import { ApiError, invalidField, notFound } from '@/lib/contracts/errors';
 import type { Config } from '@/lib/engine/config';
 import type { Tx } from '../db/client';
@@ -32,7 +32,13 @@ function present(config: Config, row: Freeze): FreezeRecord {
 function canonicalId(config: Config, target: FreezeTarget, id: string | undefined): string {
   if (target === 'workspace') return '';
   if (id === undefined) throw invalidField('target_id', `is required to freeze a ${target}`);
-  if (target !== 'key') return (target === 'tool' && config.findTool(id)?.tool_id) || id;
+  if (target === 'run') return id;
+  if (target === 'tool') {
+    const tool = config.findTool(id);
+    if (!tool && /[*?]/.test(id))
+      throw invalidField('target_id', 'must name one tool, not a pattern; freeze each, or deny the pattern in a rule');
+    return tool?.tool_id ?? id;
+  }
   const key = config.keyOf(id)?.key;
   if (!key) throw notFound('key');
   return key.lineage_id ?? key.id;
@@ -48,10 +54,21 @@ export async function getFreeze(scope: Scope, id: string): Promise<FreezeRecord>
   return present(await configOf(scope), await findFreeze(scope.runtime.db, scope.workspaceId, id));
 }
 
-export async function listFreezes(scope: Scope, { limit, cursor }: PageQuery): Promise<Page<FreezeRecord>> {
-  const where = { workspace_id: scope.workspaceId, id: cursor ? { lt: cursor } : undefined };
-  const rows = await scope.runtime.db.freeze.findMany({ where, orderBy: { id: 'desc' }, take: limit + 1 });
+export async function listFreezes(
+  scope: Scope,
+  { limit, cursor, run_id, key_id }: QueryOf<typeof emergencyEndpoints.freezes>,
+): Promise<Page<FreezeRecord>> {
   const config = await configOf(scope);
+  const targets = [
+    ...(run_id ? [{ target: 'run', target_id: run_id }] : []),
+    ...(key_id ? [{ target: 'key', target_id: config.keyOf(key_id)?.key.lineage_id ?? key_id }] : []),
+  ];
+  const where = {
+    workspace_id: scope.workspaceId,
+    id: cursor ? { lt: cursor } : undefined,
+    OR: targets.length > 0 ? targets : undefined,
+  };
+  const rows = await scope.runtime.db.freeze.findMany({ where, orderBy: { id: 'desc' }, take: limit + 1 });
   return toPage(
     rows.map((row) => present(config, row)),
     limit,
