@@ -18,7 +18,8 @@ export interface ApprovalRecord extends ApprovalTerms {
   /** The entry whose `held` payload has the arguments that run in place of those sent. */
   edit_seq?: number;
   decided?: { by: string; at: number; by_requester?: true; comment?: string };
-  thread: { step: 'clarify' | 'replied'; by: string; at: number; text: string }[];
+  /** An agent's words may be an end user's, so they are in the `reply` payload of their entry, which can be erased. */
+  thread: { step: 'clarify' | 'replied'; seq: number; by: string; at: number; text?: string }[];
   /** How many more times the same call asked while this one waited. */
   joined: number;
   used?: { seq: number; at: number };
@@ -85,7 +86,7 @@ function join(record: ApprovalRecord, { user_id }: DecisionEntry): ApprovalRecor
 function step(record: ApprovalRecord, entry: ApprovalEntry): ApprovalRecord {
   const { by, at, by_requester, comment, edited_digest, expires_at = record.expires_at } = entry;
   if (entry.step === 'clarify' || entry.step === 'replied') {
-    const thread = [...record.thread, { step: entry.step, by, at, text: comment ?? '' }];
+    const thread = [...record.thread, { step: entry.step, seq: entry.seq, by, at, text: comment }];
     return { ...record, expires_at, thread, state: entry.step === 'clarify' ? 'needs_clarification' : 'pending' };
   }
   return {

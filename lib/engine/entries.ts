@@ -4,7 +4,7 @@ import type { SequenceSpec, Surface } from './rule-types';
 import type { ReasonCode, Verdict } from './verdict';
 
 /** `arguments` and `error` are redacted JSON, `definition` an offered tool, `fingerprints` provenance; the rest are encrypted. */
-export type PayloadKind = 'arguments' | 'full' | 'error' | 'held' | 'answer' | 'fingerprints' | 'definition';
+export type PayloadKind = 'arguments' | 'full' | 'error' | 'held' | 'answer' | 'fingerprints' | 'definition' | 'reply';
 
 interface Position {
   /** The entry format's version. */

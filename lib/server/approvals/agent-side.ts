@@ -4,6 +4,7 @@ import { approvalKey, type ApprovalRecord, stateOf } from '@/lib/engine/approval
 import { redactText } from '@/lib/engine/redact';
 import { activeKey, type Agent } from '../gateway/agent';
 import type { HeldCall } from '../gateway/judge';
+import { makePayload } from '../ledger/payloads';
 import { readPayload } from '../ledger/read';
 import type { Turn } from '../ledger/task';
 import { onStep } from './on-step';
@@ -76,14 +77,16 @@ export async function waitForApproval(
 }
 
 export function replyToApprover(agent: Agent, id: string, message: string): Promise<ApprovalProgress> {
+  const reply = makePayload(
+    agent.runtime.keyring,
+    agent.workspaceId,
+    'reply',
+    redactText(message, ['secrets', 'cards']),
+  );
   return withApproval(agent, id, (turn, record) => {
     if (stateOf(record, turn.now) !== 'needs_clarification')
       throw new ApiError('conflict', `There is no open question: the approval is ${stateOf(record, turn.now)}.`);
-    takeStep(turn, record.seq, {
-      step: 'replied',
-      by: agent.key.name,
-      comment: redactText(message, ['secrets', 'cards']),
-    });
+    takeStep(turn, record.seq, { step: 'replied', by: agent.key.name }, [reply]);
   });
 }
 
@@ -109,7 +112,7 @@ export function confirmApproval(
       step,
       by,
       by_requester: true,
-      comment: comment && redactText(comment, ['secrets', 'cards']),
+      comment: comment && redactText(comment),
     });
   });
 }

@@ -162,6 +162,8 @@ test('nobody approves their own call, and a rule may name its approvers', async 
   expect((await agent.post(`/approvals/${own}/confirm`)).status).toBe(403);
   expect((await decide(own, {}, await ws.as('developer'))).status).toBe(403);
   expect((await decide(own, {}, bo)).status).toBe(200);
+  const member = (await ws.ok.get('/members')).items.find(({ email }: any) => email === ann.email);
+  expect((await decide(await hold({ user_id: member.id, run_id: 'by id' }), {}, ann)).status).toBe(403);
 
   await ws.ok.post('/firewall/rules', {
     label: 'Finance',
@@ -184,9 +186,9 @@ test('where the tool permits it, the requester confirms and is recorded as such'
   });
 });
 
-test('an approver asks and the agent answers', async () => {
+test('an approver asks, and the agent answers in words that can be erased', async () => {
   const { ws, agent, decide, hold } = await setUp();
-  const id = await hold();
+  const id = await hold({ user_id: 'ann' });
   await decide(id, { decision: 'clarify', comment: 'Which order?' });
   expect(await agent.ok.get(`/approvals/${id}?wait=60`)).toMatchObject({
     state: 'needs_clarification',
@@ -197,6 +199,9 @@ test('an approver asks and the agent answers', async () => {
     { text: 'Which order?' },
     { text: 'Order 12' },
   ]);
+  await ws.ok.post('/firewall/erasures', { user_id: 'ann' });
+  const left = [await ws.ok.get(`/firewall/approvals/${id}`), await ws.ok.get('/firewall/audit/export')];
+  expect(JSON.stringify(left)).not.toContain('Order 12');
 });
 
 test('an approver allows a bounded number of such calls for the run, and rejects in bulk', async () => {

@@ -54,6 +54,8 @@ export async function presentApprovals(
     records.flatMap(({ seq, edit_seq = seq }) => [seq, edit_seq]),
     whole,
   );
+  const steps = records.flatMap(({ thread }) => thread.map(({ seq }) => seq));
+  const replies = await readPayloads(runtime.pool, workspaceId, 'reply', steps);
 
   return records.flatMap((record) => {
     const { seq, decided, edit_seq = seq } = record;
@@ -89,7 +91,10 @@ export async function presentApprovals(
       cannot_approve: whyCannotApprove(record, actor) ?? (isWaiting(state) && !isHeld(seq) ? ARGUMENTS_ERASED : null),
       cannot_decide: whyCannotDecide(record, actor) ?? null,
       joined: record.joined,
-      thread: record.thread,
+      thread: record.thread.map((step) => ({
+        ...step,
+        text: step.text ?? (JSON.parse(replies.get(step.seq) ?? '"(erased)"') as string),
+      })),
       decided_by: decided?.by ?? null,
       decided_at: decided?.at ?? null,
       confirmed_by_requester: decided?.by_requester === true,
