@@ -9,6 +9,9 @@ export const DEFAULT_PRIORITY = 100;
 const YEAR_SECONDS = 366 * 86_400;
 
 const listOf = <Item extends z.ZodType>(item: Item, max = 100): z.ZodArray<Item> => z.array(item).max(max);
+const shapedLike = (example: string): { error: z.core.$ZodErrorMap } => ({
+  error: ({ code }) => (code === 'invalid_type' ? `must look like ${example}` : undefined),
+});
 export const text = (max: number): z.ZodString => z.string().trim().min(1, 'must not be empty').max(max);
 
 export const argumentPath = text(500).describe('Such as $.to, $.items[*].id or $..url');
@@ -106,9 +109,12 @@ export const ruleShape = {
   notes: z.string().max(5000).optional(),
   preset: identifier.optional(),
   only: z
-    .strictObject({ keys: listOf(identifier, 1000).optional(), agents: listOf(identifier, 1000).optional() })
+    .strictObject(
+      { keys: listOf(identifier, 1000).optional(), agents: listOf(identifier, 1000).optional() },
+      shapedLike('{"keys": ["key_…"], "agents": ["…"]}'),
+    )
     .optional(),
-  except: listOf(exceptionSchema, 1000).optional(),
+  except: z.array(exceptionSchema, shapedLike('[{"key_id": "key_…", "reason": "…"}]')).max(1000).optional(),
   surface: z.enum(SURFACES).optional(),
   tool_name_glob: z
     .union([glob, listOf(glob).min(1)], `must be a glob of 1 to ${LIMITS.idLength} characters, or a list of up to 100`)

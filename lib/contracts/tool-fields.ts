@@ -41,7 +41,12 @@ export const toolShape = {
   allowed_agent_versions: ids,
   allowed_models: ids,
   required_scopes: z
-    .array(text(LIMITS.idLength + 50))
+    .array(
+      text(LIMITS.idLength + 50).regex(
+        /^(?:tool|model):./,
+        'must be a scope that a key can hold, such as tool:crm.admin',
+      ),
+    )
     .max(100)
     .optional(),
   approval_policy: approvalPolicySchema.optional(),

@@ -18,7 +18,11 @@ export interface ChainWalk {
 }
 
 /** Walks back greedily from a call that completed a sequence to the calls that filled each step. */
-export function startChainWalk(completing: DecisionEntry, spec: SequenceSpec): ChainWalk {
+export function startChainWalk(
+  completing: DecisionEntry,
+  spec: SequenceSpec,
+  namesOf = (toolId: string): string[] => [toolId],
+): ChainWalk {
   const { steps, per, windowMs } = compileSequence(spec);
   const principal = principalOf(completing, per);
   const links: ChainLink[] = [];
@@ -36,7 +40,7 @@ export function startChainWalk(completing: DecisionEntry, spec: SequenceSpec): C
       if (!wanted || completing.at - entry.at > windowMs) return false;
       if (entry.seq >= completing.seq || entry.type !== 'decision' || entry.kind) return true;
       const fits =
-        wanted.matches(entry.tool_name) &&
+        namesOf(entry.tool_name).some(wanted.matches) &&
         (entry.twin_of ? wanted.egress && entry.newly_egress : entry.egress || !wanted.egress);
       if (fits && isAllowed(entry.verdict) && principalOf(entry, per) === principal) take(entry.seq);
       return step >= 0;

@@ -1,6 +1,6 @@
 import canonicalize from 'canonicalize';
 import { compileGlob } from './glob';
-import { addressOf, hostOf, inRanges, parseRange } from './hosts';
+import { compileRanges } from './hosts';
 import { GAP, type JsonObject, parsePath, valuesAt } from './json-path';
 import { compileRegex } from './regex';
 import type { Clause, Comparison, Operator } from './rule-types';
@@ -67,13 +67,7 @@ const TESTS: Record<Operator, (value: unknown, ignoreCase: boolean) => Test> = {
   gte: ordering((actual, bound) => actual >= bound),
   lt: ordering((actual, bound) => actual < bound),
   lte: ordering((actual, bound) => actual <= bound),
-  cidr_match(value) {
-    const ranges = [value].flat().map((range) => parseRange(text(range)));
-    return onText((actual) => {
-      const address = addressOf(hostOf(actual));
-      return address && inRanges(address, ranges);
-    });
-  },
+  cidr_match: (value) => onText(compileRanges([value].flat().map(text))),
   exists(value) {
     if (value !== undefined && typeof value !== 'boolean') throw new Error('must be true or false for this operator');
     return () => true;

@@ -27,6 +27,8 @@ export interface CompiledRule {
   /** Its verdict is only recorded, because the rule or its policy is on trial. */
   shadow: boolean;
   stateless: boolean;
+  /** Its match leaves the policy's default in force: carrying a secret must not admit a call. */
+  onlyAdds: boolean;
   finding: Finding;
   namesTool: Glob;
   namesModel: Glob;
@@ -77,8 +79,10 @@ function compile(rule: Rule, policyInShadow: boolean, reach: Reach): CompiledRul
   const globs = rule.tool_name_glob === undefined ? [] : [rule.tool_name_glob].flat();
   // A rule reaches model calls only by naming them, or as a cap on a run's whole cost or depth.
   const coversAllModels = globs.length === 0 && limit !== undefined && limit.unit !== 'calls';
+  const mustChange = stateless && verdict === 'sanitize' && !rule.args_match?.clauses.length ? rewrite : undefined;
   const compiled: CompiledRule = {
     ...{ rule, reach, shadow, stateless },
+    onlyAdds: mustChange !== undefined || (rule.preset !== undefined && verdict !== 'allow'),
     finding: shadow ? shadowed(finding) : finding,
     namesTool: globs.length === 0 ? () => true : compileToolGlob(globs, verdict === 'allow'),
     namesModel: coversAllModels
@@ -88,10 +92,7 @@ function compile(rule: Rule, policyInShadow: boolean, reach: Reach): CompiledRul
           true,
         ),
     covers: compileCoverage(rule),
-    matcher: compileMatcher(
-      rule,
-      stateless && verdict === 'sanitize' && !rule.args_match?.clauses.length ? rewrite : undefined,
-    ),
+    matcher: compileMatcher(rule, mustChange),
     sequence: sequence && compileSequence(sequence, rule),
     budget: undefined,
   };

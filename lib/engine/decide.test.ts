@@ -73,6 +73,38 @@ describe('per-call rules', () => {
     expect(verdict('a')).toBe('deny');
   });
 
+  test('carrying a secret does not get a call past a default denial', () => {
+    const { verdict } = engineWith([{ verdict: 'sanitize' }, { verdict: 'allow', tool_name_glob: 'ok' }], {
+      policies: [{ ...POLICY, default_verdict: 'deny' }],
+    });
+    expect(['a', 'ok'].map((name) => verdict(name, { password: 'hunter22' }))).toEqual(['deny', 'sanitize']);
+  });
+
+  test('redacting leaves a setting or a currency, but no short password', () => {
+    const { verdict } = engineWith([{ verdict: 'sanitize' }]);
+    expect(verdict('a', { token: 'USDC', sellToken: 'stETH', init: { credentials: 'include' } })).toBe('allow');
+    const secrets = [
+      { password: 'none' },
+      { password: 'ABC' },
+      { api_token: 'ABCD' },
+      { token: 'swordfish' },
+      { pin: 12 },
+    ];
+    expect(secrets.filter((args) => verdict('a', args) !== 'sanitize')).toEqual([]);
+  });
+
+  test('a call that cannot be examined is denied, not thrown', () => {
+    const args = {
+      get a() {
+        throw new RangeError('private words');
+      },
+    };
+    expect(engineWith([]).judge('a', args).entry).toMatchObject({
+      verdict: 'deny',
+      matches: [{ reason_code: 'invalid_call', detail: 'Sluice could not examine this call (RangeError).' }],
+    });
+  });
+
   test('a rule on trial makes no exception and does not silence the default', () => {
     const { judge } = engineWith([{ verdict: 'allow', shadow_mode: true }], {
       policies: [{ ...POLICY, default_verdict: 'deny' }],
@@ -110,6 +142,13 @@ describe('the registry and the key', () => {
     const { judge } = engineWith([], { tools: [tool('crm.read', { aliases: ['lookup'] })] });
     for (const name of ['lookup', 'CRM_READ', 'mcp__crm__read', 'crmread'])
       expect(judge(name).entry).toMatchObject({ tool_name: 'crm.read', wire_name: name });
+  });
+
+  test('a rule that restricts may name an alias, and an allow may not', () => {
+    const tools = [tool('db.drop', { aliases: ['dropdb'] })];
+    const named = { tool_name_glob: 'dropdb' };
+    expect(['dropdb', 'db.drop'].map((name) => engineWith([named], { tools }).verdict(name))).toEqual(['deny', 'deny']);
+    expect(engineWith([{ ...named, verdict: 'allow' }, {}], { tools }).verdict('dropdb')).toBe('deny');
   });
 
   test('neither a spelling nor an alias dodges a freeze or a blocked scope', () => {

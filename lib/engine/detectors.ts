@@ -56,18 +56,40 @@ const CARD_NUMBER = whole(
 );
 const CARD_WORDS = 'card_?number|credit_card|cc_number|pan|cvv2?|cvc';
 
+/** A field's name as the patterns for names expect it. */
+export function snakeCase(name: string): string {
+  return name
+    .replace(/([a-z])([A-Z])/g, '$1_$2')
+    .replace(/[ .-]/g, '_')
+    .toLowerCase();
+}
+
+const SURELY_SECRET = new RegExp(SECRET_WORDS);
+const SETTING = /^(?:include|omit|same-origin|none|required|optional|true|false)$/i;
+/** A currency's symbol, or its contract's public address. */
+const CURRENCY = /^(?:[a-z]{0,2}[A-Z]{2,5}|0x[\da-fA-F]{40})$/;
+
+/** A value that shows its field's name to have another meaning. Under `password`, any word may be the secret. */
+export function isEverydayValue(name: string, value: unknown): boolean {
+  const words = snakeCase(name);
+  if (typeof value !== 'string' || SURELY_SECRET.test(words)) return false;
+  return words.endsWith('token')
+    ? CURRENCY.test(value)
+    : /credential|cookie|authorization/.test(words) && SETTING.test(value);
+}
+
 /** `cards` is the part of `payment` that approvers do not need to see. */
 export type DetectionName = Detector | 'cards';
 
 /** Whatever passes any hint below passes this. Most texts fail it, and are then done with. */
-export const ANY_HINT = /[=:@%+]|\d\d[\dA-Z .-]{3}|-[-Pp][-Aa]|[Bb][EeAa][AaSs][RrIi]|(?<![\w-])[\w-]{16}/;
+export const ANY_HINT = /[=:@%+]|\d\d[\dA-Z .-]{3}|-[-Pp][-Aa]| -[pa]|[Bb][EeAa][AaSs][RrIi]|(?<![\w-])[\w-]{16}/;
 
 export const DETECTIONS: Record<DetectionName, Detection> = {
   secrets: {
     names: new RegExp(
       `(?:${SECRET_WORDS}|authorization|credential|cookie)s?(?:_(?:value|confirmation|confirm|hash|string|base64)|\\d)?$|^(?:token|pwd|pin|otp)$|${NAMED_TOKEN}$`,
     ),
-    hint: /[\w-]{16}|[=:]|-----|bearer|basic|--pass/i,
+    hint: /[\w-]{16}|[=:]|-----|bearer|basic|--pass| -[pa]/i,
     finders: [
       whole(/-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----[^]*?(?:-----END [A-Z ]{0,50}-----|$)/g),
       whole(new RegExp(String.raw`(?<![\w-])(?:${TOKEN_FORMATS.join('|')})`, 'g')),
@@ -75,6 +97,9 @@ export const DETECTIONS: Record<DetectionName, Detection> = {
       afterLabel(/\b(Bearer {1,4}|Authorization: {0,4}Basic {1,4})(?=[\w.~+/=-]{0,200}[\d=])[\w.~+/=-]{12,}/gi),
       afterLabel(/(:\/\/[^\s/:@]{0,200}:)(?!\[REDACTED)[^\s/@]{1,200}(?=@)/g),
       afterLabel(/(\bcurl\b[^\n|;]{0,200}? (?:-u|--user)[ =]?['\x22]?[^\s:]{1,100}:)(?![$[])[^\s'\x22]{3,}/g),
+      afterLabel(
+        /(\b(?:(?:mysql|mariadb)(?:-?(?:dump|admin|import|check|show))?(?= )[^\n|;&]{0,200}? -p|sshpass -p ?|redis-cli\b[^\n|;&]{0,200}? -a )['\x22]?)(?![$[])[^\s'\x22]{3,}/g,
+      ),
       afterLabel(/(hooks\.slack\.com\/services\/)[\w/]{20,}/g),
       afterLabel(/([?&](?:token|sig|signature|x-amz-signature)=)(?!\[REDACTED)[^\s&#"']{8,}/gi),
       afterLabel(

@@ -1,6 +1,9 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findEgress } from './destinations';
-import { compileHostList, hostOf } from './hosts';
+import { compileHostList, compileRanges, hostOf } from './hosts';
+
+const MESSAGES = { risk_tier: 'external_communication' } as const;
 
 test.each([
   'http://10.0.0.1/x',
@@ -17,6 +20,10 @@ test.each([
   'http://１０.0.0.1',
   'redis://0xa000001:6379',
   '10.0.0.1:443',
+  'http://10.1..',
+  '10.0.0.1:smtp',
+  'http://10.0.0.1:99999',
+  'http://[::ffff:10.0.0.1]:${env.PORT}/x',
   '::ffff:10.0.0.1',
 ])('%s is 10.0.0.1', (destination) => {
   expect(hostOf(destination)).toBe('10.0.0.1');
@@ -68,6 +75,16 @@ test.each([
   [{ link: 'https://a.test', url: '10.1/x', uri: 'spotify:track:1' }, { egress: true }, ['a.test', '10.0.0.1']],
   [{ to: '+15550100', text: 'https://a.test' }, { risk_tier: 'external_communication' }, ['a.test', '(unknown)']],
   [{ to: '"Lee, Ann" <x@a.test>, y@(c)b.test' }, { risk_tier: 'external_communication' }, ['a.test', '(unknown)']],
+  [{ to: 'x@a.test', forward_to: 'y@b.test', in_reply_to: '<1@c.test>' }, MESSAGES, ['a.test', 'b.test']],
+  [{ send_to: 'x@a.test', email: 'y@b.test', channel: 'email' }, MESSAGES, ['a.test', 'b.test']],
+  [{ phone: '+15550001111', link: 'https://a.test' }, MESSAGES, ['a.test', '(unknown)']],
+  [{ channel: '#ops', text: 'https://a.test' }, MESSAGES, ['a.test', '(unknown)']],
+  [{ channel: '#ops', url: 'https://a.test' }, MESSAGES, ['a.test']],
+  [{ targetHost: 'b.test', docs: 'https://a.test' }, { egress: true }, ['a.test', 'b.test']],
+  [{ hosts: 'a.test, b.test', url: 'c.test\\@d.test' }, { egress: true }, ['a.test', 'b.test', '?']],
+  [{ urls: 'https://a.test/\nhttps://b.test/, https://c.test' }, undefined, ['a.test', 'b.test', 'c.test']],
+  [{ url: 'https://a.test;.b.test/' }, undefined, ['a.test', '.b.test']],
+  [{ url: 'https://<your-domain>/cb' }, { egress: true }, ['?']],
   [{ to: [{ email: 'x@a.test', name: 'Ann' }] }, { risk_tier: 'external_communication' }, ['a.test']],
 ] as const)('%j of a tool %j goes to %j', (args, tool, destinations) => {
   expect(findEgress(args, undefined, tool).destinations).toEqual(destinations);
@@ -77,7 +94,7 @@ test('a destination that is no URL is unknown, not malformed', () => {
   expect(findEgress({}, '#general')).toEqual({ egress: true, destinations: [] });
 });
 
-test.each(['a', '\\', '/', '中', '%e4%b8%ad', 'a@', ' ', ':', '"'])(
+test.each(['a', '\\', '/', '中', '%e4%b8%ad', 'a@', ' ', ':', '"', ',', '.', '<'])(
   'a megabyte of %j in a URL, a name or a recipient ends',
   (unit) => {
     const text = unit.repeat(1_000_000 / unit.length);
@@ -85,3 +102,69 @@ test.each(['a', '\\', '/', '中', '%e4%b8%ad', 'a@', ' ', ':', '"'])(
     expect(findEgress(args, undefined, { risk_tier: 'external_communication' }).egress).toBe(true);
   },
 );
+
+test.each([
+  ['https://', []],
+  ['http://...', []],
+  ['https://<your-domain>/cb', []],
+  ['https://[a-z]+', []],
+  ['https://[a-z0-9]{2,5}', []],
+  ['http://[^/]+', []],
+  ['https://%s/v1', []],
+  ['https://a.test, then https://b.test', []],
+  ['http://localhost:${PORT}', ['localhost']],
+  ['https://<tenant>.a.test/x', ['*.a.test']],
+  ['http://10.0.0.1|x', ['10.0.0.1']],
+  ['http://[fe80::1%25eth0]/', ['?']],
+  ['http://10.0.0.[1-2]/', ['?']],
+  ['http://:8080/', ['?']],
+  ['http://1.2.3.256../', ['?']],
+  ['http://<a>\\@b.test', ['?']],
+])('the argument %j goes to %j', (value, destinations) => {
+  expect(findEgress({ value }, undefined)).toEqual({ egress: destinations.length > 0, destinations });
+});
+
+test.each([
+  ['x@a.test,y@b.test', ['a.test', 'b.test']],
+  ['a.test; b.test', ['a.test', 'b.test']],
+  ['a.test b.test', ['(unknown)', 'a.test', 'b.test']],
+  ['a.test y@b.test', ['b.test', 'a.test']],
+  ['Ann Lee <x@a.test>', ['a.test']],
+  ['postgres://app:a,b@a.test:5432,b.test/db', ['a.test', 'b.test']],
+  ['https://a.test/my file.pdf?ids=1,2', ['a.test']],
+  ['https://', ['?']],
+])('the destination %j is %j', (destination, hosts) => {
+  expect(findEgress({}, destination).destinations).toEqual(hosts);
+});
+
+test.each([
+  ['10.0.0.1', true],
+  ['http://10.0.0.1/1?a=1,2', true],
+  ['10.2.0.0/16', true],
+  ['fd00::/64', true],
+  ['11.0.0.0/8', false],
+  ['10.0.0.0/0', undefined],
+  ['10.0.0.1/1', undefined],
+  ['8.0.0.0/6', undefined],
+  ['::/0', undefined],
+  ['10/8', undefined],
+  ['10.0.0.0/0.0.0.0', undefined],
+  ['198.51.100.1 @10.0.0.1', undefined],
+  ['10.0.0.1/32,198.51.100.1', undefined],
+])('%j in 10.0.0.0/8 or fd00::/8 is %s', (text, truth) => {
+  expect(compileRanges(['10.0.0.0/8', 'fd00::/8'])(text)).toBe(truth);
+});
+
+test('no text makes the reading of hosts throw', () => {
+  const [inList, inRange] = [compileHostList(['10.0.0.0/8', '::/0']), compileRanges(['10.0.0.0/8', '::/0'])];
+  const parts = ['1.2.3.', '1', '09', '256', '0x', 'ffff', '::', '%2e', '%25', 'xn--', '/8', ...'..。１:[]@\\/,; <a\n'];
+  const texts = fc
+    .tuple(fc.constantFrom('', 'http://', 'a@'), fc.array(fc.constantFrom(...parts), { maxLength: 7 }))
+    .map(([start, rest]) => start + rest.join(''));
+  const property = fc.property(texts, (text) => {
+    inRange(text);
+    for (const tool of [undefined, MESSAGES]) findEgress({ to: text, url: text }, text, tool).destinations.map(inList);
+  });
+  const examples: [string][] = [['http://1.2.3.256../'], ['http://09.0.2.1../'], ['a@999.999.999.999..']];
+  expect(() => fc.assert(property, { seed: 1, numRuns: 10_000, examples })).not.toThrow();
+});

@@ -93,8 +93,7 @@ export function rewrite(hashing: Hashing, toolName: string, from: Hashed, findin
 
 function isFrozenBy({ target, target_id }: Freeze, caller: Caller, plan: Plan): boolean {
   if (target === 'key') return target_id === caller.key_id || target_id === caller.lineage_id;
-  if (target === 'tool')
-    return [plan.name, ...(plan.tool?.aliases ?? [])].map(squashName).includes(squashName(target_id));
+  if (target === 'tool') return plan.names.map(squashName).includes(squashName(target_id));
   return target === 'workspace' || target_id === caller.run_id;
 }
 
@@ -154,8 +153,7 @@ export function inObserveMode({ key }: Inspection, findings: Finding[]): Finding
   return key.key.mode === 'observe' ? findings.map(shadowed) : findings;
 }
 
-/** The first half of the engine: turns a call into facts. It reads no state, so it runs outside the serial section. */
-export function inspect(config: Config, call: Call, how: Inspection): Facts {
+function gatherFacts(config: Config, call: Call, how: Inspection): Facts {
   const { key, surface, hashing, now, edit, precedent, offeredBy } = how;
   const plan = config.planOf(call.tool_name, how.model !== undefined);
   const caller = precedent ? precedent.entry : callerOf(key.key, call);
@@ -163,7 +161,7 @@ export function inspect(config: Config, call: Call, how: Inspection): Facts {
   const sent = precedent
     ? { arguments: parsed ?? NO_ARGUMENTS, hash: '', digest: precedent.entry.args_digest }
     : hashArguments(hashing, plan.name, parsed ?? NO_ARGUMENTS);
-  const judged = edit ? hashArguments(hashing, plan.name, edit.arguments) : sent;
+  const judged = edit && !how.flaw ? hashArguments(hashing, plan.name, edit.arguments) : sent;
   const price_micros = toMicros(plan.tool?.cost_per_call_usd ?? 0);
 
   let observation: Observation;
@@ -192,4 +190,17 @@ export function inspect(config: Config, call: Call, how: Inspection): Facts {
     if (found.length > 0) facts.findings.push(...inObserveMode(how, found));
   if (!precedent) facts.rewritten = rewrite(hashing, plan.name, judged, facts.findings);
   return facts;
+}
+
+/** The first half of the engine: turns a call into facts. It reads no state, so it runs outside the serial section. */
+export function inspect(config: Config, call: Call, how: Inspection): Facts {
+  try {
+    return gatherFacts(config, call, how);
+  } catch (error) {
+    if (how.precedent) throw error;
+    // Only this call is refused. The error's message may quote its arguments, so the log gets just the name.
+    const detail = `Sluice could not examine this call (${(error as Error).name}).`;
+    const flaw = builtIn('invalid_call', 'deny', 'Invalid call', detail);
+    return gatherFacts(config, { ...call, destination: undefined }, { ...how, flaw });
+  }
 }

@@ -17,6 +17,8 @@ import { compileAudience, registryFindings } from './tool-checks';
 /** All that concerns one tool or model, worked out once, so that a call never looks at the other rules. */
 export interface Plan {
   name: string;
+  /** With its aliases. */
+  names: string[];
   isModel: boolean;
   tool?: Tool;
   rules: CompiledRule[];
@@ -46,14 +48,18 @@ function distinct<Item extends { id: string }>(items: (Item | undefined)[]): Ite
 }
 
 export function buildPlan(config: Config, name: string, tool: Tool | undefined, isModel: boolean): Plan {
-  const rules = config.rules.filter((rule) => (isModel ? rule.namesModel(name) : rule.namesTool(name)));
+  const names = [name, ...(tool?.aliases ?? [])];
+  // A rule that restricts may name a tool by an alias. One that grants has to give its id.
+  const rules = config.rules.filter(({ rule, namesModel, namesTool }) =>
+    isModel ? namesModel(name) : rule.verdict === 'allow' ? namesTool(name) : names.some(namesTool),
+  );
   const matchers = distinct(rules.map(({ matcher }) => matcher));
   const toolBudgets = tool ? budgetsOfTool(tool) : [];
   const sequences = isModel
     ? []
-    : config.sequences.map((sequence) => ({ sequence, places: stepsToRecord(sequence, name) }));
+    : config.sequences.map((sequence) => ({ sequence, places: stepsToRecord(sequence, names) }));
   return {
-    ...{ name, isModel, tool, rules, toolBudgets },
+    ...{ name, names, isModel, tool, rules, toolBudgets },
     matchers: new Map(matchers.map((matcher) => [matcher.id, matcher])),
     candidates: indexMatchers(matchers),
     sequences: sequences.filter(({ places }) => places.length > 0),
@@ -83,7 +89,8 @@ function fallbackOf({ id, name, default_verdict, shadow_mode }: CompiledPolicy):
 function buildKeyPlan({ policies, source }: Config, plan: Plan, { key, scopes }: CompiledKey): KeyPlan {
   const { name, tool, isModel } = plan;
   const rules = plan.rules.filter(({ reach }) => reaches(reach, key.policy_id));
-  const canComplete = ({ sequence }: CompiledRule): boolean => sequence?.steps.at(-1)?.matches(name) !== false;
+  const canComplete = ({ sequence }: CompiledRule): boolean =>
+    plan.names.some((known) => sequence?.steps.at(-1)?.matches(known) !== false);
   return {
     findings: isModel
       ? []

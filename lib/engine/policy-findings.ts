@@ -39,7 +39,7 @@ export function policyFindings({ policies }: KeyPlan, situation: Situation, now:
   for (const { rules, fallback } of policies) {
     let spoken = false;
     for (const compiled of offered ? rules.all : rules.inPlay(situation.observation.hits)) {
-      const { verdict, shadow_mode, preset } = compiled.rule;
+      const { verdict, shadow_mode } = compiled.rule;
       if (offered && compiled.matcher) {
         if (verdict === 'deny' || !binds(compiled, situation, now)) continue;
       } else if (conditionsHold(compiled, situation, now)) {
@@ -49,8 +49,7 @@ export function policyFindings({ policies }: KeyPlan, situation: Situation, now:
       }
       // A rule on trial changes nothing, so it neither makes an exception nor silences the default.
       if (shadow_mode) continue;
-      // A preset only adds to a policy: redacting a secret must not admit a call that the default would deny.
-      spoken ||= preset === undefined || verdict === 'allow';
+      spoken ||= !compiled.onlyAdds;
       if (verdict === 'allow') break;
     }
     if (!spoken && fallback) findings.push(fallback);

@@ -6,6 +6,10 @@ test.each([
   ['AKIAIOSFODNN7EXAMPLE', '[REDACTED]'],
   ['GITHUB_TOKEN=abcdef123 make', 'GITHUB_TOKEN=[REDACTED] make'],
   ['curl -s -u bob:hunter22 a.test', 'curl -s -u bob:[REDACTED] a.test'],
+  ['mysql -u app -phunter3x shop', 'mysql -u app -p[REDACTED] shop'],
+  ["mysqldump -p'hunter3x' shop", "mysqldump -p'[REDACTED]' shop"],
+  ['sshpass -p hunter3x ssh db', 'sshpass -p [REDACTED] ssh db'],
+  ['redis-cli -a hunter3x ping', 'redis-cli -a [REDACTED] ping'],
   [`pat-sluice-${'0a'.repeat(24)}`, '[REDACTED]'],
   ['curl -H "Authorization: Bearer abc123def456ghi789"', 'curl -H "Authorization: Bearer [REDACTED]"'],
   ['postgres://app:hunter22@db/app', 'postgres://app:[REDACTED]@db/app'],
@@ -27,6 +31,7 @@ test('everyday arguments are left as they are', () => {
     page_token: 'CiAKGjBpNDd2Nmp2',
     command: 'git log --since=2030-01-01 && npm test -- task-scheduler-with-a-long-name',
     note: 'The bearer instrument is in order 4111111111111112; password: $DB_PASSWORD',
+    shell: 'mysql -p shop && docker run --name mysql-1 -p3306:3306 mysql',
     at: 1893456000000,
     id: '550e8400-e29b-41d4-a716-446655440000',
   };

@@ -1,4 +1,4 @@
-import { ANY_HINT, type DetectionName, DETECTIONS, MASK } from './detectors';
+import { ANY_HINT, type DetectionName, DETECTIONS, MASK, snakeCase } from './detectors';
 import type { JsonObject } from './json-path';
 import { DETECTORS } from './rule-types';
 
@@ -6,6 +6,8 @@ export interface RedactOptions {
   detectors?: readonly DetectionName[];
   /** A further change to every text. */
   rewrite?: (text: string) => string;
+  /** Values that their field's name alone does not get masked. */
+  spares?: (name: string, value: unknown) => boolean;
   /** Longer texts are cut, and once the total is spent so is the rest. */
   limits?: { text: number; total: number };
 }
@@ -29,11 +31,7 @@ const names = new Map<string, Name>();
 function readName(text: string): Name {
   let name = names.get(text);
   if (name) return name;
-  const snake = text
-    .slice(-LONGEST_PLAIN_NAME)
-    .replace(/([a-z])([A-Z])/g, '$1_$2')
-    .replace(/[ .-]/g, '_')
-    .toLowerCase();
+  const snake = snakeCase(text.slice(-LONGEST_PLAIN_NAME));
   const detectors = [...DETECTORS, 'cards' as const].filter((detector) => DETECTIONS[detector].names.test(snake));
   name = { detectors, isPlain: text.length <= LONGEST_PLAIN_NAME && redactText(text) === text };
   if (names.size >= MAX_REMEMBERED_NAMES) names.clear();
@@ -65,7 +63,7 @@ export function redactAndCut(text: string, length: number, detectors?: readonly 
 /** Returns the very same object when nothing was masked or cut. */
 export function redactJson(
   root: JsonObject,
-  { detectors = DETECTORS, rewrite, limits }: RedactOptions = {},
+  { detectors = DETECTORS, rewrite, spares, limits }: RedactOptions = {},
 ): JsonObject {
   let room = limits?.total ?? Infinity;
 
@@ -94,8 +92,8 @@ export function redactJson(
       const label = name === 'value' ? (object.name ?? object.key) : undefined;
       const named = (typeof label === 'string' ? readName(label) : known).detectors;
       const isSet = value !== null && value !== '' && typeof value !== 'boolean';
-      const next =
-        isSet && named.length > 0 && named.some((detector) => detectors.includes(detector)) ? MASK : visit(value);
+      const isSensitive = isSet && named.length > 0 && named.some((detector) => detectors.includes(detector));
+      const next = isSensitive && !spares?.(typeof label === 'string' ? label : name, value) ? MASK : visit(value);
       if (known.isPlain) room -= name.length;
       const nextName = known.isPlain ? name : visitText(name);
       if (next !== value || nextName !== name) fields ??= Object.entries(object).slice(0, count);

@@ -1,4 +1,4 @@
-import { MASK } from './detectors';
+import { isEverydayValue, MASK } from './detectors';
 import { type JsonObject, mapChildren, parsePath, replaceAt } from './json-path';
 import { redactJson } from './redact';
 import { compileRegex } from './regex';
@@ -13,6 +13,7 @@ export function compileSanitize({ detectors = [], paths = [], patterns = [] }: S
   const regexes = patterns.map((pattern) => compileRegex(pattern));
   const options = {
     detectors: detectors.length + paths.length + patterns.length > 0 ? detectors : (['secrets'] as const),
+    spares: isEverydayValue,
     rewrite: (text: string) => regexes.reduce((result, regex) => regex.replaceAll(result, MASK), text),
   };
   return (args) =>

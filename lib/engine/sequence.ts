@@ -58,9 +58,9 @@ export function completes(sequence: Sequence, progress: Progress | undefined, no
 }
 
 /** The steps that a tool can fill and that later calls depend on, last step first so that one call fills one place. */
-export function stepsToRecord({ steps }: Sequence, toolName: string): number[] {
+export function stepsToRecord({ steps }: Sequence, toolNames: string[]): number[] {
   const recorded = steps.filter((step, index) => index < steps.length - 1 || step.min > 1);
-  return recorded.flatMap((step, index) => (step.matches(toolName) ? index : [])).reverse();
+  return recorded.flatMap((step, index) => (toolNames.some(step.matches) ? index : [])).reverse();
 }
 
 export function sequenceEffect(sequence: Sequence, places: number[], entry: DecisionEntry): Effect | undefined {

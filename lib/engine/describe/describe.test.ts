@@ -62,7 +62,7 @@ describe('warnings', () => {
 
   it.each([
     [{ tool_name_glob: 'pya' }, 'matches no registered tool'],
-    [{ tool_name_glob: 'transfer' }, 'rules see the id pay'],
+    [{ verdict: 'allow', tool_name_glob: 'transfer' }, 'only another name of pay'],
     [{ sequence: { window_seconds: 0, steps: [{ match: 'none.*' }, { match: 'pay' }] } }, 'none.* matches no'],
     [{ tool_name_glob: 'pay', sequence: { window_seconds: 0, steps: [{ match: 'crm.read' }] } }, 'never completes'],
     [where(amount('gt', 10), amount('lte', 10)), 'No value of amount'],
@@ -78,6 +78,7 @@ describe('warnings', () => {
   it.each([
     {},
     { tool_name_glob: 'model:*', cap_cost: { max_usd: 1 } },
+    { tool_name_glob: 'transfer' },
     { tool_name_glob: 'crm.read', priority: 0 },
     { tool_name_glob: 'crm.read', rate_limit: { max_calls: 1, window_seconds: 1 } },
     where(amount('gt', 1), amount('lt', 1.5)),

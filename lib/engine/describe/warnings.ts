@@ -21,7 +21,7 @@ export function toolsMatching<Tool extends ToolSpec>(
   exact = false,
 ): Tool[] {
   const matches = compileToolGlob(globs, exact);
-  return tools.filter(({ tool_id }) => matches(tool_id));
+  return tools.filter(({ tool_id, aliases }) => matches(tool_id) || (!exact && aliases?.some(matches)));
 }
 
 function* globWarnings(rule: RuleSpec, { tools }: Surroundings): Generator<string> {
@@ -29,10 +29,9 @@ function* globWarnings(rule: RuleSpec, { tools }: Surroundings): Generator<strin
   const exact = rule.verdict === 'allow';
   for (const glob of new Set([...globsOf(rule), ...steps])) {
     if (tools.length === 0 || /^model:/i.test(glob) || toolsMatching(tools, glob, exact).length > 0) continue;
-    const matches = compileToolGlob(glob, exact);
-    const aliased = tools.find(({ aliases }) => aliases?.some(matches));
+    const [aliased] = toolsMatching(tools, glob);
     yield aliased
-      ? `${glob} matches only an alias, and rules see the id ${aliased.tool_id}.`
+      ? `${glob} matches only another name of ${aliased.tool_id}, and an allow has to give the id.`
       : `${glob} matches no registered tool.`;
   }
   const completing = toolsMatching(tools, steps.slice(-1));

@@ -49,7 +49,7 @@ async function tokenScope(runtime: Runtime, bearer: string): Promise<Scope> {
   return {
     runtime,
     workspaceId: workspace_id,
-    actor: { user_id: token.membership.user_id, email, role, can_approve, token_id: id },
+    actor: { user_id: token.membership.user_id, member_id: membership.id, email, role, can_approve, token_id: id },
   };
 }
 
@@ -69,7 +69,7 @@ async function sessionScope(runtime: Runtime, request: Incoming): Promise<Scope>
   return {
     runtime,
     workspaceId: workspace_id,
-    actor: { user_id: user.id, email: user.email, role: role as Role, can_approve },
+    actor: { user_id: user.id, member_id: id, email: user.email, role: role as Role, can_approve },
   };
 }
 

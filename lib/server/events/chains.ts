@@ -1,6 +1,7 @@
 import type { Chain } from '@/lib/contracts/event';
 import { lacksId } from '@/lib/engine/caller';
 import { startChainWalk } from '@/lib/engine/chain';
+import type { ToolSpec } from '@/lib/engine/config-types';
 import type { DecisionEntry, Entry } from '@/lib/engine/entries';
 import { idAt } from '@/lib/engine/entry-id';
 import type { Per, SequenceSpec } from '@/lib/engine/rule-types';
@@ -10,6 +11,7 @@ import { isAllowed, strictestFirst, VERDICTS } from '@/lib/engine/verdict';
 import { query } from '../ledger/sql';
 import { findEntries, type Search } from '../projections/find-entries';
 import { term } from '../projections/terms';
+import { findToolsByName } from '../tools/names';
 import type { Reader } from './present';
 
 const CHUNK = 500;
@@ -55,13 +57,18 @@ async function fillSteps(reader: Reader, completing: DecisionEntry, spec: Sequen
     principalTerms(reader, completing, per),
     toolsCalled(reader, from, completing.at),
   ]);
-  const walk = startChainWalk(completing, spec);
+  const registered = await findToolsByName(reader.runtime.db, reader.workspaceId, tools ?? []);
+  const namesOf = (toolId: string): string[] => [
+    toolId,
+    ...((registered.get(toolId)?.spec as ToolSpec | undefined)?.aliases ?? []),
+  ];
+  const walk = startChainWalk(completing, spec, namesOf);
   const filled = steps.map((_, index) => (index === steps.length - 1 ? [completing] : []));
   let [before, misses] = [completing.seq, 0];
 
   for (const [index, { matches, min }] of [...steps.entries()].reverse()) {
     const calls = filled[index] ?? [];
-    const names = tools?.filter(matches) ?? [];
+    const names = tools?.filter((toolId) => namesOf(toolId).some(matches)) ?? [];
     const narrowed =
       names.length > 0 && names.length <= MOST_TOOL_TERMS ? [names.map((name) => term('tool_name', name))] : [];
     const terms = [...narrowed, ...principal, ...LET_THROUGH];

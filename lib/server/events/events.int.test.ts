@@ -179,3 +179,20 @@ it('charts more decisions than it counts one by one, and says when the chart is 
   expect([total(partial, 'allow'), partial.counted_from]).toEqual([1000, expect.any(String)]);
   expect(total(await ws.ok.get('/firewall/events/histogram?type=anomaly'), 'allow')).toBe(0);
 });
+
+it('knows a tool by its alias, in the filter and in the steps of a chain', async () => {
+  const { ws, agent, list } = await openWorkspace();
+  const early = await agent.evaluate('lookup');
+  await ws.ok.post('/firewall/tools', { tool_id: 'crm.read', aliases: ['lookup'] });
+  const sequence = { window_seconds: 0, steps: [{ match: 'start' }, { match: 'lookup', min_count: 2 }] };
+  await ws.ok.post('/firewall/rules', { label: 'Twice', verdict: 'deny', sequence });
+  await agent.evaluate('start');
+  const [first, second] = [await agent.evaluate('lookup'), await agent.evaluate('crm_read')];
+  expect([first.verdict, second.verdict]).toEqual(['allow', 'deny']);
+  expect(ids(await list('tool_name=lookup'))).toEqual([second, first, early].map(({ decision_id }) => decision_id));
+  const { chains } = await ws.ok.get(`/firewall/events/${second.decision_id}`);
+  expect(chains[0].steps[1].event_ids).toEqual([first.decision_id, second.decision_id]);
+  expect((await ws.ok.get('/firewall/tools/crm.read')).covering_rules).toContainEqual(
+    expect.objectContaining({ label: 'Twice', by_name: true }),
+  );
+});

@@ -14,7 +14,7 @@ export async function listEvents(
   { limit, cursor, after: afterId, ...filters }: EventListQuery,
 ): Promise<Page<LogEventRecord>> {
   const after = positionOfEvent(reader, 'after', afterId);
-  const search = { ...searchOf(filters), limit, after, oldestFirst: after !== undefined };
+  const search = { ...(await searchOf(reader, filters)), limit, after, oldestFirst: after !== undefined };
   await catchUp(reader.runtime, reader.workspaceId);
   return pageOfEvents(reader, search, cursor);
 }

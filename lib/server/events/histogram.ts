@@ -9,7 +9,7 @@ import type { Dimension } from '../projections/rollups';
 import { bucketMsFor, type Span, toHistogram } from './buckets';
 import type { Reader } from './present';
 import { countsOverTime, MINUTE_MS } from './rollup-reads';
-import { searchOf, typesOf } from './search';
+import { loggedNames, searchOf, typesOf } from './search';
 
 /** Up to this many decisions are counted one by one. */
 const MOST_COUNTED = 1000;
@@ -46,7 +46,10 @@ function rollupFor(
 /** With no `from`, the span runs from the first match to the last. */
 export async function readHistogram(reader: Reader, filters: EventFilters): Promise<HistogramRecord> {
   const { runtime, workspaceId } = reader;
-  const search = searchOf({ ...filters, type: typesOf(filters).filter((type) => DECISION_TYPES.includes(type)) });
+  const search = await searchOf(reader, {
+    ...filters,
+    type: typesOf(filters).filter((type) => DECISION_TYPES.includes(type)),
+  });
   await catchUp(runtime, workspaceId);
   const [seqs, [first]] = await Promise.all([
     findSeqs(runtime.pool, workspaceId, { ...search, limit: MOST_COUNTED + 1 }),
@@ -60,7 +63,8 @@ export async function readHistogram(reader: Reader, filters: EventFilters): Prom
   };
 
   const tooMany = seqs.length > MOST_COUNTED;
-  const rollup = tooMany ? rollupFor(filters, span) : undefined;
+  const isAlias = tooMany && filters.tool_name && (await loggedNames(reader, filters.tool_name)).length > 1;
+  const rollup = tooMany && !isAlias ? rollupFor(filters, span) : undefined;
   if (rollup) {
     const bucketMs = bucketMsFor(span, rollup.dimension === 'all' ? MINUTE_MS : HOUR_MS);
     return toHistogram(span, bucketMs, await countsOverTime(reader, rollup, span, bucketMs), filters.verdict);

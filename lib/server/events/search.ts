@@ -7,6 +7,7 @@ import { hostOf } from '@/lib/engine/hosts';
 import { toPage } from '../paging';
 import { findEntries, type Search } from '../projections/find-entries';
 import { term, type TermField } from '../projections/terms';
+import { findToolsByName } from '../tools/names';
 import { presentEntries, type Reader } from './present';
 
 type Bounds = Pick<EventFilters, 'from' | 'to'>;
@@ -25,10 +26,17 @@ export function typesOf({ type, surface, rule_id }: EventFilters): EventType[] {
   return type ?? ['decision', 'model_call', 'anomaly', ...(surface || rule_id ? (['offer'] as const) : [])];
 }
 
-export function searchOf(filters: EventFilters): Pick<Search, 'terms' | 'from' | 'to'> {
+/** The log has a tool's id, but has the name as it was sent from before the tool was registered. */
+export async function loggedNames({ runtime, workspaceId }: Reader, name: string): Promise<string[]> {
+  const id = (await findToolsByName(runtime.db, workspaceId, [name])).get(name)?.tool_id ?? name;
+  return id === name ? [name] : [name, id];
+}
+
+export async function searchOf(reader: Reader, filters: EventFilters): Promise<Pick<Search, 'terms' | 'from' | 'to'>> {
   const { from, to, destination, ...named } = filters;
   const wanted: Partial<Record<TermField, string | string[]>> = {
     ...named,
+    tool_name: named.tool_name && (await loggedNames(reader, named.tool_name)),
     destination: destination && hostOf(destination),
     type: typesOf(filters).map((type) => (type === 'decision' ? 'tool_call' : type)),
   };

@@ -36,6 +36,15 @@ function resultOf({ workspaceId, errors }: Joins, entry: ResultEntry): LogEventR
   return { id: entryId(workspaceId, entry), at, outcome, error, latency_ms, retries, rollback_ref, usage };
 }
 
+/** A result may come in parts. Each field is as first reported, but an error in any part counts. */
+function mergedResult(joins: Joins, entries: ResultEntry[]): LogEventRecord['result'] {
+  const parts = entries.toSorted((a, b) => b.seq - a.seq).map((entry) => resultOf(joins, entry));
+  if (parts.length < 2) return parts[0];
+  const fields = parts.flatMap((part) => Object.entries(part ?? {})).filter(([, value]) => value !== undefined);
+  const outcome = parts.some((part) => part?.outcome === 'error') ? 'error' : 'ok';
+  return { ...Object.fromEntries(fields), outcome } as LogEventRecord['result'];
+}
+
 function approvalOf(
   { approval_id: id, approved, args_digest }: DecisionEntry,
   joins: Joins,
@@ -70,7 +79,7 @@ function decisionFields(entry: DecisionEntry, joins: Joins): Fields {
     twin_of: decisionId(entry.twin_of),
     arguments_preview: joins.previews.get(entry.seq),
     cost_usd: micros === undefined ? undefined : toUsd(micros),
-    result: results[0] && resultOf(joins, results[0]),
+    result: mergedResult(joins, results),
     approval: approvalOf(entry, joins),
   };
 }

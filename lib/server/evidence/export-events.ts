@@ -65,7 +65,7 @@ function toCsv(events: LogEvent[], isFirst: boolean): string {
 
 export async function exportEvents(scope: Scope, format: 'jsonl' | 'csv', filters: EventFilters): Promise<Reply> {
   const { runtime, workspaceId } = scope;
-  const search = searchOf(filters);
+  const search = await searchOf(scope, filters);
   await noteAccess(scope, 'export_events', 'exported events', { format, filters });
   const before = (await readHead(runtime.pool, workspaceId)).seq + 1;
   await catchUp(runtime, workspaceId);

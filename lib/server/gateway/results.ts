@@ -96,7 +96,8 @@ export async function reportResult(
   const kind = decision.kind === 'model' ? 'model' : undefined;
   const tool = kind ? undefined : config.findTool(tool_name);
   const error = errorText(result.error);
-  const hasContent = run_id !== undefined && !kind && (output !== undefined || error !== undefined);
+  const hasText = output !== undefined || error !== undefined;
+  const hasContent = run_id !== undefined && !kind && hasText;
   const sightings = hasContent
     ? readResult(output, { error, tool_name, trusted: tool?.trusted_output === true }, hashing.keyed)
     : undefined;
@@ -115,7 +116,8 @@ export async function reportResult(
       if (now - decision.at >= RESULT_WINDOW_MS)
         throw new ApiError('unprocessable', 'decision_id: results are taken for 7 days after the decision.');
       const settles = cost_usd !== undefined && !state.get<Settlement>(settlementKey(counted.seq))?.settled;
-      if (!settles && state.get<Settlement>(settlementKey(seq))?.reported)
+      // Content is always taken in: the agent has read it, whatever was reported before.
+      if (!settles && !hasText && state.get<Settlement>(settlementKey(seq))?.reported)
         throw new ApiError('conflict', 'decision_id: its result has already been reported.');
       return {
         type: 'result',

@@ -6,6 +6,7 @@ import type { Runtime } from '@/lib/server/runtime';
 /** A member as they act now: with a token, `role` is the lower of the token's and the member's. */
 export interface Actor extends Standing, Author {
   user_id: string;
+  member_id: string;
 }
 
 /** Who is acting, and in which workspace. */

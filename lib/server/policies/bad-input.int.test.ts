@@ -9,6 +9,14 @@ const DEEP = `${'{"not":'.repeat(10_000)}1${'}'.repeat(10_000)}`;
 
 describe('a bad rule', () => {
   it.each([
+    [{ only: ['key_1'] }, 'only: must look like {"keys"'],
+    [{ except: { keys: ['key_1'] } }, 'except: must look like [{"key_id"'],
+  ])('%j is shown the right shape', async (fields, message) => {
+    const { body } = await setting.ws.post('/firewall/rules', { label: 'A', verdict: 'deny', ...fields });
+    expect(body.error.message).toContain(message);
+  });
+
+  it.each([
     [{ verdict: 'block' }, 'verdict'],
     [{ label: ' ' }, 'label'],
     [{ label: 'a\0b' }, 'label'],

@@ -81,6 +81,7 @@ export function weakensTool(before: ToolDefinition | undefined, after: ToolDefin
     ALLOW_LISTS.some((list) => !admitsAll(before[list], after[list])) ||
     CAPS.some((cap) => (after[cap] ?? Infinity) > (before[cap] ?? Infinity)) ||
     (after.cost_per_call_usd ?? 0) < (before.cost_per_call_usd ?? 0) ||
+    !includesAll(after.aliases, before.aliases) ||
     !includesAll(scopesOf(after), scopesOf(before)) ||
     (isEgress(before) && !isEgress(after)) ||
     (after.trusted_output === true && !before.trusted_output) ||

@@ -1,10 +1,11 @@
-import { type ToolInsightRecord, USAGE_DAYS } from '@/lib/contracts/tools';
+import { type ToolInsightRecord, type ToolRecord, USAGE_DAYS } from '@/lib/contracts/tools';
 import { compileToolGlob } from '@/lib/engine/glob';
 import { DAY_MS, HOUR_MS, toUsd } from '@/lib/engine/units';
 import type { Scope } from '@/lib/server/http/scope';
 import { ruleSpecOf } from '@/lib/server/policies/rules';
 import { catchUp } from '@/lib/server/projections/catch-up';
 
+type Named = Pick<ToolRecord, 'tool_id' | 'aliases'>;
 type Covering = ToolInsightRecord['covering_rules'];
 
 async function usageReader(scope: Scope, toolIds: string[]): Promise<(toolId: string) => ToolInsightRecord['usage']> {
@@ -37,7 +38,7 @@ async function usageReader(scope: Scope, toolIds: string[]): Promise<(toolId: st
 }
 
 /** A rule covers a tool that it judges, or that fills a step of its sequence. */
-async function coverageReader({ runtime, workspaceId }: Scope): Promise<(toolId: string) => Covering> {
+async function coverageReader({ runtime, workspaceId }: Scope): Promise<(tool: Named) => Covering> {
   const rows = await runtime.db.rule.findMany({ where: { workspace_id: workspaceId }, orderBy: { id: 'asc' } });
   const policies = await runtime.db.policy.findMany({ where: { workspace_id: workspaceId } });
   const rules = rows.flatMap((row) => {
@@ -59,14 +60,15 @@ async function coverageReader({ runtime, workspaceId }: Scope): Promise<(toolId:
       coversAll: globs.includes('*'),
     };
   });
-  return (toolId) =>
+  return ({ tool_id, aliases = [] }) =>
     rules.flatMap(({ names, coversAll, ...rule }) => {
-      const by_name = names(toolId);
+      const by_name = names(tool_id) || (rule.verdict !== 'allow' && aliases.some(names));
       return by_name || coversAll ? { ...rule, by_name } : [];
     });
 }
 
-export async function insightReader(scope: Scope, toolIds: string[]): Promise<(toolId: string) => ToolInsightRecord> {
+export async function insightReader(scope: Scope, tools: Named[]): Promise<(tool: Named) => ToolInsightRecord> {
+  const toolIds = tools.map(({ tool_id }) => tool_id);
   const [usageOf, coverageOf] = await Promise.all([usageReader(scope, toolIds), coverageReader(scope)]);
-  return (toolId) => ({ usage: usageOf(toolId), covering_rules: coverageOf(toolId) });
+  return (tool) => ({ usage: usageOf(tool.tool_id), covering_rules: coverageOf(tool) });
 }

@@ -15,17 +15,14 @@ export async function listTools(scope: Scope, { limit, cursor, include }: ToolLi
   });
   const page = toPage(rows.map(toToolRecord), limit, ({ tool_id }) => tool_id);
   if (!include) return page;
-  const insightOf = await insightReader(
-    scope,
-    page.items.map(({ tool_id }) => tool_id),
-  );
-  return { ...page, items: page.items.map((tool) => ({ ...tool, ...insightOf(tool.tool_id) })) };
+  const insightOf = await insightReader(scope, page.items);
+  return { ...page, items: page.items.map((tool) => ({ ...tool, ...insightOf(tool) })) };
 }
 
 export async function getTool(scope: Scope, id: string): Promise<ToolRecord & ToolInsightRecord> {
-  const row = await getToolRow(scope.runtime.db, scope.workspaceId, id);
-  const insightOf = await insightReader(scope, [row.tool_id]);
-  return { ...toToolRecord(row), ...insightOf(row.tool_id) };
+  const tool = toToolRecord(await getToolRow(scope.runtime.db, scope.workspaceId, id));
+  const insightOf = await insightReader(scope, [tool]);
+  return { ...tool, ...insightOf(tool) };
 }
 
 export async function listToolVersions(

@@ -115,6 +115,24 @@ describe('the registry', () => {
     expect([status, body.error.details[0].field]).toEqual([400, field]);
   });
 
+  it('refuses a scope that no key can hold, and marks what a Developer weakens', async () => {
+    const ws = await newWorkspace();
+    const { body } = await ws.post(TOOLS, { tool_id: 'a', required_scopes: ['crm:admin'] });
+    expect(body.error.details[0].field).toBe('required_scopes[0]');
+    const { id } = await ws.ok.post(TOOLS, { ...TICKETS, approval_policy: 'by_risk', egress: true, aliases: ['old'] });
+    const developer = await ws.as('developer');
+    for (const patch of [
+      { allowed_users: null },
+      { egress: false },
+      { trusted_output: true },
+      { required_scopes: ['tool:b'] },
+      { aliases: [] },
+    ]) {
+      await developer.ok.patch(`${TOOLS}/${id}`, patch);
+      expect([patch, (await ws.ok.get('/firewall/audit?limit=1')).items[0].weakens]).toEqual([patch, true]);
+    }
+  });
+
   it('lists an unknown tool as discovered until it is registered', async () => {
     const ws = await newWorkspace();
     const agent = await ws.newAgent();
