@@ -29,6 +29,8 @@ export interface CompiledRule {
   stateless: boolean;
   /** Its match leaves the policy's default in force: carrying a secret must not admit a call. */
   onlyAdds: boolean;
+  /** It sanitizes tools that it names, and so speaks for their calls even when it finds nothing to change. */
+  speaksUnchanged: boolean;
   finding: Finding;
   namesTool: Glob;
   namesModel: Glob;
@@ -80,9 +82,10 @@ function compile(rule: Rule, policyInShadow: boolean, reach: Reach): CompiledRul
   // A rule reaches model calls only by naming them, or as a cap on a run's whole cost or depth.
   const coversAllModels = globs.length === 0 && limit !== undefined && limit.unit !== 'calls';
   const mustChange = stateless && verdict === 'sanitize' && !rule.args_match?.clauses.length ? rewrite : undefined;
+  const speaksUnchanged = mustChange !== undefined && globs.length > 0 && !rule.egress && rule.preset === undefined;
   const compiled: CompiledRule = {
-    ...{ rule, reach, shadow, stateless },
-    onlyAdds: mustChange !== undefined || (rule.preset !== undefined && verdict !== 'allow'),
+    ...{ rule, reach, shadow, stateless, speaksUnchanged },
+    onlyAdds: (mustChange !== undefined && !speaksUnchanged) || (rule.preset !== undefined && verdict !== 'allow'),
     finding: shadow ? shadowed(finding) : finding,
     namesTool: globs.length === 0 ? () => true : compileToolGlob(globs, verdict === 'allow'),
     namesModel: coversAllModels

@@ -80,6 +80,14 @@ describe('per-call rules', () => {
     expect(['a', 'ok'].map((name) => verdict(name, { password: 'hunter22' }))).toEqual(['deny', 'sanitize']);
   });
 
+  test('a rule that sanitizes named tools speaks for them, whatever a call carries', () => {
+    const { verdict } = engineWith([{ verdict: 'sanitize', tool_name_glob: 'mail' }], {
+      policies: [{ ...POLICY, default_verdict: 'deny' }],
+    });
+    const secret = { password: 'hunter22' };
+    expect([verdict('mail', secret), verdict('mail'), verdict('a', secret)]).toEqual(['sanitize', 'allow', 'deny']);
+  });
+
   test('redacting leaves a setting or a currency, but no short password', () => {
     const { verdict } = engineWith([{ verdict: 'sanitize' }]);
     expect(verdict('a', { token: 'USDC', sellToken: 'stETH', init: { credentials: 'include' } })).toBe('allow');

@@ -44,7 +44,7 @@ export function policyFindings({ policies }: KeyPlan, situation: Situation, now:
         if (verdict === 'deny' || !binds(compiled, situation, now)) continue;
       } else if (conditionsHold(compiled, situation, now)) {
         findings.push(explain(compiled, situation.observation));
-      } else {
+      } else if (!compiled.speaksUnchanged || !binds(compiled, situation, now)) {
         continue;
       }
       // A rule on trial changes nothing, so it neither makes an exception nor silences the default.

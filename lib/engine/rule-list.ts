@@ -1,17 +1,20 @@
 import type { CompiledRule } from './compile-rule';
 
+const gateOf = ({ matcher, speaksUnchanged }: CompiledRule): string | undefined =>
+  speaksUnchanged ? undefined : matcher?.id;
+
 /** Rules in their order, from which a call takes only those that its arguments have not ruled out. */
 export class RuleList {
   private readonly unconditional: CompiledRule[];
-  /** Positions, by the id of the matcher. Rules without one are under `undefined`. */
+  /** Positions, by the id of the matcher. Rules that are always in play are under `undefined`. */
   private readonly places = new Map<string | undefined, number[]>();
 
   constructor(readonly all: CompiledRule[]) {
-    this.unconditional = all.filter(({ matcher }) => !matcher);
-    for (const [place, { matcher }] of all.entries()) {
-      const known = this.places.get(matcher?.id);
+    this.unconditional = all.filter((rule) => gateOf(rule) === undefined);
+    for (const [place, rule] of all.entries()) {
+      const known = this.places.get(gateOf(rule));
       if (known) known.push(place);
-      else this.places.set(matcher?.id, [place]);
+      else this.places.set(gateOf(rule), [place]);
     }
   }
 
