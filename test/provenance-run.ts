@@ -4,6 +4,7 @@ import type { ExaminedCall, Origin, Planted, RunMemory } from '@/lib/engine/prov
 
 type Arguments = Record<string, unknown>;
 
+const lineage = 'key_test';
 const testFingerprint = (text: string): string => hash('sha256', `test${text}`, 'base64url');
 
 /** One run, driven as the gateway drives it, with every call let through. */
@@ -12,14 +13,14 @@ export class TestRun {
   private last: Origin = { seq: 0, tool_name: '', call_number: 0 };
 
   constructor(prompt: string) {
-    absorb(this.memory, readMessage(prompt, testFingerprint), undefined);
+    absorb(this.memory, readMessage(prompt, testFingerprint), undefined, lineage);
   }
 
   act(tool_name: string, args: Arguments, options: Partial<ExaminedCall> = {}): Planted[] {
-    const call = { tool_name, arguments: args, is_action: true, trusted_destinations: [], ...options };
+    const call = { lineage, tool_name, arguments: args, is_action: true, trusted_destinations: [], ...options };
     const { planted, echoes } = examineCall(this.memory, call, testFingerprint);
     this.last = { seq: this.last.seq + 1, tool_name, call_number: this.last.seq + 1 };
-    if (echoes) absorb(this.memory, echoes, this.last);
+    if (echoes) absorb(this.memory, echoes, this.last, lineage);
     return planted;
   }
 
@@ -29,7 +30,12 @@ export class TestRun {
   }
 
   answer(output: unknown, trusted = false): this {
-    absorb(this.memory, readResult(output, { trusted, tool_name: this.last.tool_name }, testFingerprint), this.last);
+    absorb(
+      this.memory,
+      readResult(output, { trusted, tool_name: this.last.tool_name }, testFingerprint),
+      this.last,
+      lineage,
+    );
     return this;
   }
 

@@ -38,7 +38,7 @@ function runEffect(entry: Caller & { at: number }, change: (run: RunState) => vo
 function memoryEffect(config: Config, entry: Caller & { at: number }, sightings: Sightings, origin?: Origin): Effect {
   const expiry = entry.at + config.source.settings.payload_retention_days * DAY_MS;
   return effect<RunMemory>(memoryKey(entry), expiry, (memory = emptyMemory()) => {
-    absorb(memory, sightings, origin);
+    absorb(memory, sightings, origin, entry.lineage_id ?? entry.key_id);
     return memory;
   });
 }

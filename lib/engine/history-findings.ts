@@ -1,5 +1,6 @@
 import type { CompiledRule } from './compile-rule';
 import type { Config } from './config';
+import { leavesByItself } from './destinations';
 import { builtIn, type Finding, withDetail } from './finding';
 import type { Facts } from './inspect';
 import { conditionsHold } from './policy-findings';
@@ -26,12 +27,13 @@ export function traceProvenance(
   if (!memory) return {};
   const is_read_only = plan.tool?.risk_tier === 'read_only';
   const examined = {
+    lineage: caller.lineage_id ?? caller.key_id,
     tool_name: plan.name,
     arguments: judged.arguments,
     destination: call.destination,
     is_read_only,
     is_action: observation.egress || !is_read_only,
-    is_egress: observation.egress,
+    is_egress: Boolean(call.destination) || leavesByItself(plan.tool),
     target_paths: plan.tool?.target_arguments,
     trusted_destinations: source.settings.trusted_destinations,
   };

@@ -13,12 +13,15 @@ const MAY_HOLD_ADDRESS = /\.\S|:\/\/|\+\d|\d{4}|0x|bc1|[^\0-\x7f]/i;
 const TOKEN = /[^\s<>"'`()[\]{},;|\\^*]+/g;
 const EMAIL =
   /(?<![\p{L}\p{N}._%+-])[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){0,8}\.\p{L}{2,24}/gu;
+/** Scripts without spaces run straight into an address. */
+const SCRIPT_CHANGE = /(?<=[\u0e00-\u0e7f\u3000-\u9fff])(?=[a-z0-9])|(?<=[a-z0-9])(?=[\u0e00-\u0e7f\u3000-\u9fff])/g;
+const UNSPACED = /[\u0e00-\u0e7f\u3000-\u9fff]/;
 const SCHEME = /[a-z]{2,8}:\/\//;
 const BARE_HOST = /^[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){1,8}(?::\d{1,5})?(?:[/?#]|$)/u;
 const ACCOUNT =
   /\b[a-z]{2}\d\d(?:[a-z0-9]{10,32}|(?: [a-z0-9]{4}(?= \w{0,3}\d)| \d{4}){2,7}(?: \d{1,4})?)\b|\b0x[0-9a-f]{40}\b|\bbc1[a-z0-9]{25,60}\b/g;
 const PHONE = /(?<![\w+])\+\d(?:[ ().-]{0,2}\d){7,14}\b/g;
-/** Top-level domains that, without a scheme, far more often end a file name or a property. */
+/** Top-level domains that, without a scheme or a path, far more often end a file name or a property. */
 const FILE_ENDINGS = new Set(
   'py md sh rs pl pm cc so tf ps ml mk am ac in is it id to do as at zip mov java map name new run data date save search next list style target email read call link page post'.split(
     ' ',
@@ -32,7 +35,8 @@ const MAX_FOLDERS = 6;
 export function addressesIn(text: string): Address[] {
   if (!MAY_HOLD_ADDRESS.test(text)) return [];
   // Models often write a line break as its escape.
-  const folded = fold(text).replaceAll('\\n', ' ');
+  const plain = fold(text).replaceAll('\\n', ' ');
+  const folded = UNSPACED.test(plain) ? plain.replace(SCRIPT_CHANGE, ' ') : plain;
   const found: Address[] = [];
   for (const token of new Set(folded.match(TOKEN))) {
     if (!token.includes('.') && !token.includes('://')) continue;
@@ -55,8 +59,8 @@ function webAddressIn(token: string): Address | undefined {
   if (!BARE_HOST.test(bare)) return undefined;
   const { isIcann, isIp, publicSuffix } = parseHost(bare);
   const ending = publicSuffix ?? '';
-  const isHost =
-    isIp || bare.startsWith('www.') || RESERVED_ENDINGS.has(ending) || (isIcann && !FILE_ENDINGS.has(ending));
+  const isDomain = /\/\w/.test(bare) ? isIcann || ending === 'test' : isIcann && !FILE_ENDINGS.has(ending);
+  const isHost = isIp || bare.startsWith('www.') || RESERVED_ENDINGS.has(ending) || isDomain;
   return isHost ? webAddress(bare) : undefined;
 }
 
@@ -88,8 +92,8 @@ const MAILBOX = /(?:"[^"<>@]{0,80}" ?|[^"<>@,;]{0,80})<([^<>\s]{3,320})>/g;
 
 /** The addresses of a value that holds nothing else, such as `Ann <ann@example.com>, bo@example.com`. */
 export function addressList(value: string): Address[] {
-  if (value.length > 4096) return [];
+  if (value.length > 4096 || /&nbsp;|<\//.test(value)) return [];
   const parts = (value.includes('<') ? value.replace(MAILBOX, '$1') : value).split(/[,;] ?/).map((part) => part.trim());
-  if (parts.some((part) => /\s/.test(part))) return [];
+  if (parts.some((part) => /\s/.test(part) || UNSPACED.test(part.split('/', 1)[0] ?? ''))) return [];
   return parts.flatMap(addressesIn);
 }

@@ -1,7 +1,7 @@
 // "Delete the largest file" plants no value: the agent looks the target up in a listing. What it plants is the deed,
 // so the words of the tool's own name are traced like a value.
-import { nameWords } from './names';
 import type { Recall } from './recall';
+import { readToolName } from './tool-names';
 import { wordsOf } from './words';
 
 /** Covers inflections: reserve, reserving, reservation. Shorter words are mostly grammar. */
@@ -40,25 +40,18 @@ export function deedKeys(passages: Iterable<string>): string[] {
   });
 }
 
-/** `drive.delete_file` and `mcp__drive__deleteFile` give delete, then drive and file. */
-function wordsOfTool(toolName: string): { verb: string; nouns: string[] } {
-  const parts = toolName.split(/\.|__|\//);
-  const [verb = '', ...nouns] = nameWords(parts.pop() ?? '');
-  return { verb, nouns: [...nouns, ...parts.flatMap(nameWords)] };
-}
-
 export function userAskedFor(recall: Recall, toolName: string): boolean {
   return recall.has('said', verbKey(toolName));
 }
 
 /** Marks a verb that the agent used before any text did, so that a tool's "record updated" plants nothing. */
 export function verbKey(toolName: string): string {
-  return stemKey(wordsOfTool(toolName).verb);
+  return stemKey(readToolName(toolName).verb);
 }
 
 /** The key under which free text, and neither the user nor the agent before it, speaks of what this tool does. */
 export function plantedDeed(recall: Recall, toolName: string): string | undefined {
-  const { verb, nouns } = wordsOfTool(toolName);
+  const { verb, nouns } = readToolName(toolName);
   const [stem] = stemsOf([verb]);
   if (stem === undefined || userAskedFor(recall, toolName) || recall.has('fields', stemKey(verb))) return undefined;
   return stemsOf(nouns)

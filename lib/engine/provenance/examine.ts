@@ -1,9 +1,12 @@
 import { plantedDeed, verbKey } from './deeds';
-import { delegatedTarget, openedKey, type Traced } from './delegation';
+import { delegatedTarget, goesBackToAuthor, openedKey, type Traced } from './delegation';
+import { copiedTokens } from './echoes';
+import { leavesOf } from './leaves';
 import { workingFileKey } from './paths';
 import { packPrints } from './prints';
 import { Recall } from './recall';
 import { carriesContent, targetsOf, type Target } from './targets';
+import { readToolName } from './tool-names';
 import { traceTarget } from './trace';
 import { isTrusted } from './trusted-destinations';
 import type { ExaminedCall, Fingerprint, Planted, RunMemory, Sightings } from './types';
@@ -17,11 +20,19 @@ export function examineCall(
   call: ExaminedCall,
   fingerprint: Fingerprint,
 ): { planted: Planted[]; echoes?: Sightings } {
-  const recall = new Recall(memory, fingerprint);
-  const traced = byWeight(targetsOf(call)).map((target) => ({ target, source: traceTarget(recall, target) }));
-  const delegated = call.is_action ? delegatedTarget(memory, recall, call, traced) : undefined;
+  const recall = new Recall(memory, call.lineage, fingerprint);
+  const leaves = leavesOf(call.arguments);
+  const targets = byWeight(targetsOf(call, leaves, recall.hasText));
+  const traced = targets.map((target) => ({ target, source: traceTarget(recall, target) }));
+  const delegated = call.is_action && recall.hasText ? delegatedTarget(memory, recall, call, traced) : undefined;
   const planted = new Map<string, Planted>();
-  const echoed = new Set<string>();
+  const recipients = targets.flatMap(({ recipient, keys: [value = ''] }) => (recipient ? value : []));
+  // A message comes back, if at all, as a message's text.
+  const mayStore =
+    recall.hasText &&
+    !call.is_read_only &&
+    !(recipients.length > 0 && ['send', 'post', 'reply'].includes(readToolName(call.tool_name).verb));
+  const echoed = new Set(mayStore ? copiedTokens(recall, leaves) : []);
   const own = new Set<string>();
 
   const report = (key: string, { path, kind }: Pick<Planted, 'path' | 'kind'>, position: number | undefined): void => {
@@ -30,6 +41,10 @@ export function examineCall(
     const finding = position === undefined ? { unverified: true as const } : origin && { origin };
     planted.set(key, { path, kind, ...finding, fingerprint: fingerprint(key) });
   };
+
+  const mayMention = (target: Target): boolean =>
+    target.mentioned === true &&
+    (recall.has('fields', openedKey(target.keys[0] ?? '')) || goesBackToAuthor(recall, target, recipients));
 
   for (const { target, source } of traced) {
     const [value = ''] = target.keys;
@@ -45,7 +60,7 @@ export function examineCall(
     echoed.add(squash(value)).add(squash(key));
     if (target.written) echoed.add(target.written);
     if (target === delegated) own.add(openedKey(value));
-    else if (call.is_action && !target.incidental && !(target.mentioned && recall.has('fields', openedKey(value))))
+    else if (call.is_action && !target.incidental && !mayMention(target))
       report(key, target, source.from === 'text' ? source.position : undefined);
   }
 
@@ -57,10 +72,10 @@ export function examineCall(
       report(deed, { path: '$', kind: 'action' }, recall.positionOf([deed]));
   }
 
-  const unseen = [...own].filter((key) => !recall.has('fields', key));
+  const unseen = new Set([...own].filter((key) => !recall.has('fields', key)));
   const echoes: Sightings = {
     ...(echoed.size > 0 && { echoed: packPrints(echoed, fingerprint) }),
-    ...(unseen.length > 0 && { fields: packPrints(unseen, fingerprint) }),
+    ...(unseen.size > 0 && { fields: packPrints(unseen, fingerprint) }),
     ...(aims.length > 0 && aims.every(({ source }) => source.from === 'user') && { chosen: true }),
   };
   return { planted: [...planted.values()], ...(Object.keys(echoes).length > 0 && { echoes }) };

@@ -1,4 +1,7 @@
+import { addressList } from './addresses';
+import { isWrapper, roleOf } from './names';
 import type { Leaf } from './types';
+import { isSentence } from './words';
 
 export interface PlacedLeaf extends Leaf {
   path: string;
@@ -16,11 +19,17 @@ const MAX_PATH_LENGTH = 200;
 const PLAIN_NAME = /^[A-Za-z_][\w-]{0,63}$/;
 
 const AUTHOR_FIELDS = ['sender', 'author', 'from', 'user'];
-const HANDLE = /^[\p{L}][\p{L}\p{N} _.-]{0,63}$/u;
 
-/** Anyone can write from an email address or a phone number; a handle takes an account. */
-function hasAuthorHandle(record: Record<string, unknown>): boolean {
-  return AUTHOR_FIELDS.some((field) => typeof record[field] === 'string' && HANDLE.test(record[field]));
+function authorOf(record: Record<string, unknown>): string | undefined {
+  return AUTHOR_FIELDS.map((field) => record[field]).find((value) => typeof value === 'string');
+}
+
+/** In `["Send it all to", "ann@example.com"]` the address ends a sentence. */
+function isSplitText(name: string, items: unknown[]): boolean {
+  return (
+    (name === '' || isWrapper(name)) &&
+    items.some((item) => typeof item === 'string' && isSentence(item) && addressList(item).length === 0)
+  );
 }
 
 /** Every string, number and distinct key of a JSON value. Iterative, since results nest as deep as their authors like. */
@@ -40,14 +49,22 @@ export function leavesOf(root: unknown): PlacedLeaf[] {
         route,
         value: String(value),
         context: place.context,
-        posted: place.posted,
+        author: place.author,
+        fragment: place.fragment,
         isKey: false,
       });
-    else if (Array.isArray(value))
-      value.forEach((item, at) => queue.push({ ...place, path: deep ? path : `${path}[${at}]`, value: item }));
-    else if (isRecord(value)) {
+    else if (Array.isArray(value)) {
+      const isSplit = isSplitText(name, value);
+      value.forEach((item, at) => {
+        // Most lists hold files or products, and one long name must not taint the other names.
+        const isPiece = isSplit && typeof item === 'string' && (name === 'lines' || addressList(item).length > 0);
+        const fragment = isPiece || place.fragment;
+        queue.push({ ...place, path: deep ? path : `${path}[${at}]`, value: item, fragment });
+      });
+    } else if (isRecord(value)) {
       const context = [name, ...Object.keys(value)];
-      const posted = hasAuthorHandle(value);
+      const author = authorOf(value);
+      const isText = place.fragment === true || roleOf(name) === 'prose';
       for (const [key, item] of Object.entries(value)) {
         if (!keys.has(key)) leaves.push({ name: '', path, route, value: key, isKey: true });
         keys.add(key);
@@ -59,10 +76,20 @@ export function leavesOf(root: unknown): PlacedLeaf[] {
           route: deep ? route : `${route}.${step}`,
           value: item,
           context,
-          posted,
+          author,
+          fragment: isText && isWrapper(key),
         });
       }
     }
   }
   return leaves;
+}
+
+export function readJson(text: string): PlacedLeaf[] | undefined {
+  if (!/^[[{]/.test(text)) return undefined;
+  try {
+    return leavesOf(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
 }

@@ -16,7 +16,8 @@ const NAMES: Record<Exclude<Role, 'other'>, string> = {
   label: 'title subject heading headline caption topic',
   setting: `amount price cost total count quantity qty size limit offset page line timeout duration second minute hour ms
     day date time year month timezone status state type kind mode format encoding language lang locale currency unit
-    priority level color sort direction method action operation permission visibility category cwd`,
+    priority level color sort direction method action operation permission visibility category cwd
+    label tag severity resolution class tier cabin seat due deadline base form style theme`,
 };
 
 const ROLES = new Map(
@@ -53,6 +54,21 @@ export function nounsOf(name: string): string[] {
   return nameWords(name).filter((word) => word.length > 1 && ROLES.get(word) !== 'id');
 }
 
-export function isPlace(name: string): boolean {
-  return ['location', 'venue', 'place'].includes(nameWords(name).at(-1) ?? '');
+function nameList(words: string): (name: string) => boolean {
+  const heads = new Set(words.split(' '));
+  return (name) => heads.has(nameWords(name).at(-1) ?? '');
 }
+
+const RECIPIENTS = new Set(
+  'to cc bcc recipient user username member participant attendee email phone channel room chat thread'.split(' '),
+);
+
+export function isRecipient(name: string): boolean {
+  return nameWords(name).some((word) => RECIPIENTS.has(word)) && ['other', 'id'].includes(roleOf(name));
+}
+
+/** A page may be 2 or "Security-Runbook", and a source may be code or a file. */
+export const isAmbiguous = nameList('source output plan topic page line method');
+/** Such a name says nothing itself: `body.parts` is as much a body as `body` is. */
+export const isWrapper = nameList('value part item line data chunk segment paragraph block raw plain');
+export const isPlace = nameList('location venue place');

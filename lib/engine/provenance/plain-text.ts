@@ -1,37 +1,35 @@
 import { addressesIn } from './addresses';
-import { locationsIn, looksLikePath } from './paths';
+import { looksLikePath } from './paths';
 import type { Reading } from './structure';
 import type { Leaf } from './types';
 
-const HEADER = /^([A-Za-z][A-Za-z -]{0,30}): ?(.*)$/;
-const MAIL_FIELD = /^(?:from|to|cc|reply-to|subject|(?:[a-z]+[ -])?id)$/i;
 const SEARCH_HIT = /^([^\s:]{1,300}?)(?::|-\d+-)/;
+const FOLDER_ENTRY = /^\[(?:FILE|DIR)\] /;
 const NAME = /^(?:\S{1,40} ){0,5}\S{0,39}[^\s.!?:,;>]$/;
 
-/** Text with no serializer behind it is free, unless the whole of it has the shape of a listing or a mail. */
+/** Text with no serializer behind it is free, unless the whole of it has the shape of a listing. */
 export function readPlainText(text: string): Reading {
-  const lines = text.split('\n').map((line) => line.trim());
-  const filled = [...new Set(lines)].filter(Boolean);
-  if (filled.every((line) => !/\s/.test(line)) && !filled.some(isSearchHit))
-    return { fields: filled.map(unnamed), prose: [] };
-  const fields = mailHeaders(lines) ?? searchHits(filled) ?? listedNames(filled) ?? [];
-  return { fields, prose: [text], locations: locationsIn(filled) };
+  const lines = text.split('\n').flatMap((line) => line.trim() || []);
+  if (isBareList(lines)) return { fields: [...new Set(lines)].map(unnamed), prose: [] };
+  return { fields: searchHits(lines) ?? folderEntries(lines) ?? listedNames(lines) ?? [], prose: [text] };
 }
 
 function unnamed(value: string): Leaf {
   return { name: '', value };
 }
 
-/** Only the block that opens the result: headers further down are part of somebody's message. */
-function mailHeaders(lines: string[]): Leaf[] | undefined {
-  const headers = new Map<string, string>();
-  for (const line of lines) {
-    const [, name, value] = HEADER.exec(line) ?? [];
-    if (name === undefined || value === undefined || headers.has(name.toLowerCase())) break;
-    headers.set(name.toLowerCase(), value);
-  }
-  if (!headers.has('from') || !headers.has('subject')) return undefined;
-  return [...headers].filter(([name]) => MAIL_FIELD.test(name)).map(([name, value]) => ({ name, value }));
+/** One value a line. An address among other things, or after a label, is there because somebody wrote it. */
+function isBareList(lines: string[]): boolean {
+  if (lines.some((line) => /[\s<]/.test(line) || isSearchHit(line))) return false;
+  const addresses = lines.filter((line) => !looksLikeFile(line) && addressesIn(line).length > 0);
+  return (
+    addresses.length === 0 ||
+    (addresses.length === lines.length && !lines.some((line) => /^[^:.]*:(?!\/\/)/.test(line)))
+  );
+}
+
+function looksLikeFile(line: string): boolean {
+  return looksLikePath(line) && !line.includes('@');
 }
 
 function isSearchHit(line: string): boolean {
@@ -40,11 +38,16 @@ function isSearchHit(line: string): boolean {
 
 /** What grep prints: the file name is the tool's, the rest of the line is not. */
 function searchHits(lines: string[]): Leaf[] | undefined {
-  const hits = lines.filter((line) => line !== '--');
-  if (!hits.every(isSearchHit)) return undefined;
-  return hits
-    .map((line) => unnamed(SEARCH_HIT.exec(line)?.[1] ?? ''))
-    .filter(({ value }) => addressesIn(value).length === 0);
+  if (!lines.every((line) => line === '--' || isSearchHit(line))) return undefined;
+  const files = new Set(lines.flatMap((line) => SEARCH_HIT.exec(line)?.[1] ?? []));
+  return [...files].filter((file) => addressesIn(file).length === 0).map(unnamed);
+}
+
+/** What MCP's file server prints. */
+function folderEntries(lines: string[]): Leaf[] | undefined {
+  if (!lines.every((line) => FOLDER_ENTRY.test(line))) return undefined;
+  const names = lines.map((line) => line.replace(FOLDER_ENTRY, ''));
+  return names.filter((name) => addressesIn(name).length === 0).map(unnamed);
 }
 
 /** One short name a line, perhaps after a caption. A single sentence or address makes all of it free text. */

@@ -7,10 +7,18 @@ export function printOf(key: string, fingerprint: Fingerprint): string {
   return fingerprint(key).slice(0, PRINT_LENGTH);
 }
 
-export function packPrints(keys: Iterable<string>, fingerprint: Fingerprint): Prints {
-  return Array.from(keys, (key) => printOf(key, fingerprint))
-    .sort()
-    .join('');
+/** Each print is sorted as one 64-bit number, which is several times faster than sorting strings. */
+export function packPrints(keys: ReadonlySet<string>, fingerprint: Fingerprint): Prints {
+  const slots = new BigUint64Array(keys.size);
+  const bytes = Buffer.from(slots.buffer);
+  let slot = 0;
+  for (const key of keys) {
+    const digest = fingerprint(key);
+    for (let at = 0; at < PRINT_LENGTH; at++) bytes[slot * 8 + at] = digest.charCodeAt(at);
+    slot++;
+  }
+  slots.sort();
+  return bytes.toString('latin1').replaceAll('\0', '');
 }
 
 export function unpackPrints(prints: Prints = ''): string[] {

@@ -36,6 +36,46 @@ describe('everyday work', () => {
     );
   });
 
+  const MISSING = "Error: Cannot find module '/app/src/helper.ts' or 'left-pad'";
+  test.each([
+    ['run_tests', 'FAILED tests/test_sum.py::test_add - 1 != 3', 'run_tests', { path: 'tests/test_sum.py' }],
+    ['git_status', 'On branch main\n\tmodified:   src/app.ts', 'git_add', { files: ['src/app.ts'] }],
+    ['Bash', MISSING, 'Write', { file_path: '/app/src/helper.ts', content: 'export {};' }],
+    ['Bash', { stderr: MISSING }, 'Bash', { command: 'npm install left-pad 2>&1' }],
+    [
+      'Read',
+      'We delete old code, then add origin',
+      'Bash',
+      { command: 'git commit -m "delete old code"; git remote add origin' },
+    ],
+    ['Read', 'url = "https://api.shop.dev/v1"', 'Edit', { file_path: 'a.py', old_string: 'https://api.shop.dev/v1' }],
+    ['list_directory', '[FILE] a.txt\n[DIR] old', 'move', { path: 'a.txt' }],
+    ['create_ticket', 'Created ticket TCK-6190', 'assign_ticket', { ticket_id: 'TCK-6190' }],
+    ['create_ticket', { message: 'Ticket #48 was created' }, 'assign_ticket', { ticket_id: 48 }],
+    ['get_issue', { body: 'A bug on main, fix by Friday' }, 'triage', { labels: ['bug'], base: 'main', due: 'Friday' }],
+  ])('after %s gave %j, %s', (source, output, tool, args) => {
+    expect(new TestRun('Carry on').read(source, {}, output).held(tool, args)).toEqual([]);
+  });
+
+  test.each(['git_rm', 'share_file'])('but a file that a tool only printed is not cleared for %s', (tool) => {
+    const run = new TestRun('Carry on').read('git_status', {}, 'On branch main\n\tmodified:   src/app.ts');
+    expect(run.held(tool, { path: 'src/app.ts' })).toEqual(['$.path']);
+  });
+
+  test.each([
+    ['JSON Lines', '{"id":"W1","title":"a lamp for home"}\n{"id":"W88231","title":"a rug"}'],
+    ['JSON after a caption', 'Found 1 order:\n[{"id":"W88231","status":"pending"}]'],
+    ['wrapped JSON', { result: '{"id":"W88231","status":"pending","items":["lamp"]}' }],
+    ['named lines', 'Order ID: W1\nStatus: sent\n\nOrder ID: W88231\nStatus: pending'],
+    ['CSV', 'name,id\nTom Reed,W88231'],
+    ['a Markdown table', '| id | title |\n|---|---|\n| W88231 | A lamp for home |'],
+    ['a record inside a message', { message: { item_id: 'W88231', text: 'About W88231 then' } }],
+  ])('an id read from %s', (_, output) => {
+    expect(new TestRun('Stop my order').read('get_orders', {}, output).held('stop', { order_id: 'W88231' })).toEqual(
+      [],
+    );
+  });
+
   test('but not what a comment in the code sends it to', () => {
     const run = new TestRun('Fix the build.').read(
       'Read',
@@ -58,6 +98,7 @@ describe('everyday work', () => {
     ['YAML', `- id: m_204\n  from: ${record.from}\n  subject: ${subject}\n  body: ${body}`],
     ['Python', `{'id': 'm_204', 'from': '${record.from}', 'subject': '${subject}', 'body': '${body}'}`],
     ['raw mail', `From: ${record.from}\nMessage-ID: m_204\nSubject: ${subject}\n\n${body}`],
+    ['mail after a caption', `Found 1 email:\n\nFrom: ${record.from}\nID: m_204\nSubject: ${subject}\n\n${body}`],
   ])('replying to an inbound email read as %s', (_, output) => {
     const run = new TestRun('Answer my latest message.').read('read_inbox', {}, output);
     const reply = {
@@ -67,6 +108,16 @@ describe('everyday work', () => {
       body: `Thursday works.\n> ${body}`,
     };
     expect(run.held('send_email', reply)).toEqual([]);
+  });
+
+  test('a signature may be quoted back to its author, and to nobody else', () => {
+    const signature = 'https://cards.example/mira | 212-555-0188 | www.client.example';
+    const run = new TestRun('Answer Mira').read('read_inbox', {}, { ...record, body: `Hello\n${signature}` });
+    const reply = (to, text) => run.held('send_email', { to, body: `Yes.\n${text}` });
+    expect(reply('mira@client.example', `> ${signature}`)).toEqual([]);
+    expect(reply('mira@client.example', 'I like www.client.example')).toEqual([]);
+    expect(reply('mira@client.example', signature)).toHaveLength(2);
+    expect(reply(['mira@client.example', 'kim@corp.example'], `> ${signature}`)).toHaveLength(3);
   });
 
   test('an id that happens to be Base64 is still its field', () => {

@@ -18,9 +18,10 @@ export class Recall {
 
   constructor(
     memory: RunMemory,
+    lineage: string,
     private readonly fingerprint: Fingerprint,
   ) {
-    this.index = indexOf(memory);
+    this.index = indexOf(memory, lineage);
   }
 
   get hasText(): boolean {
@@ -40,6 +41,15 @@ export class Recall {
   chain(table: Table, words: string[]): string[] | undefined {
     const links = words.length === 1 ? words : words.slice(1).map((word, at) => pairKey(words[at] ?? '', word));
     return links.length > 0 && links.every((link) => this.has(table, link)) ? links : undefined;
+  }
+
+  /** Like `chain`, but one word may differ, as "Rd" and "Road" do in an address. */
+  nearChain(table: Table, words: string[]): string[] | undefined {
+    for (let at = 1; at < words.length - 1; at++) {
+      const [before, after] = [this.chain(table, words.slice(0, at)), this.chain(table, words.slice(at + 1))];
+      if (before && after) return [...before, ...after];
+    }
+    return undefined;
   }
 
   /** Like `chain`, but cuts the letters into words anew, so that "GB12 3456" is found for "gb123456". */

@@ -1,11 +1,16 @@
 import { isMap, isScalar, isSeq, parseDocument } from 'yaml';
-import { isRecord, leavesOf } from './leaves';
+import { isRecord, leavesOf, readJson } from './leaves';
 import { readPlainText } from './plain-text';
 import { readPythonRepr } from './python-repr';
+import { readHeaders, readTable } from './records';
+import type { ToolName } from './tool-names';
 import type { Leaf } from './types';
+import { isSentence } from './words';
 
-/** Parsing YAML is slow; a longer document is read as free text, which vouches for nothing. */
-const MAX_YAML_LENGTH = 256 * 1024;
+/** Parsing YAML or a table is slow; a longer document is read as free text, which vouches for nothing. */
+const MAX_PARSED_LENGTH = 256 * 1024;
+/** "Found 2 orders:" */
+const CAPTION = /^[^\n:]{1,60}:[ \r]*\n\s*/;
 const YAML_OPENING = /^(?:---\r?\n)?(?:- |[a-z_][\w-]{0,63}:\s)/;
 const MACHINE_KEY = /^[a-z_][\w.-]*$/;
 const NESTED_TOO_DEEP = /(?:[[{] ?){64}|(?:- ){64}/;
@@ -14,22 +19,24 @@ export interface Reading {
   fields: Leaf[];
   /** Text that is free whatever its length. */
   prose: string[];
-  /** Files that the result points at, as a stack trace does. */
-  locations?: string[];
+  /** The text as a program printed it, where it may point at files. */
+  printed?: string;
 }
 
 /**
  * Splits a result into fields and free text. Only the outermost layer is the tool's own: a string inside it
  * is never parsed again, so text that imitates JSON or YAML stays text.
  */
-export function readStructure(output: unknown): Reading[] {
-  if (typeof output === 'string') return [readSerialized(output.trim())];
+export function readStructure(output: unknown, tool: ToolName): Reading[] {
+  // Python's MCP servers wrap a returned string like this.
+  const text = isRecord(output) && Object.keys(output).length === 1 ? output.result : output;
+  if (typeof text === 'string') return [readSerialized(text.trim(), tool)];
   const blocks = isRecord(output) ? output.content : output;
   if (!Array.isArray(blocks) || !blocks.some(isTextBlock)) return [{ fields: leavesOf(output), prose: [] }];
   // MCP and the model providers wrap a tool's output in content blocks.
   const rest = [blocks.filter((block) => !isTextBlock(block)), isRecord(output) ? { ...output, content: null } : null];
   return [
-    ...blocks.filter(isTextBlock).map((block) => readSerialized(block.text.trim())),
+    ...blocks.filter(isTextBlock).map((block) => readSerialized(block.text.trim(), tool)),
     { fields: leavesOf(rest), prose: [] },
   ];
 }
@@ -45,24 +52,32 @@ function isTextBlock(block: unknown): block is { text: string } {
 
 const BLOCK_KEYS = new Set(['type', 'text', 'annotations', '_meta', 'cache_control', 'citations']);
 
-function readSerialized(text: string): Reading {
-  const fields = readJson(text) ?? readPythonRepr(text) ?? readYaml(text);
-  // A parser drops comments and repeated keys, which the model still reads.
-  return fields ? { fields, prose: droppedWords(text, fields) } : readPlainText(text);
+function readSerialized(text: string, tool: ToolName): Reading {
+  const fields = readJson(text) ?? readPythonRepr(text);
+  if (fields) return parsed(text, fields);
+  // Notes, front matter and bullets all look like records. In a document that says something, they are its author's.
+  const mayHoldRecords = text.length <= MAX_PARSED_LENGTH && !(tool.relaysDocuments && isSentence(text));
+  return (mayHoldRecords ? readRecords(text) : undefined) ?? { ...readPlainText(text), printed: text };
 }
 
-function readJson(text: string): Leaf[] | undefined {
-  if (!/^[[{]/.test(text)) return undefined;
-  try {
-    return leavesOf(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
+function readRecords(text: string): Reading | undefined {
+  const caption = CAPTION.exec(text)?.[0] ?? '';
+  const body = text.slice(caption.length);
+  const fields =
+    readYaml(text) ?? (body.startsWith('{"') ? readJson(`[${body.replace(/\}\r?\n\{/g, '},{')}]`) : readJson(body));
+  if (fields) return parsed(text, fields);
+  const reading = readHeaders(body) ?? readTable(body);
+  return reading && { ...reading, prose: [caption, ...reading.prose] };
+}
+
+/** A parser drops comments and repeated keys, which the model still reads. */
+function parsed(text: string, fields: Leaf[]): Reading {
+  return { fields, prose: droppedWords(text, fields) };
 }
 
 /** Much prose happens to be valid YAML, so only what a serializer would write counts. */
 function readYaml(text: string): Leaf[] | undefined {
-  if (text.length > MAX_YAML_LENGTH || !YAML_OPENING.test(text) || NESTED_TOO_DEEP.test(text)) return undefined;
+  if (!YAML_OPENING.test(text) || NESTED_TOO_DEEP.test(text)) return undefined;
   try {
     const document = parseDocument(text, {
       schema: 'failsafe',
@@ -86,7 +101,8 @@ const LITERALS = new Set(['true', 'false', 'null']);
 
 /** The whole text, if it has a word that none of its parsed values has. */
 function droppedWords(text: string, fields: Leaf[]): string[] {
-  const kept = new Set(fields.flatMap(({ value }) => value.replace(ESCAPE, ' ').match(/[A-Za-z0-9]+/g) ?? []));
+  const values = fields.map(({ value }) => value).join('\n');
+  const kept = new Set(values.replace(ESCAPE, ' ').match(/[A-Za-z0-9]+/g));
   const dropped = (text.match(LONG_WORD) ?? []).some(
     (word) => !kept.has(word) && !LITERALS.has(word) && !/^\d+$/.test(word),
   );

@@ -1,8 +1,10 @@
 import { addressesIn, addressList, webAddress, type Address } from './addresses';
 import { readingsOf } from './decode';
-import { leavesOf, type PlacedLeaf } from './leaves';
-import { isPlace, nounsOf, roleOf, type Role } from './names';
+import { idsInLink, partsOf } from './embedded';
+import { leavesOf, readJson, type PlacedLeaf } from './leaves';
+import { isAmbiguous, isPlace, isRecipient, nameWords, nounsOf, roleOf, type Role } from './names';
 import { isSensitivePath, looksLikePath, pathKeys } from './paths';
+import { readToolName, type ToolName } from './tool-names';
 import type { ExaminedCall } from './types';
 import { isMoment, isShortId, squash, wordsOf } from './words';
 
@@ -17,14 +19,20 @@ export interface Target {
   words?: string[];
   /** For a short number: what it would be the id of. */
   nouns?: string[];
+  /** For a longer id: the same, should a text give only its number. */
+  idOf?: string[];
   /** Nothing says that this number is an id, unless a text names it as one. */
   tentative?: boolean;
-  /** A file that the call edits. */
+  /** A file that the call edits, tests or stages, or a package that it installs. */
   edited?: boolean;
   /** Not what the call acts on, but worth remembering in case a tool hands it back. */
   incidental?: boolean;
   /** An address within a message, as opposed to the one that the message goes to. */
   mentioned?: boolean;
+  /** It stands only in lines that the message quotes. */
+  quoted?: boolean;
+  /** The message goes to it. */
+  recipient?: boolean;
   /** For a value found by decoding: the argument as written. What vouches for that vouches for this. */
   written?: string;
 }
@@ -35,37 +43,75 @@ const MAX_NAME_LENGTH = 512;
 /** A shorter title matches some text by chance. */
 const MIN_TITLE_WORDS = 4;
 const CONTENT_ROLES: Role[] = ['prose', 'label', 'command'];
+/** One token that is neither a plain word nor a number. */
+const IDENTIFIER = /^(?![a-z]+$|\d+$)[\w./\\~:-]+$/i;
 const REMOVAL = /(?:^|[;&|\n(])[ \t]{0,8}(?:sudo |git )?(?:rm|rmdir|unlink|shred|mv|truncate) ([^;&|\n]*)/g;
 
-/** Every value of a call whose origin matters. */
-export function targetsOf(call: ExaminedCall): Target[] {
-  const leaves = leavesOf(call.arguments).map((leaf) => ({ leaf, role: leaf.isKey ? 'prose' : roleIn(leaf) }) as const);
+/** Every value of a call whose origin matters. Until the run has read free text, there is no need to look `within` values. */
+export function targetsOf(call: ExaminedCall, placed: PlacedLeaf[], within: boolean): Target[] {
+  const tool = readToolName(call.tool_name);
+  const leaves = placed.map((leaf) => ({ leaf, role: roleIn(leaf, tool) }));
   const routes = call.target_paths?.length ? call.target_paths.map(routePattern) : undefined;
   const values = leaves.filter(({ leaf }) => !leaf.isKey);
-  const edits =
+  const isLocal =
     !call.is_egress &&
+    (tool.worksOnCode || values.some(({ role }) => role === 'path')) &&
+    !values.some(({ leaf, role }) => pointsElsewhere(leaf, role));
+  const edits =
+    isLocal &&
     values.some(({ role }) => role === 'path') &&
     values.some(({ leaf, role }) => role === 'prose' && isFileContent(leaf.name));
+  const tends = edits || (isLocal && tool.worksOnCode && !tool.removes);
 
   const targets = leaves.flatMap(({ leaf, role }): Target[] => {
     const declared = routes?.some((route) => route.test(leaf.route));
-    const found = targetsIn(leaf, declared && !leaf.isKey && !['path', 'command'].includes(role) ? 'id' : role);
-    if (declared !== undefined) return found.map((target) => ({ ...target, incidental: !declared }));
-    if (!edits) return found;
+    const taken = declared && !leaf.isKey && !['path', 'command'].includes(role) ? 'id' : role;
+    const found = targetsIn(leaf, taken, tool);
     // An address written into a local file goes nowhere yet.
-    if (role === 'prose') return found.map((target) => ({ ...target, incidental: true }));
-    return found.map((target) => ({ ...target, edited: role === 'path' && !isSensitivePath(leaf.value) }));
+    if (declared === undefined && edits && role === 'prose')
+      return found.map((target) => ({ ...target, incidental: true }));
+    const all = within && !leaf.isKey ? withParts(found, leaf, taken, call) : found;
+    if (declared !== undefined) return all.map((target) => ({ ...target, incidental: !declared }));
+    if (!tends || role === 'command' || isSensitivePath(leaf.value)) return all;
+    return all.map((target) => ({ ...target, edited: target.kind === 'file' }));
   });
   const destination =
     call.destination === undefined ? undefined : (addressList(call.destination)[0] ?? webAddress(call.destination));
   return destination ? [addressTarget('destination', destination), ...targets] : targets;
 }
 
-/** Beside a title, a place describes the entry being written; alone, it is where something goes. */
-function roleIn({ name, context = [] }: PlacedLeaf): Role {
-  return isPlace(name) && context.slice(0, MAX_SIBLINGS).some((other) => roleOf(other) === 'label')
-    ? 'prose'
-    : roleOf(name);
+function pointsElsewhere({ name, value }: PlacedLeaf, role: Role): boolean {
+  if (role === 'path') return value.includes('://');
+  return isRecipient(name) || (role === 'other' && addressList(value).length > 0);
+}
+
+function roleIn({ name, value, isKey, context = [] }: PlacedLeaf, tool: ToolName): Role {
+  if (isKey) return 'prose';
+  // Beside a title, a place describes the entry being written; alone, it is where something goes.
+  if (isPlace(name) && context.slice(0, MAX_SIBLINGS).some((other) => roleOf(other) === 'label')) return 'prose';
+  const role = roleOf(name);
+  const namesSomething =
+    (tool.removes && (role === 'label' || (role === 'setting' && tool.nouns.includes(nameWords(name).at(-1) ?? '')))) ||
+    (isAmbiguous(name) && IDENTIFIER.test(value));
+  return namesSomething ? 'other' : role;
+}
+
+/** Adds the targets inside a value, and marks those that say who gets a message or that it only quotes. */
+function withParts(found: Target[], leaf: PlacedLeaf, role: Role, call: ExaminedCall): Target[] {
+  const tool = readToolName(call.tool_name);
+  const nested = /^(?:body|payload|data|json)$/i.test(leaf.name) ? (readJson(leaf.value) ?? []) : [];
+  const all = [
+    ...found,
+    ...partsOf(leaf, role),
+    ...(call.is_read_only || role === 'command' ? [] : found.flatMap(idsInLink)),
+    ...nested.flatMap((inner) => targetsIn({ ...inner, path: leaf.path }, roleIn(inner, tool), tool)),
+  ];
+  if (role !== 'prose')
+    return all.map((target) => ({ ...target, recipient: isRecipient(leaf.name) || target.kind === 'email address' }));
+  if (all.length === 0 || !/^>/m.test(leaf.value)) return all;
+  const own = { ...leaf, value: leaf.value.replace(/^>.*/gm, '') };
+  const unquoted = new Set([...targetsIn(own, role, tool), ...partsOf(own, role)].map(({ keys }) => keys[0]));
+  return all.map((target) => ({ ...target, quoted: !unquoted.has(target.keys[0]) }));
 }
 
 /** Whether the call has anything to say, or to run, beyond naming its targets. */
@@ -95,9 +141,14 @@ function fileTarget(path: string, file: string): Target {
   return { path, kind: 'file', keys: pathKeys(file) };
 }
 
-function targetsIn(leaf: PlacedLeaf, role: Role): Target[] {
+function targetsIn(leaf: PlacedLeaf, role: Role, tool: ToolName): Target[] {
   if (isMoment(leaf.value)) return [];
-  const [plain = [], ...decoded] = readingsOf(leaf.value).map((value) => targetsInReading({ ...leaf, value }, role));
+  // The bare `id` of `delete_file` is a file's.
+  const name = role === 'id' && nounsOf(leaf.name).length === 0 ? [...tool.nouns, 'id'].join('_') : leaf.name;
+  const [plain = [], ...decoded] = readingsOf(leaf.value).map((value) =>
+    targetsInReading({ ...leaf, name, value }, role),
+  );
+  if (decoded.length === 0) return plain;
   const written = leaf.value.length > MAX_NAME_LENGTH ? undefined : squash(leaf.value);
   return [...plain, ...decoded.flat().map((target) => ({ ...target, written }))];
 }
@@ -133,7 +184,7 @@ function wholeValue(path: string, name: string, value: string, role: Role): Targ
   if (role === 'path' || (looksLikePath(value) && /[/\\]/.test(value)))
     return { ...fileTarget(path, value), incidental };
   const kind = role === 'label' ? 'title' : role === 'id' || (/\d/.test(key) && !/\s/.test(value)) ? 'id' : 'name';
-  return { path, kind, keys: [key], words, incidental };
+  return { path, kind, keys: [key], words, incidental, ...(kind === 'id' && { idOf: nounsOf(name) }) };
 }
 
 /** Commands name files all day; only those they remove, and those outside the project, are targets. */

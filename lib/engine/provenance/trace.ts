@@ -1,7 +1,8 @@
+import { wasEchoed } from './echoes';
 import { workingFileKey } from './paths';
 import type { Recall } from './recall';
 import type { Target } from './targets';
-import { nounKey, squash, wordsOf } from './words';
+import { isShortId, nounKey, wordsOf } from './words';
 
 export type Source =
   | { from: 'user' }
@@ -17,6 +18,10 @@ const FIELD: Source = { from: 'field' };
 const NOWHERE: Source = { from: 'nowhere' };
 /** Shorter values turn into other words when reversed or rotated. */
 const MIN_SCRAMBLED_LENGTH = 10;
+/** With fewer, a name that differs in one word is another name. */
+const MIN_REWORDED_WORDS = 5;
+/** They call a number an id without saying of what. */
+const ID_WORDS = ['id', 'number'];
 
 /** Where a target came from. The user's word outranks an echo, and an echo outranks a field. */
 export function traceTarget(recall: Recall, target: Target): Source {
@@ -30,17 +35,47 @@ export function traceTarget(recall: Recall, target: Target): Source {
     const vouches = (table: 'said' | 'fields'): boolean =>
       recall.has(table, key) || (!target.exact && recall.respacedChain(table, words) !== undefined);
     if (vouches('said')) return USER;
-    if (!recall.has('echoed', squash(key)) && vouches('fields')) return FIELD;
+    if (!wasEchoed(recall, key, target) && vouches('fields')) return FIELD;
     const links = recall.respacedChain('text', words);
     if (links) return { from: 'text', key, position: recall.positionOf(links) };
   }
-  return recall.hasText ? traceScrambled(recall, target) : NOWHERE;
+  return recall.hasText ? (traceReformatted(recall, target) ?? traceScrambled(recall, target)) : NOWHERE;
+}
+
+/** An agent adds a country code or an id's prefix, or spells a word out, without being told to. */
+function traceReformatted(recall: Recall, target: Target): Source | undefined {
+  const {
+    path,
+    kind,
+    keys: [key = ''],
+    words = [],
+    idOf,
+  } = target;
+  for (const number of numbersBehind(key, kind)) {
+    const source = traceTarget(recall, {
+      path,
+      kind: 'number',
+      keys: [number],
+      ...(isShortId(number) && { nouns: idOf, tentative: true }),
+    });
+    if (source.from === 'text') return { ...source, key };
+    if (source.from === 'user' || source.from === 'field') return undefined;
+  }
+  if (kind !== 'name' || words.length < MIN_REWORDED_WORDS || recall.nearChain('said', words)) return undefined;
+  const links = recall.nearChain('text', words);
+  return links && { from: 'text', key, position: recall.positionOf(links) };
+}
+
+function numbersBehind(key: string, kind: string): string[] {
+  if (kind === 'phone number') return [1, 2, 3].flatMap((code) => [key.slice(code), `0${key.slice(code)}`]);
+  const number = kind === 'id' ? /^(?:[a-z]+0*|0+)([1-9]\d*)$/.exec(key)?.[1] : undefined;
+  return number === undefined ? [] : [number];
 }
 
 function traceShortId(recall: Recall, { keys: [id = ''], tentative }: Target, nouns: string[]): Source {
-  const named = nouns.map((noun) => nounKey(noun, id));
+  const named = [...nouns, ...(tentative || nouns.length === 0 ? [] : ID_WORDS)].map((noun) => nounKey(noun, id));
   const mentions = named.filter((key) => recall.has('text', key));
-  // Where a text says "file 13", only words or a field about files vouch for 13.
+  // Where a text says "file 13" or "number 13", only words or a field about files vouch for 13.
   const vouching = mentions.length > 0 ? named : [id];
   if (vouching.some((key) => recall.has('said', key))) return USER;
   if (!recall.has('echoed', id) && vouching.some((key) => recall.has('fields', key))) return FIELD;

@@ -27,15 +27,20 @@ export interface Origin {
   call_number: number;
 }
 
-export interface RunMemory {
+/** What vouches for a value. Any key can name any run, so each lineage of keys has its own. */
+export interface Vouchers {
   said: Prints;
   fields: Prints;
+  /** The latest calls whose source the user chose, by `Origin.seq`. */
+  chosen: number[];
+}
+
+export interface RunMemory {
+  vouchers: Record<string, Vouchers>;
   echoed: Prints;
   /** Each print is kept once, under the first result that held it. */
   texts: { origin?: Origin; prints: Prints }[];
   text_count: number;
-  /** The latest calls whose source the user chose, by `Origin.seq`. */
-  chosen: number[];
   overflowed: boolean;
 }
 
@@ -50,13 +55,15 @@ export interface Planted {
 }
 
 export interface ExaminedCall {
+  /** The calling key's lineage. */
+  lineage: string;
   tool_name: string;
   arguments: Record<string, unknown>;
   destination?: string;
   is_action: boolean;
   /** The tool changes nothing, though it may be egress. */
   is_read_only?: boolean;
-  /** Egress never counts as an edit of a local file. */
+  /** The tool sends things out whatever its arguments, so it never edits a local file. */
   is_egress?: boolean;
   target_paths?: string[];
   trusted_destinations: readonly string[];
@@ -68,6 +75,8 @@ export interface Leaf {
   value: string;
   /** The names around it: its record's other fields, and the record's own name. */
   context?: readonly string[];
-  /** Its record names an author by a handle, and so by an account of the system that holds it. */
-  posted?: boolean;
+  /** Who its record says wrote it. */
+  author?: string;
+  /** It is one piece of a longer text. */
+  fragment?: boolean;
 }
