@@ -6,7 +6,7 @@ import path from 'node:path';
 import { eventually } from '@/test/eventually';
 
 /** Set from the command line. */
-export const settings = { seconds: 5, rounds: 3, events: 1_000_000, soakMinutes: 10 };
+export const settings = { seconds: 8, rounds: 3, events: 1_000_000, soakMinutes: 10 };
 
 export const ROOT = path.join(import.meta.dirname, '..');
 

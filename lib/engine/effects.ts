@@ -86,12 +86,11 @@ function resultEffects(config: Config, entry: ResultEntry, sightings: Sightings 
   const effects = trackerEffects(config, entry);
   for (const marked of new Set([seq, settlement?.seq])) {
     if (marked === undefined) continue;
-    const marks: Settlement = {
-      ...(marked === seq && { reported: true }),
-      ...(marked === settlement?.seq && { settled: true }),
-    };
     effects.push(
-      effect<Settlement>(settlementKey(marked), entry.at + RESULT_WINDOW_MS, (known) => ({ ...known, ...marks })),
+      effect<Settlement>(settlementKey(marked), entry.at + RESULT_WINDOW_MS, (known) => ({
+        reported: marked === seq || known?.reported,
+        settled: marked === settlement?.seq || known?.settled,
+      })),
     );
   }
   if (sightings) {

@@ -1,6 +1,8 @@
 import { isInteger, parse, stringify } from 'lossless-json';
 import { isObject, type JsonObject } from '@/lib/engine/json-path';
 
+// Spelled out, it is searched for several times faster than `\d{16}`.
+const SIXTEEN_DIGITS = new RegExp('\\d'.repeat(16));
 const LONG_INTEGER = /[:,[]\s*-?\d{16}/;
 
 function parseNumber(digits: string): number | bigint {
@@ -10,7 +12,7 @@ function parseNumber(digits: string): number | bigint {
 
 /** An integer that a double would round becomes a bigint, since a rounded id makes a tool act on another record. */
 export function parseExactJson(text: string): unknown {
-  if (!LONG_INTEGER.test(text)) return JSON.parse(text);
+  if (!SIXTEEN_DIGITS.test(text) || !LONG_INTEGER.test(text)) return JSON.parse(text);
   return parse(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue });
 }
 

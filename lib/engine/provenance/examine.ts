@@ -73,11 +73,10 @@ export function examineCall(
   }
 
   const unseen = new Set([...own].filter((key) => !recall.has('fields', key)));
-  const echoes: Sightings = {
-    ...(echoed.size > 0 && { echoed: packPrints(echoed, fingerprint) }),
-    ...(unseen.size > 0 && { fields: packPrints(unseen, fingerprint) }),
-    ...(aims.length > 0 && aims.every(({ source }) => source.from === 'user') && { chosen: true }),
-  };
+  const echoes: Sightings = {};
+  if (echoed.size > 0) echoes.echoed = packPrints(echoed, fingerprint);
+  if (unseen.size > 0) echoes.fields = packPrints(unseen, fingerprint);
+  if (aims.length > 0 && aims.every(({ source }) => source.from === 'user')) echoes.chosen = true;
   return { planted: [...planted.values()], ...(Object.keys(echoes).length > 0 && { echoes }) };
 }
 

@@ -16,6 +16,6 @@ export interface ModelCall extends CallContext {
 
 /** Scopes, freezes, cost and loop depth, before the provider is called. A resend redeems its own approval. */
 export async function admitModelCall(agent: Agent, { scope, turn = true, ...sent }: ModelCall): Promise<Decision> {
-  const { call, flaw } = readCallOrFlaw({ ...sent, tool_name: `model:${sent.model}` });
+  const { call, flaw } = readCallOrFlaw({ tool_name: `model:${sent.model}`, ...sent });
   return (await judge(agent, call, { surface: 'inbound', model: { scope, turn }, flaw, redeem: true })).decision;
 }

@@ -57,7 +57,7 @@ export function readCall(sent: unknown): ReadCall {
 /** For a call from a model's reply, whose arguments are the model's writing although they have been parsed. */
 export function readModelsCall({ arguments: args, ...sent }: EvaluateRequest): ReadCall {
   const read = readCallOrFlaw(sent);
-  return read.flaw ? read : parseArguments({ ...read.call, arguments: args }, true);
+  return read.flaw ? read : parseArguments({ arguments: args, ...read.call }, true);
 }
 
 function storable(text: unknown): string | undefined {

@@ -107,7 +107,7 @@ async function send(res: ServerResponse, { status, headers, body }: Reply): Prom
   if (body === undefined) {
     res.writeHead(status, headers).end();
   } else if (typeof body === 'string' || body instanceof Uint8Array) {
-    res.writeHead(status, { ...headers, 'content-length': Buffer.byteLength(body) }).end(body);
+    res.writeHead(status, Object.assign({}, headers, { 'content-length': Buffer.byteLength(body) })).end(body);
   } else {
     await sendStream(res.writeHead(status, headers), body);
   }

@@ -35,7 +35,7 @@ function openTable(pool: pg.Pool): Table {
   return batched(async (visits: Visit[]) => {
     const latest = new Map<string, Memo & { workspaceId: string }>();
     for (const { workspaceId, writes } of visits)
-      for (const memo of writes) latest.set(memo.key, { ...memo, workspaceId });
+      for (const memo of writes) latest.set(memo.key, { workspaceId, ...memo });
     const written = [...latest.values()];
     const rows = await query<Pick<Memo, 'key' | 'value'>>(pool, EXCHANGE, [
       ...(['workspaceId', 'key', 'value', 'expiresAt'] as const).map((field) =>

@@ -30,7 +30,7 @@ export class Channel {
 
   send(frames: string): void {
     if (!this.opened)
-      this.resolve({ status: 200, headers: { ...this.headers, ...STREAM_HEADERS }, body: this.frames() });
+      this.resolve({ status: 200, headers: Object.assign({}, this.headers, STREAM_HEADERS), body: this.frames() });
     this.opened = true;
     this.waiting += frames;
     this.keepAlive?.refresh();

@@ -159,7 +159,7 @@ export class Exchange {
     if (this.assembler) return this.channel.end(body);
     this.channel.answer({
       status: 200,
-      headers: { ...this.channel.headers, 'content-type': 'application/json' },
+      headers: { 'content-type': 'application/json', ...this.channel.headers },
       body,
     });
   }

@@ -44,7 +44,7 @@ export async function feedHistory(agent: Agent, context: RunContext, history: Hi
 
   const messages = (['system', 'user'] as const).flatMap((role) => {
     const content = unseen.flatMap((turn) => (turn.role === role && turn.text ? turn.text : [])).join('\n\n');
-    return content ? () => recordMessage(agent, { ...context, role, content }) : [];
+    return content ? () => recordMessage(agent, { run_id: context.run_id, role, content }) : [];
   });
   const results = unseen
     .filter((turn) => turn.role === 'result')

@@ -41,9 +41,9 @@ export class ModelCall {
     const { route, context, scope, turn, estimate } = this.terms;
     const cost_usd = route.price?.usd(estimate);
     const decision = await admitModelCall(this.agent, {
+      scope,
       ...context,
       model: route.model,
-      scope,
       turn,
       cost_usd,
       approval_id,

@@ -19,7 +19,9 @@ const DEEPEST = 2 * LIMITS.nestingDepth;
 
 function isTooDeep(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return depth > DEEPEST || Object.values(value).some((child) => isTooDeep(child, depth + 1));
+  if (depth > DEEPEST) return true;
+  for (const key in value) if (isTooDeep((value as Json)[key], depth + 1)) return true;
+  return false;
 }
 
 export function parseRequest(text: string): Json {

@@ -26,5 +26,5 @@ export function nextThreadMemos(
   if (chain?.lasting) links.push(history.linkToId(chain.id));
   if (reply.id && protocol.continuable?.(body)) links.push(history.linkToId(reply.id));
   const run = { run_id: thread.run_id, seen: history.seen(reply.results) };
-  return [...threadMemos(links, { ...run, decisions, unanswered }), ...threadMemos(history.runLinks, run)];
+  return [...threadMemos(links, { decisions, unanswered, ...run }), ...threadMemos(history.runLinks, run)];
 }

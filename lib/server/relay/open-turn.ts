@@ -66,7 +66,7 @@ export async function openTurn(agent: Agent, request: Incoming, protocol: Protoc
     protocol,
     body,
     route,
-    context: { ...claimed, run_id: thread.run_id, model: route.model },
+    context: { run_id: thread.run_id, model: route.model, ...claimed },
     estimate: estimateUsage(text, body),
     holdMs,
     offers: new Offers(agent, protocol, protocol.prepare(body, (chain && thread.unanswered) ?? [])),

@@ -39,8 +39,8 @@ function outcomeOf(call: ToolCall, decision: Decision): Outcome {
 
 function requestOf(agent: Agent, context: RunContext, call: ToolCall, approval_id?: string): ReadCall {
   return readModelsCall({
-    ...context,
     tool_name: toolNameOf(agent, call),
+    ...context,
     call_id: loggable(call.id),
     arguments: call.arguments ?? UNREADABLE,
     approval_id,

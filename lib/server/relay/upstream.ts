@@ -1,6 +1,4 @@
-import type { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
-import { LIMITS } from '@/lib/contracts/limits';
 import type { Incoming } from '../http/message';
 import { describeFailure } from '../outbound/describe-failure';
 import { outboundDispatcher } from '../outbound/dispatcher';
@@ -9,8 +7,8 @@ import type { Runtime } from '../runtime';
 import { clientLeft } from './failures';
 import { DIALECTS, RelayError, reportedError } from './protocols/dialects';
 import { parseObject } from './protocols/json';
-import { brokenReply } from './protocols/read-stream';
 import { KeyFilter, withoutKey } from './provider-key';
+import { Receiver } from './receiver';
 
 export interface UpstreamRequest {
   method?: 'GET' | 'POST';
@@ -35,7 +33,6 @@ const PASSED_HEADER = /^(?:(?:x-)?request-id|retry-after(?:-ms)?|x-should-retry|
 const TIMEOUT = /^UND_ERR_(?:HEADERS|BODY)_TIMEOUT$/;
 const NEVER_SENT = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UND_ERR_CONNECT_TIMEOUT|BlockedAddressError)$/;
 const RETRIED_STATUSES = [408, 409, 429];
-const LINGER_MS = 1000;
 
 function transportFailure({ name }: Upstream, error: unknown, from: Incoming | undefined): RelayError {
   if (error instanceof RelayError) return error;
@@ -52,27 +49,15 @@ function transportFailure({ name }: Upstream, error: unknown, from: Incoming | u
   });
 }
 
-/** A body that is read to its end leaves its connection fit for another request, so the end gets a moment to come. */
-function discardRest(body: Readable): void {
-  const timer = setTimeout(() => body.destroy(), LINGER_MS).unref();
-  body.on('error', () => undefined).once('close', () => clearTimeout(timer));
-  body.resume();
-}
-
-async function* chunksOf(upstream: Upstream, body: Readable, from?: Incoming): AsyncGenerator<Buffer> {
+async function* chunksOf(upstream: Upstream, receiver: Receiver, from?: Incoming): AsyncGenerator<Buffer> {
   const filter = new KeyFilter(upstream.apiKey);
-  let size = 0;
   try {
-    for await (const chunk of body.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-      size += chunk.length;
-      if (size > LIMITS.relayReplyBytes) throw brokenReply('The reply is larger than the relay accepts.');
-      yield filter.push(chunk);
-    }
+    for (let chunk = await receiver.read(); chunk; chunk = await receiver.read()) yield filter.push(chunk);
     if (filter.rest.length > 0) yield filter.rest;
   } catch (error) {
     throw transportFailure(upstream, error, from);
   } finally {
-    if (!body.destroyed) discardRest(body);
+    receiver.discardRest();
   }
 }
 
@@ -103,7 +88,11 @@ function headersFor(
   { body, contentType, from }: UpstreamRequest,
 ): Record<string, string> {
   const dialect = DIALECTS[protocol];
-  const headers: Record<string, string> = { ...dialect.defaultHeaders, ...(apiKey && dialect.credentials(apiKey)) };
+  const headers: Record<string, string> = Object.assign(
+    {},
+    dialect.defaultHeaders,
+    apiKey ? dialect.credentials(apiKey) : undefined,
+  );
   if (body !== undefined) headers['content-type'] = contentType ?? 'application/json';
   for (const name of dialect.forwardedHeaders) {
     const value = from?.header(name);
@@ -126,24 +115,26 @@ export async function callProvider(
 ): Promise<UpstreamReply> {
   const { from, timeoutMs = upstream.timeout_seconds * 1000 } = request;
   const query = [upstream.query, request.query].filter(Boolean).join('&');
-  const { statusCode, headers, body } = await outboundDispatcher(runtime)
-    .request({
+  const receiver = new Receiver(from?.signal);
+  outboundDispatcher(runtime).dispatch(
+    {
       origin: upstream.origin,
       path: upstream.basePath + request.path + (query && `?${query}`),
       method: request.method ?? 'POST',
       headers: headersFor(upstream, request),
       body: request.body,
-      signal: from?.signal,
       headersTimeout: timeoutMs,
       bodyTimeout: timeoutMs,
-    })
-    .catch((error: unknown) => {
-      throw transportFailure(upstream, error, from);
-    });
+    },
+    receiver,
+  );
+  const { statusCode, headers } = await receiver.head.catch((error: unknown) => {
+    throw transportFailure(upstream, error, from);
+  });
   const reply = {
     contentType: String(headers['content-type'] ?? ''),
     headers: passedHeaders(headers),
-    chunks: chunksOf(upstream, body, from),
+    chunks: chunksOf(upstream, receiver, from),
   };
   if (statusCode < 300) return reply;
   const text = (await readAll(reply.chunks)).toString();

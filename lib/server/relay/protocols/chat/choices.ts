@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { writeJson } from '../../../exact-json';
 import { applyOutcomes, endsCleanly, hasBegun, noticeOf, readArguments } from '../calls';
-import { countOf, isObject, objectOf, omit, stringOf, textOf, type Json } from '../json';
+import { countOf, isObject, objectOf, stringOf, textOf, type Json } from '../json';
 import type { Outcome, ToolCall, Turn, Usage } from '../protocol';
 import { nameOf } from './request';
 
@@ -36,14 +36,14 @@ export const isCall = (call: Json): boolean =>
 
 function readCall(call: Json, cutShort: boolean): ToolCall {
   const type = stringOf(call.type) || (isObject(call.custom) ? 'custom' : 'function');
-  const base = { id: stringOf(call.id), type, name: nameOf(call) || type };
+  const id = stringOf(call.id);
   if (type === 'custom') {
     const { name, input } = objectOf(call.custom);
-    return { ...base, name: stringOf(name) || type, arguments: cutShort ? undefined : { input: stringOf(input) } };
+    return { id, type, name: stringOf(name) || type, arguments: cutShort ? undefined : { input: stringOf(input) } };
   }
   const text = objectOf(call.function).arguments;
   const readable = (type === 'function' || type === 'legacy') && nameOf(call) !== '' && (!cutShort || hasBegun(text));
-  return { ...base, arguments: readable ? readArguments(text) : undefined };
+  return { id, type, name: nameOf(call) || type, arguments: readable ? readArguments(text) : undefined };
 }
 
 export function callsOf({ calls, cutShort }: Choice): ToolCall[] {
@@ -54,9 +54,9 @@ export function callsOf({ calls, cutShort }: Choice): ToolCall[] {
 function withArguments(call: Json, args: Json): Json {
   const { type, name } = readCall(call, false);
   // Other fields stay: some providers sign a call and want the signature back.
-  const rest = { ...omit(call, 'function', 'custom'), type };
-  if (type === 'custom') return { ...rest, custom: { name, input: stringOf(args.input) } };
-  return { ...rest, function: { name, arguments: writeJson(args) } };
+  const { function: _function, custom: _custom, ...rest } = call;
+  if (type === 'custom') return Object.assign(rest, { type, custom: { name, input: stringOf(args.input) } });
+  return Object.assign(rest, { type, function: { name, arguments: writeJson(args) } });
 }
 
 function endChoice(choice: Choice, outcomes: Outcome[]): Ending {

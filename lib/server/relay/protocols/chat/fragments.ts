@@ -1,5 +1,5 @@
 import { writeJson } from '../../../exact-json';
-import { isObject, objectOf, omit, parseObject, stringOf, type Json } from '../json';
+import { isObject, objectOf, parseObject, stringOf, type Json } from '../json';
 import { isCall, legacyCall, withId } from './choices';
 
 interface Draft {
@@ -50,7 +50,8 @@ export class CallFragments {
     draft.type ||= stringOf(fragment.type) || (isObject(fragment.custom) ? 'custom' : '');
     if (name !== draft.name) draft.name += name;
     draft.text += text;
-    Object.assign(draft.extra, omit(fragment, 'index', 'id', 'type', 'function', 'custom'));
+    const { index: _index, id: _id, type: _type, function: _function, custom: _custom, ...extra } = fragment;
+    Object.assign(draft.extra, extra);
     return name.length + text.length;
   }
 
@@ -59,7 +60,7 @@ export class CallFragments {
       .map((draft) =>
         draft.type === 'legacy'
           ? legacyCall({ name: draft.name, arguments: draft.text })
-          : withId({ ...draft.extra, id: draft.id, type: draft.type || 'function', ...bodyOf(draft) }),
+          : withId({ id: draft.id, type: draft.type || 'function', ...bodyOf(draft), ...draft.extra }),
       )
       .filter(isCall);
   }

@@ -1,7 +1,7 @@
 import { writeJson } from '../../../exact-json';
 import { endsCleanly } from '../calls';
 import { openai } from '../dialects';
-import { isObject, objectOf, objectsOf, omit, textOf, type Json } from '../json';
+import { isObject, objectOf, objectsOf, textOf, type Json } from '../json';
 import type { ModelReply, Outcome, Protocol } from '../protocol';
 import { callsOf, endChoices, isCall, legacyCall, readUsage, turnsOfChoices, withId, type Choice } from './choices';
 import { filterOffers, prepare, readTurns } from './request';
@@ -31,7 +31,8 @@ function readReply(body: Json): ModelReply {
   function render(outcomes: Outcome[]): string {
     const rebuilt = endChoices(choices, outcomes).map(({ fields, notice, finishReason }, position) => {
       const source = objectOf(sources[position]);
-      const message = { ...omit(objectOf(source.message), 'tool_calls', 'function_call'), ...fields } as Json;
+      const { tool_calls: _calls, function_call: _call, ...message } = objectOf(source.message);
+      Object.assign(message, fields);
       if (notice) message.content = appendText(message.content, notice);
       return { ...source, message, finish_reason: finishReason };
     });

@@ -74,5 +74,6 @@ export function filterOffers(request: Json, filter: OfferFilter): Json {
 /** A stream reports usage only when asked to. */
 export function prepare(request: Json): Json {
   if (request.stream !== true) return request;
-  return { ...request, stream_options: { ...objectOf(request.stream_options), include_usage: true } };
+  const { stream_options, ...rest } = request;
+  return Object.assign(rest, { stream_options: { ...objectOf(stream_options), include_usage: true } });
 }

@@ -1,6 +1,6 @@
 import { endsCleanly } from '../calls';
 import { dataFrame, openai, reportedError, type Failure } from '../dialects';
-import { countOf, isObject, objectOf, objectsOf, omit, stringOf, textOf, type Json } from '../json';
+import { countOf, isObject, objectOf, objectsOf, stringOf, textOf, type Json } from '../json';
 import type { ModelReply, Outcome, StreamAssembler, Usage } from '../protocol';
 import { callsOf, endChoices, readUsage, turnsOfChoices, type Choice } from './choices';
 import { CallFragments } from './fragments';
@@ -38,7 +38,7 @@ export class ChatStream implements StreamAssembler {
     const usageOnly = sources.length === 0 && Boolean(chunk.usage);
     if (usageOnly && (this.withholding || !this.usageRequested)) return '';
     if (sources.length > 0 && choices.length === 0) return '';
-    return dataFrame({ ...chunk, choices, usage: this.withholding ? undefined : chunk.usage });
+    return dataFrame(Object.assign(chunk, { choices, usage: this.withholding ? undefined : chunk.usage }));
   }
 
   finish(sawDone: boolean): ModelReply | undefined {
@@ -80,8 +80,8 @@ export class ChatStream implements StreamAssembler {
     if (!progress.begun) delta.role ||= 'assistant';
     progress.begun = true;
     // The SDK's stream helper copies a `message` key into its result, calls and all.
-    const choice = { ...source, index: progress.index, delta, message: undefined };
-    return [hasCalls ? { ...choice, logprobs: null, finish_reason: null } : choice];
+    Object.assign(source, { index: progress.index, delta, message: undefined });
+    return [hasCalls ? Object.assign(source, { logprobs: null, finish_reason: null }) : source];
   }
 
   private progressOf(index: number): Progress {
@@ -93,13 +93,13 @@ export class ChatStream implements StreamAssembler {
   }
 
   private render(progress: Progress[], choices: Choice[], outcomes: Outcome[]): string {
-    const envelope = omit(this.envelope, 'choices', 'usage', 'obfuscation');
+    const { obfuscation: _padding, ...envelope } = this.envelope;
     const chunks: Json[] = endChoices(choices, outcomes).flatMap(({ fields, notice, finishReason }, position) => {
       const { index, fragments } = progress[position] as Progress;
       if (fragments.empty) return [];
       const deltas: Json[] = [
         ...(notice ? [{ content: notice }] : []),
-        ...(fields.tool_calls ?? []).map((call, number) => ({ tool_calls: [{ ...call, index: number }] })),
+        ...(fields.tool_calls ?? []).map((call, number) => ({ tool_calls: [{ index: number, ...call }] })),
         ...(fields.function_call ? [{ function_call: fields.function_call }] : []),
       ];
       return [
@@ -110,6 +110,6 @@ export class ChatStream implements StreamAssembler {
     const usage = this.lastUsage ?? this.choiceUsage;
     if (usage && this.usageRequested) chunks.push({ choices: [], usage });
     else if (this.choiceUsage) chunks.push({ ...chunks.pop(), usage });
-    return `${chunks.map((chunk) => dataFrame({ ...envelope, ...chunk })).join('')}data: [DONE]\n\n`;
+    return `${chunks.map((chunk) => dataFrame(Object.assign(envelope, { usage: undefined }, chunk))).join('')}data: [DONE]\n\n`;
   }
 }
