@@ -38,6 +38,8 @@ export interface Config {
 /** Bounds the plans by the rules they list, whatever names callers invent. */
 const PLAN_CACHE_RULES = 1_000_000;
 const PLAN_OVERHEAD = 100;
+/** Names that the registry lacks may be invented by the million, so fewer of them are kept. */
+const UNKNOWN_PLAN_OVERHEAD = 1000;
 
 function reachOf(policy: Policy, all: Policy[]): Reach {
   if (!policy.is_default) return { named: policy.id };
@@ -78,7 +80,7 @@ export function compileConfig(source: ConfigSource): Config {
     () =>
       new LRUCache<string, Plan>({
         maxSize: PLAN_CACHE_RULES,
-        sizeCalculation: (plan) => plan.rules.length + PLAN_OVERHEAD,
+        sizeCalculation: (plan) => plan.rules.length + (plan.tool ? PLAN_OVERHEAD : UNKNOWN_PLAN_OVERHEAD),
       }),
   );
 
