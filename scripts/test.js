@@ -1,4 +1,4 @@
-// `npm test` runs every check; `npm test -- lint unit` runs the named ones.
+// `npm test` runs every check, up to the first that fails; `npm test -- lint unit` runs the named ones.
 import './setup/require-node.js';
 import { ensureBuilt } from './setup/build.js';
 import { ensurePrerequisites } from './setup/prerequisites.js';
@@ -33,6 +33,11 @@ await ensureBuilt([]).catch(fail);
 
 const summary = [];
 for (const [name, { command, built }] of chosen) {
+  // Stopping keeps the failure at the end of the output, where a reader and a CI log look.
+  if (process.exitCode) {
+    summary.push(`not run ${name}`);
+    continue;
+  }
   console.log(`\n━━ ${name}`);
   const began = Date.now();
   let outcome = 'passed';
