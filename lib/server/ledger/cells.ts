@@ -20,7 +20,8 @@ export class Miss {
   constructor(readonly keys: string[]) {}
 }
 
-const EMPTY_WEIGHT = 200;
+/** The record, its place in the table and the pieces of its key. */
+const EMPTY_WEIGHT = 400;
 const SAVE_CHUNK_CHARS = 500_000;
 const SAVE_CHUNK_CELLS = 1000;
 /** A workspace with fewer reads than this has no need of a filter. */

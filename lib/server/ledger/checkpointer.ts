@@ -26,7 +26,8 @@ function fullness({ unsaved, cells }: Fold): number {
 
 /** Saves a ledger's state a little at a time, beside its decisions. */
 export class Checkpointer {
-  private writing: Promise<void> | undefined;
+  /** Settles to whether the write succeeded. */
+  private writing: Promise<boolean> | undefined;
   private pass: Pass | undefined;
   private requests: (() => void)[] = [];
 
@@ -50,8 +51,12 @@ export class Checkpointer {
 
   /** Call it only between batches, when the state holds nothing uncommitted. */
   async step(fold: Fold | undefined): Promise<void> {
-    if (this.writing && !(fold && fullness(fold) >= OVERDUE)) return;
-    if (this.writing) await this.writing;
+    if (!this.writing) this.writeNext(fold);
+    // One batch can change more cells than one write saves, so it may take several to get back under the bound.
+    while (fold && fullness(fold) >= OVERDUE && (await this.writing)) this.writeNext(fold);
+  }
+
+  private writeNext(fold: Fold | undefined): void {
     if (this.pass && this.pass.fold !== fold) this.finish();
     if (!this.pass && fold?.unsaved.entries && (this.requests.length > 0 || fullness(fold) >= 1)) {
       this.pass = { fold, seq: fold.head.seq, keys: fold.cells.dirtyKeys(), requests: this.requests.splice(0) };
@@ -61,8 +66,9 @@ export class Checkpointer {
     else for (const resolve of this.requests.splice(0)) resolve();
   }
 
-  private async write({ fold, seq, keys }: Pass): Promise<void> {
+  private async write({ fold, seq, keys }: Pass): Promise<boolean> {
     const { pool, logger } = this.shared;
+    let saved = true;
     try {
       await fold.cells.saveSome(pool, keys);
       if (keys.length === 0) {
@@ -75,10 +81,12 @@ export class Checkpointer {
     } catch (err) {
       logger.warn({ err }, 'could not save a checkpoint');
       fold.unsaved.entries += 1;
+      saved = false;
       this.finish();
     }
     this.writing = undefined;
     if (this.pass || this.requests.length > 0) this.wake();
+    return saved;
   }
 
   private finish(): void {
