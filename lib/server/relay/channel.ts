@@ -12,7 +12,7 @@ const STREAM_HEADERS = {
 export class Channel {
   readonly headers: Record<string, string> = {};
   readonly reply: Promise<Reply>;
-  opened = false;
+  private opened = false;
   private resolve!: (reply: Reply) => void;
   private waiting = '';
   private ended = false;
@@ -28,10 +28,18 @@ export class Channel {
     this.keepAlive ??= setInterval(() => this.send(frame), KEEP_ALIVE_MS);
   }
 
+  /** Whether the client has frames, or is owed some. */
+  get begun(): boolean {
+    return this.opened || this.waiting !== '';
+  }
+
+  /** Frames that only the verdicts follow wait for them, and share their packet. */
+  defer(frames: string): void {
+    this.waiting += frames;
+  }
+
   send(frames: string): void {
-    if (!this.opened)
-      this.resolve({ status: 200, headers: Object.assign({}, this.headers, STREAM_HEADERS), body: this.frames() });
-    this.opened = true;
+    if (!this.opened) this.open(this.frames());
     this.waiting += frames;
     this.keepAlive?.refresh();
     this.wake?.();
@@ -40,7 +48,8 @@ export class Channel {
   /** Ends a stream with its last frames. */
   end(frames: string): void {
     this.ended = true;
-    this.send(frames);
+    if (this.opened) this.send(frames);
+    else this.open(this.waiting + frames);
     clearInterval(this.keepAlive);
   }
 
@@ -48,6 +57,11 @@ export class Channel {
   answer(reply: Reply): void {
     clearInterval(this.keepAlive);
     this.resolve(reply);
+  }
+
+  private open(body: Reply['body']): void {
+    this.opened = true;
+    this.resolve({ status: 200, headers: Object.assign({}, this.headers, STREAM_HEADERS), body });
   }
 
   private async *frames(): AsyncGenerator<string> {

@@ -119,7 +119,10 @@ export class Exchange {
     if (!streamed) return readReply(protocol, chunks);
     const assembler = (this.assembler = protocol.assemble(body));
     this.channel.keepAliveWith(protocol.dialect.keepAlive);
-    return readReply(protocol, chunks, { assembler, send: (frames) => this.channel.send(frames) });
+    return readReply(protocol, chunks, {
+      assembler,
+      send: (frames, isLast) => (isLast ? this.channel.defer(frames) : this.channel.send(frames)),
+    });
   }
 
   /** A resend gets the reply that was held, since asking the model again would give another call. */
@@ -141,7 +144,7 @@ export class Exchange {
     // An approval given at the last moment can still be collected.
     await writeMemos(this.turn.agent, [this.attemptMemo(lastExpiry + HOUR_MS, held)]);
     this.kept = id;
-    if (this.channel.opened) this.channel.send(this.turn.protocol.dialect.keepAlive);
+    if (this.channel.begun) this.channel.send(this.turn.protocol.dialect.keepAlive);
   }
 
   private attemptMemo(expiresAt: number, held?: Attempt['held']): Memo {
@@ -170,7 +173,7 @@ export class Exchange {
       // Without it a retry starts another run, which is no reason to hide the failure itself.
       await writeMemos(agent, [this.attemptMemo(Date.now() + RETRY_WINDOW_MS)]).catch(() => undefined);
     }
-    if (this.assembler && this.channel.opened) this.channel.end(this.assembler.fail(failure));
+    if (this.assembler && this.channel.begun) this.channel.end(this.assembler.fail(failure));
     else this.channel.answer(failureReply(protocol.dialect, failure, this.channel.headers));
   }
 }

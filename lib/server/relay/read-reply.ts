@@ -9,7 +9,7 @@ type Chunks = AsyncIterable<Buffer> | Iterable<Buffer>;
 
 interface Streaming {
   assembler: StreamAssembler;
-  send(frames: string): void;
+  send(frames: string, isLast: boolean): void;
 }
 
 async function readWhole(protocol: Protocol, chunks: Chunks): Promise<ModelReply> {

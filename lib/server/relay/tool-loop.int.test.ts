@@ -127,6 +127,16 @@ describe.each(bothWays(OFFICIAL))('a held call: $client, stream: $stream', ({ cl
   });
 });
 
+test('text that came with the end of a stream is not held with its call', async () => {
+  const { ws, openai, say } = await newRelay();
+  await ws.ok.post('/firewall/rules', HOLD_PAYMENTS);
+  say({ text: 'Paying.', calls: [{ name: 'pay', arguments: {} }] });
+  const stream = openai.chat.completions.stream({ model: 'gpt-4o', messages: [] });
+  await new Promise((resolve) => stream.on('content', (_, text) => text === 'Paying.' && resolve(text)));
+  await decideNext(ws);
+  expect((await stream.finalMessage()).tool_calls).toMatchObject([{ function: { name: 'pay' } }]);
+});
+
 describe('the other call of a stored reply', () => {
   async function setUp(key) {
     const { ws, openai, say } = await newRelay({ key });

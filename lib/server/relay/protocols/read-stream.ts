@@ -12,7 +12,7 @@ export function brokenReply(message: string): RelayError {
 export async function readStream(
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   assembler: StreamAssembler,
-  send: (frames: string) => void,
+  send: (frames: string, isLast: boolean) => void,
 ): Promise<ModelReply> {
   const decoder = new StringDecoder('utf8');
   let frames = '';
@@ -30,7 +30,7 @@ export async function readStream(
     try {
       parser.feed(text);
     } finally {
-      if (frames) send(frames);
+      if (frames) send(frames, sawDone || assembler.ended);
       frames = '';
     }
   }
