@@ -7,10 +7,15 @@ export function printOf(key: string, fingerprint: Fingerprint): string {
   return fingerprint(key).slice(0, PRINT_LENGTH);
 }
 
+/** Making a typed array costs more than packing an ordinary message does. */
+const SCRATCH = new BigUint64Array(1024);
+const SCRATCH_BYTES = Buffer.from(SCRATCH.buffer);
+
 /** Each print is sorted as one 64-bit number, which is several times faster than sorting strings. */
 export function packPrints(keys: ReadonlySet<string>, fingerprint: Fingerprint): Prints {
-  const slots = new BigUint64Array(keys.size);
-  const bytes = Buffer.from(slots.buffer);
+  const fits = keys.size <= SCRATCH.length;
+  const slots = fits ? SCRATCH.subarray(0, keys.size) : new BigUint64Array(keys.size);
+  const bytes = fits ? SCRATCH_BYTES : Buffer.from(slots.buffer);
   let slot = 0;
   for (const key of keys) {
     const digest = fingerprint(key);
@@ -18,7 +23,7 @@ export function packPrints(keys: ReadonlySet<string>, fingerprint: Fingerprint):
     slot++;
   }
   slots.sort();
-  return bytes.toString('latin1').replaceAll('\0', '');
+  return bytes.toString('latin1', 0, slots.byteLength).replaceAll('\0', '');
 }
 
 export function unpackPrints(prints: Prints = ''): string[] {
