@@ -1,8 +1,12 @@
+import { setFlagsFromString } from 'node:v8';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { Comparison } from '@/lib/engine/rule-types';
 import type { BenchCall, PerCallRule } from '../workload';
 import { installPackage } from './install';
+
+// Node 20 can abort when it deoptimizes code into which one of Cedar's calls was inlined.
+setFlagsFromString('--no-turbo-inline-js-wasm-calls');
 
 interface Cedar {
   preparsePolicySet(id: string, policies: { staticPolicies: Record<string, string> }): { type: string };
