@@ -63,7 +63,7 @@ export async function spawnServer(cli: string, variables: Variables, logFile: st
     PORT: variables.PORT ?? String(await freePort()),
   };
   const log = fs.openSync(logFile, 'a');
-  const child = spawn(process.execPath, ['--enable-source-maps', cli, 'start', ...flags], {
+  const child = spawn(process.execPath, [cli, 'start', ...flags], {
     env: isolatedEnv(env),
     stdio: ['ignore', log, log],
   });

@@ -7,7 +7,7 @@ import { stopWithNpm } from './stop-with-npm.js';
 /** Twice Node 20's default, so that most calls are answered before a collection has to copy them. */
 const YOUNG_GENERATION_MB = 96;
 /** Left alone, the heap grows to four times what is in use between collections. */
-const HEAP_GROWTH_PERCENT = 60;
+const HEAP_GROWTH_PERCENT = 30;
 
 /** Only a new thread can be given a heap of another size, however the process was started. */
 async function runInThread(options: ServeOptions): Promise<(signal: NodeJS.Signals) => void> {

@@ -9,7 +9,7 @@ const UPKEEP_MS = 1000;
 const CHECKPOINT_MS = 5000;
 const UNLOAD_AFTER_MS = 10 * 60_000;
 /** Rough bytes of state that all workspaces together keep cached. */
-const CACHE_WEIGHT = 64 * 1024 * 1024;
+const CACHE_WEIGHT = 32 * 1024 * 1024;
 
 /** The ledgers of a process, and the memory that they share. */
 export class Ledgers {
