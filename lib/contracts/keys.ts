@@ -38,7 +38,7 @@ const unpadded = identifier
 
 const mode = z.enum(['enforce', 'observe']);
 
-/** Null clears an option. */
+/** Null clears an option that may be null. */
 const options = {
   tenant_id: identifier.nullable().describe('Outranks the tenant that a call claims.'),
   user_id: identifier.nullable().describe('The person the key acts for, and so the requester of its calls.'),
@@ -50,6 +50,11 @@ const options = {
   max_usd_per_day: usd.nullable().describe('Model and tool cost over a rolling day.'),
   hold_seconds: z.int().min(0).max(3600).nullable().describe('How long the relay and MCP wait for an approver.'),
   on_hold: z.enum(['wait', 'reply']).nullable().describe('With reply, the relay answers at once that a call is held.'),
+  on_deny: z
+    .enum(['continue', 'reply'])
+    .describe(
+      'With continue, the default, the relay tells the model of a denial and lets it go on. With reply, it tells the client.',
+    ),
 };
 export const KEY_OPTION_NAMES = Object.keys(options) as (keyof typeof options)[];
 

@@ -98,6 +98,8 @@ export interface KeyOptions {
   hold_seconds?: number;
   /** `reply`: the relay answers at once that approval is pending. */
   on_hold?: 'wait' | 'reply';
+  /** `continue`: the relay gives the model a denial as the call's result. Absent, it is `reply`. */
+  on_deny?: 'continue' | 'reply';
   /** The first key of a rotation, so that a successor inherits its budgets, chains and exceptions. */
   lineage_id?: string;
 }

@@ -7,7 +7,8 @@ import type { AgentKey as KeyRow } from '@/lib/server/platform/db/generated/clie
 import { weakensKey } from './weakens-key';
 
 const STORED_OPTIONS = [...KEY_OPTION_NAMES, 'lineage_id', 'member_id'] as const;
-const NO_OPTIONS = Object.fromEntries(STORED_OPTIONS.map((name) => [name, null]));
+/** A key made before `on_deny` existed stores none, and its clients expect the denial in the reply. */
+const NO_OPTIONS = { ...Object.fromEntries(STORED_OPTIONS.map((name) => [name, null])), on_deny: 'reply' };
 
 export function keyView(row: KeyRow): AgentKey {
   const unrevoked = row.expires_at && row.expires_at <= new Date() ? 'expired' : 'active';

@@ -50,6 +50,14 @@ test('an edit, a revocation and an expiry each apply from the next call', async 
   ]);
 });
 
+test('a new key continues after a denial, and a successor does as its predecessor did', async () => {
+  const { ws, rotate } = await openWorkspace();
+  const agent = await ws.ok.post('/keys', { name: 'New' });
+  expect(agent.on_deny).toBe('continue');
+  await ws.ok.patch(`/keys/${agent.id}`, { on_deny: 'reply' });
+  expect((await rotate(agent)).on_deny).toBe('reply');
+});
+
 test('bad fields are refused by name', async () => {
   const { ws } = await openWorkspace();
   for (const [fields, named] of [

@@ -53,10 +53,11 @@ export async function issueKey(
   scope: Authored,
   fields: Fields & { name: string },
 ): Promise<[AgentKey, string]> {
-  const { name, scopes = [], template, policy_id, mode, expires_at, ...rest } = fields;
+  const { name, scopes = [], template, policy_id, mode, expires_at, on_deny = 'continue', ...rest } = fields;
   const { text, hash, hint } = newSecret(AGENT_KEY_PREFIX);
   const origin = { workspace_id: scope.workspaceId, id: newId('key'), created_by: scope.actor.email, hash, hint };
-  const data = { ...origin, name, scopes, template, policy_id, mode, expires_at, options: optionsOf(rest) };
+  const options = optionsOf({ ...rest, on_deny });
+  const data = { ...origin, name, scopes, template, policy_id, mode, expires_at, options };
   return [keyView(await tx.agentKey.create({ data })), text];
 }
 
