@@ -1,6 +1,6 @@
 import { refusal } from './failure';
 import { isObject, objectOf, objectsOf, parseObject, stringOf, type Json } from './json';
-import type { Offer, Outcome } from './protocol';
+import type { Offer, Outcome, RemovedCall, ToolCall } from './protocol';
 
 /** Models write no arguments as nothing, `null` or `{}`, and some servers send an object instead of its text. */
 export function readArguments(value: unknown): Json | undefined {
@@ -20,7 +20,7 @@ export const hasBegun = (text: unknown): boolean => isObject(text) || stringOf(t
 
 /** What the reply says in place of its removed calls; empty when there are none. */
 export function noticeOf(outcomes: Outcome[]): string {
-  return outcomes.flatMap((outcome) => ('removed' in outcome ? outcome.removed : [])).join('\n');
+  return outcomes.flatMap((outcome) => ('removed' in outcome && outcome.removed) || []).join('\n');
 }
 
 /** Applies the outcomes, in order, to the parts of a reply that are calls. */
@@ -37,6 +37,18 @@ export function applyOutcomes<Part>(
     if (!outcome || 'removed' in outcome) return [];
     return [outcome.arguments ? withArguments(part, outcome.arguments) : part];
   });
+}
+
+export function removedCalls(calls: ToolCall[], outcomes: Outcome[]): RemovedCall[] {
+  return calls.flatMap(({ id, type }, at) => {
+    const outcome = outcomes[at];
+    return outcome && 'removed' in outcome ? { id, type, notice: outcome.removed } : [];
+  });
+}
+
+/** Outcomes that keep every call. A provider refuses to take back arguments that are malformed. */
+export function keepingAll(calls: ToolCall[], outcomes: Outcome[]): Outcome[] {
+  return outcomes.map((outcome, at) => ('removed' in outcome ? { arguments: calls[at]?.arguments ?? {} } : outcome));
 }
 
 export function offerOf(definition: unknown, schemaField: string): Offer {

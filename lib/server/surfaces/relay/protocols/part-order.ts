@@ -8,30 +8,33 @@ export interface Part {
   /** Events kept back until the calls have been judged. */
   waiting: Json[];
   closed: boolean;
+  abandoned?: boolean;
 }
 
-/**
- * Decides which parts of a stream go out at once, and numbers them without gaps. Calls wait for their verdicts.
- * Text overtakes waiting calls; any other part keeps its place behind them.
- */
+/** Decides which parts of a stream go out at once, and numbers them without gaps. A call waits for its verdict, and what follows it keeps its place. */
 export class PartOrder {
   readonly parts: Part[] = [];
   private readonly bySource = new Map<unknown, Part>();
-  private sent = 0;
-  private blockedBy: 'nothing' | 'calls' | 'everything' = 'nothing';
+  private firstWaiting: Part | undefined;
 
-  open(sourceIndex: unknown, value: Json, kind: 'call' | 'text' | 'other'): Part {
+  /** `sent` counts the parts that the client has from earlier turns of the same reply. */
+  constructor(public sent = 0) {}
+
+  open(sourceIndex: unknown, value: Json, isCall: boolean): Part {
     const part: Part = { value, waiting: [], closed: false };
-    if (kind === 'call') {
-      if (this.blockedBy === 'nothing') this.blockedBy = 'calls';
-    } else if (this.blockedBy === 'nothing' || (this.blockedBy === 'calls' && kind === 'text')) {
-      part.index = this.nextIndex();
-    } else {
-      this.blockedBy = 'everything';
-    }
+    if (isCall) this.firstWaiting ??= part;
+    if (!this.firstWaiting) part.index = this.nextIndex();
     this.parts.push(part);
     this.bySource.set(sourceIndex, part);
     return part;
+  }
+
+  /** The provider has taken the part back, so the next one gets its place. */
+  abandon(part: Part): void {
+    if (part.abandoned) return;
+    part.abandoned = true;
+    if (part.index !== undefined) this.sent--;
+    else if (part === this.firstWaiting && part === this.parts.at(-1)) this.firstWaiting = undefined;
   }
 
   find(sourceIndex: unknown): Part | undefined {

@@ -58,7 +58,7 @@ export interface ToolCall {
   fixed?: boolean;
 }
 
-/** A call is removed with an explanation, or delivered; `arguments` are the ones to run. */
+/** A call is removed with an explanation, which is empty if only the model is told, or delivered with the `arguments` to run. */
 export type Outcome = { removed: string } | { arguments: Json | undefined };
 
 export interface RemovedCall {
@@ -76,8 +76,15 @@ export interface ModelReply {
   id?: string;
   /** The reply's words as the client will send them back, once the outcomes are applied. */
   history(outcomes: Outcome[]): HistoryItem[];
-  /** The body, or the rest of the stream, rebuilt with one outcome for each call. */
-  render(outcomes: Outcome[]): string;
+  /** The provider's own usage object, as it wrote it. */
+  reported?: Json;
+  /** The body, or the rest of the stream, rebuilt with one outcome for each call. `addCounts` adds `spent` to its usage. */
+  render(outcomes: Outcome[], spent?: Json): string;
+  /**
+   * The reply as the provider wants it back in a `Transcript`, with its thinking, its signatures and every call, and
+   * then each removed call's explanation as that call's result. Undefined if it was cut short or has several choices.
+   */
+  entries?(outcomes: Outcome[]): Json[] | undefined;
 }
 
 export interface StreamAssembler {
@@ -87,12 +94,34 @@ export interface StreamAssembler {
   finish(sawDone: boolean): ModelReply | undefined;
   /** The frames that end the stream with an error. */
   fail(failure: Failure): string;
+  /**
+   * Takes the place of `render` when every call was removed and the model is asked again. To the client the next
+   * stream is more of this one: it has no second opening, keeps this one's id, and numbers its parts on from these.
+   */
+  next?(): StreamAssembler;
   /** Whether the protocol's last event has come. */
   readonly ended: boolean;
   /** What the provider has reported so far. */
   readonly usage: Usage | undefined;
   /** Characters generated so far, for charging a stream that reports no usage. */
   readonly generated: number;
+}
+
+/**
+ * A request's conversation as a list of entries, such as `messages`, to which the relay adds turns that the client does
+ * not see. With this, `ModelReply.entries` and `StreamAssembler.next`, a protocol supports `on_deny: "continue"`.
+ */
+export interface Transcript {
+  entriesOf(request: Json): Json[];
+  /** The relay's results may be followed by the client's own, which this joins if they have to share an entry. */
+  withEntries(request: Json, entries: Json[]): Json;
+  /** Whether the entry is a reply, or part of one. */
+  isModels(entry: Json): boolean;
+  /** Whether the request leaves the model no choice but to call one particular tool. */
+  forcesTool(request: Json): boolean;
+  withToolChoice(request: Json, choice: 'auto' | 'none'): Json;
+  /** For a protocol with `chain`: the request, continuing from another reply than it names. */
+  chainedTo?(request: Json, id: string): Json;
 }
 
 /** The form of one kind of conversation: its requests, its replies and its streams. */
@@ -110,6 +139,9 @@ export interface Protocol {
   filterOffers(request: Json, filter: OfferFilter): Json;
   /** Last changes before sending; `unanswered` are calls that the provider remembers and the client never saw. */
   prepare(request: Json, unanswered: RemovedCall[]): Json;
+  /** If the provider refused something that `prepare` added to the client's `request`: what to send instead of `sent`. */
+  withoutAdditions?(sent: Json, request: Json, refusal: Failure): Json | undefined;
+  transcript?: Transcript;
   readReply(body: Json, request?: Json): ModelReply;
   assemble(request: Json): StreamAssembler;
 }

@@ -2,7 +2,7 @@ import { objectOf, objectsOf, stringOf, textOf, textsOf, type Json } from '../..
 import type { Protocol, RemovedCall, HistoryItem } from '../../protocol';
 import { hostedResult, isCall, readCall } from './blocks';
 
-const blocksOf = (content: unknown): Json[] =>
+export const blocksOf = (content: unknown): Json[] =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : objectsOf(content);
 
 /** Text stays text, so that provenance can tell a JSON result's fields from its prose. */
@@ -54,14 +54,12 @@ export const chain: Protocol['chain'] = (request) => {
   return id ? { id, lasting: false } : undefined;
 };
 
+export const resultsOf = (calls: RemovedCall[]): Json[] =>
+  calls.map(({ id, notice }) => ({ type: 'tool_result', tool_use_id: id, is_error: true, content: notice }));
+
 export function prepare(request: Json, unanswered: RemovedCall[]): Json {
   if (unanswered.length === 0) return request;
-  const results = unanswered.map(({ id, notice }) => ({
-    type: 'tool_result',
-    tool_use_id: id,
-    is_error: true,
-    content: notice,
-  }));
+  const results = resultsOf(unanswered);
   const messages = objectsOf(request.messages);
   const [first, ...rest] = messages;
   if (first?.role !== 'user') return { ...request, messages: [{ role: 'user', content: results }, ...messages] };

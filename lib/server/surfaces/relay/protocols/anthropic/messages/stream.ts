@@ -1,4 +1,5 @@
-import { writeJson } from '@/lib/server/platform/exact-json';
+import { addCounts } from '../../add-counts';
+import { ArgumentText } from '../../argument-text';
 import { applyOutcomes, endsCleanly, hasBegun, readArguments } from '../../calls';
 import { type Failure, reportedError } from '../../failure';
 import { eventFrame } from '../../frames';
@@ -17,31 +18,25 @@ import {
   withArguments,
   withNotice,
 } from './blocks';
+import { applyDelta, eventsOf } from './events';
+import { entriesOfMessage } from './transcript';
 import { readUsage } from './usage';
-
-/** The events that carry a whole block. */
-function eventsOf(block: Json): Json[] {
-  const events = (content_block: Json, ...deltas: Json[]): Json[] => [
-    { type: 'content_block_start', content_block },
-    ...deltas.map((delta) => ({ type: 'content_block_delta', delta })),
-    { type: 'content_block_stop' },
-  ];
-  if (block.type === 'text') return events({ ...block, text: '' }, { type: 'text_delta', text: block.text });
-  if (!isCall(block)) return events(block);
-  const partial_json = typeof block.input === 'string' ? block.input : writeJson(block.input);
-  return events({ ...block, input: {} }, { type: 'input_json_delta', partial_json });
-}
 
 const holdsCall = (part: Part): boolean => isCall(part.value);
 
 export class MessageStream implements StreamAssembler {
   generated = 0;
-  private readonly order = new PartOrder();
-  private readonly inputs = new Map<Part, string>();
+  private readonly order: PartOrder;
+  private readonly inputs = new Map<Part, ArgumentText>();
   private message: Json | undefined;
   private reported: Json | undefined;
   private ending: Json = {};
   private stop: Json | undefined;
+
+  /** `shownBlocks` counts what the client has from earlier turns of the same reply, if there were any. */
+  constructor(private readonly shownBlocks?: number) {
+    this.order = new PartOrder(shownBlocks);
+  }
 
   get usage(): Usage | undefined {
     return readUsage(this.reported);
@@ -75,20 +70,32 @@ export class MessageStream implements StreamAssembler {
 
   finish(): ModelReply | undefined {
     if (!this.stop) return undefined;
-    for (const part of this.order.parts.filter(holdsCall)) part.value = { ...part.value, input: this.inputOf(part) };
-    const blocks = this.order.parts.map(({ value }) => value);
+    const parts = this.order.parts.filter(({ abandoned }) => !abandoned);
+    for (const part of parts) if (holdsCall(part) || this.inputs.has(part)) part.value.input = this.inputOf(part);
+    const blocks = parts.map(({ value }) => value);
+    const calls = blocks.filter(isCall).map(readCall);
     return {
       id: stringOf(this.message?.id),
-      calls: blocks.filter(isCall).map(readCall),
+      calls,
       results: blocks.flatMap(hostedResult),
       usage: this.usage,
       history: (outcomes) => historyOfBlocks(blocks, outcomes),
-      render: (outcomes) => this.render(outcomes),
+      reported: this.reported,
+      render: (outcomes, spent) => this.render(outcomes, spent),
+      entries: (outcomes) => entriesOfMessage({ blocks, calls, stopReason: this.stopReason }, outcomes),
     };
+  }
+
+  next(): StreamAssembler {
+    return new MessageStream(this.order.sent);
   }
 
   fail(failure: Failure): string {
     return eventFrame(errorBody(failure));
+  }
+
+  private get stopReason(): unknown {
+    return objectOf(this.ending.delta).stop_reason;
   }
 
   /** A message can begin with blocks already in it, calls included; they are treated as if streamed. */
@@ -100,21 +107,21 @@ export class MessageStream implements StreamAssembler {
     const blocks = objectsOf(message.content).flatMap((block, index) =>
       eventsOf(block).map((each) => this.pushBlockEvent({ ...each, index })),
     );
-    return eventFrame({ ...event, message: { ...message, content: [], stop_reason: null } }) + blocks.join('');
+    const opening = eventFrame({ ...event, message: { ...message, content: [], stop_reason: null } });
+    return (this.shownBlocks === undefined ? opening : '') + blocks.join('');
   }
 
   private pushBlockEvent(event: Json): string {
     if (!stringOf(event.type).startsWith('content_block_')) return eventFrame(event);
     const part = event.type === 'content_block_start' ? this.open(event) : this.order.find(event.index);
-    if (!part) return '';
+    if (!part || part.abandoned) return '';
     const { text, thinking, partial_json: input } = objectOf(event.delta);
     this.generated += stringOf(text ?? thinking ?? input).length;
     part.closed ||= event.type === 'content_block_stop';
-    if (holdsCall(part)) {
-      this.inputs.set(part, (this.inputs.get(part) ?? '') + stringOf(input));
-      return '';
-    }
-    if (text) part.value.text = stringOf(part.value.text) + stringOf(text);
+    if (event.type === 'content_block_stop' && event.incomplete) this.order.abandon(part);
+    if (input) this.inputTextOf(part).add(stringOf(input));
+    if (holdsCall(part)) return '';
+    applyDelta(part.value, objectOf(event.delta));
     if (part.index !== undefined) return eventFrame({ ...event, index: part.index });
     part.waiting.push(event);
     return '';
@@ -122,34 +129,37 @@ export class MessageStream implements StreamAssembler {
 
   private open(event: Json): Part {
     const block = objectOf(event.content_block);
-    return this.order.open(
-      event.index,
-      { ...block },
-      isCall(block) ? 'call' : block.type === 'text' ? 'text' : 'other',
-    );
+    return this.order.open(event.index, { ...block }, isCall(block));
+  }
+
+  private inputTextOf(part: Part): ArgumentText {
+    const text = this.inputs.get(part) ?? new ArgumentText();
+    this.inputs.set(part, text);
+    return text;
   }
 
   /** The input as an object, or the text received when it is not a whole one. */
   private inputOf(part: Part): unknown {
-    const text = this.inputs.get(part) ?? '';
+    const isWhole = part.closed && (endsCleanly(this.stopReason) || part !== this.order.parts.at(-1));
+    const text = this.inputTextOf(part).read(isWhole);
     if (hasBegun(text)) return readArguments(text) ?? text;
-    const cutShort = !endsCleanly(objectOf(this.ending.delta).stop_reason) && part === this.order.parts.at(-1);
-    return part.closed && !cutShort ? (part.value.input ?? {}) : text;
+    return isWhole ? (part.value.input ?? {}) : text;
   }
 
-  private render(outcomes: Outcome[]): string {
-    const waiting = this.order.parts.filter(({ index }) => index === undefined);
+  private render(outcomes: Outcome[], spent?: Json): string {
+    // An abandoned call is left out altogether, since a client that does not know the mark would run it.
+    const waiting = this.order.parts.filter((part) => part.index === undefined && !(part.abandoned && holdsCall(part)));
     const kept = applyOutcomes(waiting, outcomes, holdsCall, (part, args) => ({
       ...part,
       value: withArguments(part.value, args),
     }));
     const notice = noticeBlocks(outcomes).map((value): Part => ({ value, waiting: eventsOf(value), closed: true }));
     const events = withNotice(kept, notice, holdsCall).flatMap((part) => {
-      const index = this.order.nextIndex();
+      const index = part.abandoned ? this.order.sent : this.order.nextIndex();
       return (holdsCall(part) ? eventsOf(part.value) : part.waiting).map((event) => ({ ...event, index }));
     });
-    const delta = objectOf(this.ending.delta);
-    const ending = { ...this.ending, delta: { ...delta, stop_reason: stopReason(delta.stop_reason, outcomes) } };
+    const delta = { ...objectOf(this.ending.delta), stop_reason: stopReason(this.stopReason, outcomes) };
+    const ending = { ...this.ending, delta, usage: spent ? addCounts(spent, this.reported) : this.ending.usage };
     return [...events, ending, objectOf(this.stop)].map(eventFrame).join('');
   }
 }

@@ -8,6 +8,8 @@ import { nameOf } from './request';
 /** One of a reply's `n` alternatives. A legacy `function_call` is listed as a call of type `legacy`. */
 export interface Choice {
   text: string;
+  /** The fields in which a provider gives the model's reasoning, and wants it back. */
+  reasoning: Json;
   calls: Json[];
   finishReason: unknown;
   cutShort: boolean;
@@ -51,7 +53,7 @@ export function callsOf({ calls, cutShort }: Choice): ToolCall[] {
   return calls.map((call, position) => readCall(call, position >= reached));
 }
 
-function withArguments(call: Json, args: Json): Json {
+export function withArguments(call: Json, args: Json): Json {
   const { type, name } = readCall(call, false);
   // Other fields stay: some providers sign a call and want the signature back.
   const { function: _function, custom: _custom, ...rest } = call;
@@ -59,14 +61,24 @@ function withArguments(call: Json, args: Json): Json {
   return Object.assign(rest, { type, function: { name, arguments: writeJson(args) } });
 }
 
+export function callFields(calls: Json[]): Ending['fields'] {
+  const modern = calls.filter(({ type }) => type !== 'legacy');
+  const legacy = calls.find(({ type }) => type === 'legacy');
+  return { ...(modern.length > 0 && { tool_calls: modern }), ...(legacy && { function_call: legacy.function }) };
+}
+
+/** Where Gemini's thought signature is, from Google itself and through LiteLLM. */
+const SIGNATURE_FIELDS = ['extra_content', 'provider_specific_fields'];
+
 function endChoice(choice: Choice, outcomes: Outcome[]): Ending {
   const kept = applyOutcomes(choice.calls, outcomes, () => true, withArguments);
-  const modern = kept.filter(({ type }) => type !== 'legacy');
-  const legacy = kept.find(({ type }) => type === 'legacy');
+  // Gemini signs only the first call of a turn, and refuses a history whose first call is unsigned.
+  for (const field of SIGNATURE_FIELDS)
+    if (kept[0] && choice.calls[0]?.[field]) kept[0][field] ??= choice.calls[0][field];
   const notice = noticeOf(outcomes);
   const emptied = outcomes.length > 0 && kept.length === 0 && endsCleanly(choice.finishReason);
   return {
-    fields: { ...(modern.length > 0 && { tool_calls: modern }), ...(legacy && { function_call: legacy.function }) },
+    fields: callFields(kept),
     notice: notice && choice.text ? `\n\n${notice}` : notice,
     finishReason: emptied ? 'stop' : choice.finishReason,
   };

@@ -1,4 +1,5 @@
 import { writeJson } from '@/lib/server/platform/exact-json';
+import { ArgumentText } from '../../argument-text';
 import { isObject, objectOf, parseObject, stringOf, type Json } from '../../json';
 import { isCall, legacyCall, withId } from './choices';
 
@@ -6,14 +7,16 @@ interface Draft {
   id: string;
   type: string;
   name: string;
-  text: string;
+  text: ArgumentText;
   extra: Json;
 }
 
-type Piece = Pick<Draft, 'id' | 'name' | 'text'>;
+type Piece = Pick<Draft, 'id' | 'name'> & { text: string };
 
-function bodyOf({ type, name, text }: Draft): Json {
-  return type === 'custom' ? { custom: { name, input: text } } : { function: { name, arguments: text } };
+function callOf({ id, type, name, text, extra }: Draft, endedCleanly: boolean): Json {
+  if (type === 'custom') return withId({ id, type, custom: { name, input: text.joined }, ...extra });
+  const body = { name, arguments: text.read(endedCleanly) };
+  return type === 'legacy' ? legacyCall(body) : withId({ id, type: type || 'function', function: body, ...extra });
 }
 
 /** Some providers give every call the same index or none, and others repeat the name, or invent an id, on every fragment. */
@@ -21,10 +24,10 @@ function startsAnother(known: Draft, { id, name, text }: Piece, indexed: boolean
   if (!known.name || !name) return false;
   const newId = id !== '' && known.id !== '' && id !== known.id;
   // A name can come in pieces too, but only ahead of the arguments.
-  if (name !== known.name) return newId || known.text !== '';
-  if (known.type === 'custom' || (id && !newId) || !(known.text || text)) return newId;
+  if (name !== known.name) return newId || known.text.joined !== '';
+  if (known.type === 'custom' || (id && !newId) || !(known.text.joined || text)) return newId;
   const opens = text ? text.trimStart().startsWith('{') : newId || !indexed;
-  return opens && parseObject(known.text) !== undefined;
+  return opens && parseObject(known.text.joined) !== undefined;
 }
 
 /** Joins the fragments of one choice's calls, however a compatible provider numbers them. */
@@ -49,20 +52,14 @@ export class CallFragments {
     draft.id ||= id;
     draft.type ||= stringOf(fragment.type) || (isObject(fragment.custom) ? 'custom' : '');
     if (name !== draft.name) draft.name += name;
-    draft.text += text;
+    draft.text.add(text);
     const { index: _index, id: _id, type: _type, function: _function, custom: _custom, ...extra } = fragment;
     Object.assign(draft.extra, extra);
     return name.length + text.length;
   }
 
-  calls(): Json[] {
-    return this.drafts
-      .map((draft) =>
-        draft.type === 'legacy'
-          ? legacyCall({ name: draft.name, arguments: draft.text })
-          : withId({ id: draft.id, type: draft.type || 'function', ...bodyOf(draft), ...draft.extra }),
-      )
-      .filter(isCall);
+  calls(endedCleanly: boolean): Json[] {
+    return this.drafts.map((draft) => callOf(draft, endedCleanly)).filter(isCall);
   }
 
   /** Undefined for a blank fragment that belongs to no call. */
@@ -72,7 +69,7 @@ export class CallFragments {
     let draft = this.byId.get(idKey) ?? (index === null ? this.drafts.at(-1) : this.byIndex.get(index));
     if (!draft && !id && !name && !text) return undefined;
     if (!draft || startsAnother(draft, piece, index !== null)) {
-      draft = { id: '', type: '', name: '', text: '', extra: {} };
+      draft = { id: '', type: '', name: '', text: new ArgumentText(), extra: {} };
       this.drafts.push(draft);
       this.byIndex.set(index, draft);
     }

@@ -1,10 +1,12 @@
 import { writeJson } from '@/lib/server/platform/exact-json';
+import { addCounts } from '../../add-counts';
 import { endsCleanly } from '../../calls';
 import { isObject, objectOf, objectsOf, textOf, type Json } from '../../json';
 import type { ModelReply, Outcome, Protocol } from '../../protocol';
 import { callsOf, endChoices, isCall, legacyCall, historyOfChoices, withId, type Choice } from './choices';
-import { filterOffers, prepare, readHistory } from './request';
+import { filterOffers, prepare, readHistory, withoutAdditions } from './request';
 import { ChatStream } from './stream';
+import { addReasoning, entriesOfChoices, transcript } from './transcript';
 import { extras, readUsage } from './usage';
 
 function readChoice(choice: Json): Choice {
@@ -14,6 +16,7 @@ function readChoice(choice: Json): Choice {
   const finishReason = choice.finish_reason;
   return {
     text: textOf(message.content),
+    reasoning: addReasoning({}, message),
     calls: calls.filter(isCall),
     finishReason,
     cutShort: !endsCleanly(finishReason),
@@ -28,7 +31,7 @@ function readReply(body: Json): ModelReply {
   const sources = objectsOf(body.choices);
   const choices = sources.map(readChoice);
 
-  function render(outcomes: Outcome[]): string {
+  function render(outcomes: Outcome[], spent?: Json): string {
     const rebuilt = endChoices(choices, outcomes).map(({ fields, notice, finishReason }, position) => {
       const source = objectOf(sources[position]);
       const { tool_calls: _calls, function_call: _call, ...message } = objectOf(source.message);
@@ -36,7 +39,7 @@ function readReply(body: Json): ModelReply {
       if (notice) message.content = appendText(message.content, notice);
       return { ...source, message, finish_reason: finishReason };
     });
-    return writeJson({ ...body, choices: rebuilt });
+    return writeJson({ ...body, choices: rebuilt, usage: addCounts(spent, body.usage) });
   }
 
   return {
@@ -44,7 +47,9 @@ function readReply(body: Json): ModelReply {
     results: [],
     usage: readUsage(body),
     history: (outcomes) => historyOfChoices(choices, outcomes),
+    reported: objectOf(body.usage),
     render,
+    entries: (outcomes) => entriesOfChoices(choices, outcomes),
   };
 }
 
@@ -54,6 +59,8 @@ export const chat: Protocol = {
   readHistory,
   filterOffers,
   prepare,
+  withoutAdditions,
+  transcript,
   readReply,
-  assemble: (request) => new ChatStream(objectOf(request.stream_options).include_usage === true),
+  assemble: (request) => new ChatStream(request),
 };

@@ -1,5 +1,7 @@
+import { writeJson } from '@/lib/server/platform/exact-json';
 import { documentsIn, withDocuments } from '../../attachments';
 import { definitionsOf, offerOf } from '../../calls';
+import type { Failure } from '../../failure';
 import { isObject, objectOf, objectsOf, omit, stringOf, textOf, textsOf, type Json } from '../../json';
 import type { OfferFilter, HistoryItem } from '../../protocol';
 
@@ -76,4 +78,11 @@ export function prepare(request: Json): Json {
   if (request.stream !== true) return request;
   const { stream_options, ...rest } = request;
   return Object.assign(rest, { stream_options: { ...objectOf(stream_options), include_usage: true } });
+}
+
+/** Servers that check a request against a schema answer 422, often in a form that has no message. */
+export function withoutAdditions(sent: Json, request: Json, { status, message, fields }: Failure): Json | undefined {
+  if (!sent.stream_options || objectOf(request.stream_options).include_usage === true) return undefined;
+  const isNamed = /stream_?options|include_?usage/i.test(message + writeJson(fields ?? {}));
+  return isNamed || status === 422 ? { ...sent, stream_options: request.stream_options ?? undefined } : undefined;
 }

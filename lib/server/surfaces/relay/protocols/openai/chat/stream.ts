@@ -1,3 +1,4 @@
+import { addCounts } from '../../add-counts';
 import { endsCleanly } from '../../calls';
 import { type Failure, reportedError } from '../../failure';
 import { dataFrame } from '../../frames';
@@ -7,15 +8,29 @@ import type { Usage } from '../../usage';
 import { errorBody } from '../error-body';
 import { callsOf, endChoices, historyOfChoices, type Choice } from './choices';
 import { CallFragments } from './fragments';
+import { addReasoning, entriesOfChoices } from './transcript';
 import { readUsage } from './usage';
 
 interface Progress {
   index: number;
   text: string;
+  /** Its first character that is not a space. */
+  opening: string;
+  /** Text that is kept back. */
+  prose: string;
+  reasoning: Json;
   fragments: CallFragments;
   begun: boolean;
   finishReason: unknown;
 }
+
+/** What the client has from earlier turns of the same reply. */
+interface Shown {
+  identity: Json;
+  hasText: boolean;
+}
+
+const waits = ({ fragments, prose }: Progress): boolean => !fragments.empty || prose !== '';
 
 export class ChatStream implements StreamAssembler {
   usage: Usage | undefined;
@@ -25,20 +40,33 @@ export class ChatStream implements StreamAssembler {
   private readonly choices = new Map<number, Progress>();
   private envelope: Json = {};
   private tier: unknown;
-  private withholding = false;
+  private withholding: boolean;
   /** Usage that arrived while calls were waiting, which has to stay last. */
   private lastUsage: unknown;
   /** Usage that came with a choice, which a client gets without asking. */
   private choiceUsage: unknown;
 
-  constructor(private readonly usageRequested: boolean) {}
+  private readonly usageRequested: boolean;
+  /** The content will be parsed as JSON, so words ahead of a call would spoil the answer of a later turn. */
+  private readonly isTyped: boolean;
+
+  constructor(
+    private readonly request: Json,
+    private readonly shown?: Shown,
+  ) {
+    this.usageRequested = objectOf(request.stream_options).include_usage === true;
+    this.isTyped = Boolean(request.tools) && stringOf(objectOf(request.response_format).type).startsWith('json');
+    this.withholding = shown !== undefined;
+  }
 
   push(chunk: Json): string {
     if (chunk.error) throw reportedError(chunk.error);
     this.tier = chunk.service_tier ?? this.tier;
     if (chunk.usage) this.usage = readUsage({ usage: chunk.usage, service_tier: this.tier }) ?? this.usage;
     const sources = objectsOf(chunk.choices);
-    if (sources.length > 0) this.envelope = chunk;
+    if (chunk.id) Object.assign(chunk, this.shown?.identity);
+    // Azure's filter notes have an empty id and model.
+    if (sources.length > 0 && (chunk.id || !this.envelope.id)) this.envelope = chunk;
     const choices = sources.flatMap((source) => this.readChoice(source));
     if (chunk.usage && this.withholding) this[sources.length > 0 ? 'choiceUsage' : 'lastUsage'] = chunk.usage;
     const usageOnly = sources.length === 0 && Boolean(chunk.usage);
@@ -50,19 +78,32 @@ export class ChatStream implements StreamAssembler {
   finish(sawDone: boolean): ModelReply | undefined {
     const progress = [...this.choices.values()];
     if (!sawDone && (progress.length === 0 || progress.some(({ finishReason }) => !finishReason))) return undefined;
-    const choices = progress.map(({ text, fragments, finishReason }): Choice => ({
-      text,
-      calls: fragments.calls(),
-      finishReason: finishReason ?? 'tool_calls',
-      cutShort: !finishReason || !endsCleanly(finishReason),
-    }));
+    const choices = progress.map(({ text, reasoning, fragments, finishReason }): Choice => {
+      const cutShort = !finishReason || !endsCleanly(finishReason);
+      const calls = fragments.calls(!cutShort);
+      return {
+        text,
+        reasoning,
+        calls,
+        finishReason: finishReason ?? (fragments.empty ? 'stop' : 'tool_calls'),
+        cutShort,
+      };
+    });
     return {
       calls: choices.flatMap(callsOf),
       results: [],
       usage: this.usage,
       history: (outcomes) => historyOfChoices(choices, outcomes),
-      render: (outcomes) => this.render(progress, choices, outcomes),
+      reported: objectOf(this.lastUsage ?? this.choiceUsage),
+      render: (outcomes, spent) => this.render(progress, choices, outcomes, spent),
+      entries: (outcomes) => entriesOfChoices(choices, outcomes),
     };
+  }
+
+  next(): StreamAssembler {
+    const { id, created } = this.envelope;
+    const hasText = this.shown?.hasText || [...this.choices.values()].some(({ text, prose }) => text !== prose);
+    return new ChatStream(this.request, { identity: { id, created }, hasText });
   }
 
   fail(failure: Failure): string {
@@ -76,35 +117,62 @@ export class ChatStream implements StreamAssembler {
     for (const fragment of objectsOf(fragments)) this.generated += progress.fragments.add(fragment);
     if (isObject(legacy)) this.generated += progress.fragments.add({ index: -1, type: 'legacy', function: legacy });
     const text = textOf(delta.content);
-    progress.text += text;
+    if (text) this.readText(progress, delta, text);
+    addReasoning(progress.reasoning, delta);
     this.generated += text.length + stringOf(delta.reasoning_content ?? delta.reasoning).length;
     progress.finishReason = source.finish_reason || progress.finishReason;
 
-    const hasCalls = !progress.fragments.empty;
-    this.withholding ||= hasCalls;
-    if (hasCalls && progress.begun && Object.keys(delta).every((field) => field === 'role' || !delta[field])) return [];
-    if (!progress.begun) delta.role ||= 'assistant';
+    const isWaiting = waits(progress);
+    this.withholding ||= isWaiting;
+    if (isWaiting && progress.begun && Object.keys(delta).every((field) => field === 'role' || !delta[field]))
+      return [];
+    if (this.shown) delta.role = undefined;
+    else if (!progress.begun) delta.role ||= 'assistant';
     progress.begun = true;
     // The SDK's stream helper copies a `message` key into its result, calls and all.
     Object.assign(source, { index: progress.index, delta, message: undefined });
-    return [hasCalls ? Object.assign(source, { logprobs: null, finish_reason: null }) : source];
+    if (!isWaiting) return [source];
+    return [
+      Object.assign(source, { logprobs: progress.fragments.empty ? source.logprobs : null, finish_reason: null }),
+    ];
+  }
+
+  private readText(progress: Progress, delta: Json, text: string): void {
+    progress.opening ||= text.trimStart().charAt(0);
+    if (this.isTyped && !'{['.includes(progress.opening)) {
+      progress.prose += text;
+      delta.content = '';
+    } else if (this.shown?.hasText && progress.text === '' && typeof delta.content === 'string') {
+      delta.content = `\n\n${text}`;
+    }
+    progress.text += text;
   }
 
   private progressOf(index: number): Progress {
     const known = this.choices.get(index);
     if (known) return known;
-    const progress = { index, text: '', fragments: new CallFragments(), begun: false, finishReason: undefined };
+    const fragments = new CallFragments();
+    const progress = {
+      index,
+      text: '',
+      opening: '',
+      prose: '',
+      reasoning: {},
+      fragments,
+      begun: false,
+      finishReason: undefined,
+    };
     this.choices.set(index, progress);
     return progress;
   }
 
-  private render(progress: Progress[], choices: Choice[], outcomes: Outcome[]): string {
+  private render(progress: Progress[], choices: Choice[], outcomes: Outcome[], spent?: Json): string {
     const { obfuscation: _padding, ...envelope } = this.envelope;
     const chunks: Json[] = endChoices(choices, outcomes).flatMap(({ fields, notice, finishReason }, position) => {
-      const { index, fragments } = progress[position] as Progress;
-      if (fragments.empty) return [];
+      const { index, prose } = progress[position] as Progress;
+      if (!waits(progress[position] as Progress)) return [];
       const deltas: Json[] = [
-        ...(notice ? [{ content: notice }] : []),
+        ...(prose || notice ? [{ content: prose + notice }] : []),
         ...(fields.tool_calls ?? []).map((call, number) => ({ tool_calls: [{ index: number, ...call }] })),
         ...(fields.function_call ? [{ function_call: fields.function_call }] : []),
       ];
@@ -113,9 +181,11 @@ export class ChatStream implements StreamAssembler {
         { choices: [{ index, delta: {}, finish_reason: finishReason }] },
       ];
     });
-    const usage = this.lastUsage ?? this.choiceUsage;
+    const reported = this.lastUsage ?? this.choiceUsage;
+    const usage = reported && addCounts<unknown>(spent, reported);
     if (usage && this.usageRequested) chunks.push({ choices: [], usage });
-    else if (this.choiceUsage) chunks.push({ ...chunks.pop(), usage });
+    else if (this.choiceUsage)
+      chunks.push({ choices: [{ index: 0, delta: {}, finish_reason: null }], ...chunks.pop(), usage });
     return `${chunks.map((chunk) => dataFrame(Object.assign(envelope, { usage: undefined }, chunk))).join('')}data: [DONE]\n\n`;
   }
 }

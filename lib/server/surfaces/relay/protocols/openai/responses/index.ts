@@ -1,6 +1,7 @@
 import { writeJson } from '@/lib/server/platform/exact-json';
+import { addCounts } from '../../add-counts';
 import { applyOutcomes } from '../../calls';
-import { objectsOf, stringOf, type Json } from '../../json';
+import { objectOf, objectsOf, stringOf, type Json } from '../../json';
 import type { ModelReply, Protocol } from '../../protocol';
 import {
   hostedResult,
@@ -16,20 +17,25 @@ import {
 import { filterOffers } from './offers';
 import { chain, prepare, readHistory } from './request';
 import { ResponseStream } from './stream';
+import { entriesOfOutput, transcript } from './transcript';
 import { extras, readUsage } from './usage';
 
 function readReply(body: Json, request: Json = {}): ModelReply {
   const items = objectsOf(body.output);
   const noticeId = newNoticeId();
+  const cutShort = stoppedEarly(body);
+  const calls = readCalls(items, cutShort);
   return {
     id: stringOf(body.id),
-    calls: readCalls(items, stoppedEarly(body)),
+    calls,
     results: items.flatMap(hostedResult),
     usage: readUsage(body, request, items),
     history: (outcomes) => historyOfItems([...items, ...noticeItems(noticeId, outcomes)]),
-    render: (outcomes) =>
+    reported: objectOf(body.usage),
+    entries: (outcomes) => entriesOfOutput({ request, items, calls, cutShort }, outcomes),
+    render: (outcomes, spent) =>
       writeJson(
-        withOutput(body, [
+        withOutput({ ...body, usage: addCounts(spent, body.usage) }, [
           ...applyOutcomes(items, outcomes, isCall, withArguments),
           ...noticeItems(noticeId, outcomes),
         ]),
@@ -45,6 +51,7 @@ export const responses: Protocol = {
   continuable: (request) => request.store !== false,
   filterOffers,
   prepare,
+  transcript,
   readReply,
   assemble: (request) => new ResponseStream(request),
 };

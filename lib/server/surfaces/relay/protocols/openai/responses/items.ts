@@ -79,7 +79,7 @@ const SHAPES = new Map<unknown, CallShape>(
   }),
 );
 
-const PROVIDER_RUN = /^(mcp|web_search|file_search|code_interpreter|image_generation)_call$/;
+const PROVIDER_RUN = /^(mcp|web_search|file_search|code_interpreter|image_generation|multi_agent)_call$/;
 
 export const runsInContainer = ({ environment }: Json): boolean =>
   stringOf(objectOf(environment).type).startsWith('container');
@@ -91,6 +91,8 @@ export function isCall(item: Json): boolean {
   if (type === 'shell_call') return !runsInContainer(item);
   return SHAPES.has(type) || (type.endsWith('_call') && !PROVIDER_RUN.test(type));
 }
+
+export const isKnownCall = ({ type }: ToolCall): boolean => SHAPES.has(type);
 
 export const callIdOf = (item: Json): string => stringOf(item.call_id) || stringOf(item.id);
 

@@ -5,7 +5,7 @@ import { objectOf, objectsOf, stringOf, textOf, textsOf, type Json } from '../..
 import type { Protocol, RemovedCall, HistoryItem } from '../../protocol';
 import { answersTo, callIdOf, historyOfItems, hostedResult, isCall, NOTICE_ID_PREFIX, readCall } from './items';
 
-const itemsOf = (input: unknown): Json[] =>
+export const itemsOf = (input: unknown): Json[] =>
   typeof input === 'string' ? [{ role: 'user', content: input }] : objectsOf(input);
 
 function historyOf(item: Json): HistoryItem[] {

@@ -1,3 +1,4 @@
+import { addCounts } from '../../add-counts';
 import { applyOutcomes } from '../../calls';
 import { type Failure, reportedError } from '../../failure';
 import { eventFrame } from '../../frames';
@@ -19,22 +20,36 @@ import {
   withOutput,
 } from './items';
 import { pairItems } from './pairing';
+import { entriesOfOutput } from './transcript';
 import { readUsage } from './usage';
 
 const CALL_EVENT = /^response\.(function_call_arguments|custom_tool_call_input)\./;
 
 const holdsCall = (part: Part): boolean => isCall(part.value);
 
+/** What the client has from earlier turns of the same reply. */
+interface Shown {
+  response: Json;
+  items: Json[];
+  events: number;
+}
+
 export class ResponseStream implements StreamAssembler {
   generated = 0;
-  private readonly order = new PartOrder();
+  private readonly order: PartOrder;
   private readonly byId = new Map<unknown, Part>();
   private readonly noticeId = newNoticeId();
   private response: Json | undefined;
   private terminal: Json | undefined;
-  private sequence = 0;
+  private sequence: number;
 
-  constructor(private readonly request: Json) {}
+  constructor(
+    private readonly request: Json,
+    private readonly shown?: Shown,
+  ) {
+    this.order = new PartOrder(shown?.items.length);
+    this.sequence = shown?.events ?? 0;
+  }
 
   get usage(): Usage | undefined {
     return readUsage(
@@ -64,25 +79,34 @@ export class ResponseStream implements StreamAssembler {
   finish(): ModelReply | undefined {
     if (!this.terminal) return undefined;
     const items = this.order.parts.map(({ value }) => value);
+    const cutShort = this.terminal.type === 'response.incomplete' || stoppedEarly(objectOf(this.response));
+    const calls = readCalls(
+      this.order.parts.map(({ value, closed }) => (closed ? value : { ...value, status: 'incomplete' })),
+      cutShort,
+    );
     return {
       id: stringOf(this.response?.id),
-      calls: readCalls(
-        this.order.parts.map(({ value, closed }) => (closed ? value : { ...value, status: 'incomplete' })),
-        this.terminal.type === 'response.incomplete' || stoppedEarly(objectOf(this.response)),
-      ),
+      calls,
       results: items.flatMap(hostedResult),
       usage: this.usage,
       history: (outcomes) => historyOfItems([...items, ...noticeItems(this.noticeId, outcomes)]),
-      render: (outcomes) => this.render(outcomes),
+      reported: objectOf(this.response?.usage),
+      render: (outcomes, spent) => this.render(outcomes, spent),
+      entries: (outcomes) => entriesOfOutput({ request: this.request, items, calls, cutShort }, outcomes),
     };
+  }
+
+  next(): StreamAssembler {
+    const shown = { response: this.responseWith([]), items: this.sentItems(), events: this.sequence };
+    return new ResponseStream(this.request, shown);
   }
 
   /** The flat fields are the documented event; the SDK throws only when there is an `error` object too. */
   fail(failure: Failure): string {
     const { error } = errorBody(failure);
     const frames = this.frame({ ...objectOf(error), type: 'error', error });
-    if (!this.response) return frames;
-    const response = { ...withOutput(this.response, this.sentItems()), status: 'failed', error };
+    if (!this.response && !this.shown) return frames;
+    const response = { ...this.responseWith(this.sentItems()), status: 'failed', error };
     return frames + this.frame({ type: 'response.failed', response });
   }
 
@@ -90,7 +114,7 @@ export class ResponseStream implements StreamAssembler {
     this.response = response;
     if (event.type === 'response.failed') throw reportedError(response.error);
     if (event.type !== 'response.completed' && event.type !== 'response.incomplete') {
-      return this.frame({ ...event, response: withOutput(response, []) });
+      return this.shown ? '' : this.frame({ ...event, response: withOutput(response, []) });
     }
     this.terminal = event;
     return this.adopt(objectsOf(response.output));
@@ -128,10 +152,9 @@ export class ResponseStream implements StreamAssembler {
 
   private pushItem(event: Json, item: Json): string {
     if (event.type === 'response.output_item.added') {
-      const kind = isCall(item) ? 'call' : item.type === 'message' ? 'text' : 'other';
-      const part = this.order.open(event.output_index, { ...item }, kind);
+      const part = this.order.open(event.output_index, { ...item }, isCall(item));
       if (item.id) this.byId.set(item.id, part);
-      return kind === 'call' ? '' : this.forward(part, event);
+      return isCall(item) ? '' : this.forward(part, event);
     }
     if (event.type !== 'response.output_item.done') return '';
     const part = this.partOf(event, item.id);
@@ -162,10 +185,16 @@ export class ResponseStream implements StreamAssembler {
   }
 
   private sentItems(): Json[] {
-    return this.order.parts.flatMap(({ index, value }) => (index === undefined ? [] : [value]));
+    const sent = this.order.parts.flatMap(({ index, value }) => (index === undefined ? [] : [value]));
+    return [...(this.shown?.items ?? []), ...sent];
   }
 
-  private render(outcomes: Outcome[]): string {
+  private responseWith(output: Json[]): Json {
+    const { id, created_at } = this.shown?.response ?? objectOf(this.response);
+    return { ...withOutput(this.response ?? objectOf(this.shown?.response), output), id, created_at };
+  }
+
+  private render(outcomes: Outcome[], spent?: Json): string {
     const waiting = this.order.parts.filter(({ index }) => index === undefined);
     const rest = [
       ...applyOutcomes(waiting, outcomes, holdsCall, (part, args) => ({
@@ -178,7 +207,8 @@ export class ResponseStream implements StreamAssembler {
       const output_index = this.order.nextIndex();
       return (holdsCall(part) ? eventsOf(part.value) : part.waiting).map((event) => ({ ...event, output_index }));
     });
-    const response = withOutput(objectOf(this.response), [...this.sentItems(), ...rest.map(({ value }) => value)]);
+    const response = this.responseWith([...this.sentItems(), ...rest.map(({ value }) => value)]);
+    response.usage = addCounts(spent, response.usage);
     return [...events, { ...this.terminal, response }].map((event) => this.frame(event)).join('');
   }
 
