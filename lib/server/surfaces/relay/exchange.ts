@@ -66,7 +66,7 @@ export class Exchange {
       retries: earlier?.count,
     });
     // Started together, so that they share one commit.
-    const [, body] = await Promise.all([
+    await Promise.all([
       feedHistory(agent, context, this.turn.history, thread).then(() => (this.fed = true)),
       offers.judge(context),
       admit(agent, request, call),
@@ -80,7 +80,7 @@ export class Exchange {
         await callProvider(agent.runtime, upstream, {
           path: target.path,
           query: target.query,
-          body: writeJson(body),
+          body: writeJson(offers.request()),
           from: request,
         }),
       );
@@ -94,7 +94,7 @@ export class Exchange {
     const generated = this.assembler?.generated ?? this.received.reduce((sum, { length }) => sum + length, 0);
     const [, ...rulings] = await Promise.all([
       call.settle({ usage: reply.usage, generated }),
-      ...reply.calls.map((each) => (offers.wasRemoved(each) ? ruleOnRemoved : rule)(agent, context, each)),
+      ...reply.calls.map((each) => (offers.denies(each) ? ruleOnRemoved : rule)(agent, context, each)),
     ]);
     return { reply, rulings };
   }

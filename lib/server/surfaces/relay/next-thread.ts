@@ -6,7 +6,7 @@ import { threadCarryovers } from './thread';
 
 /** Files the run under everything by which the next request may refer to this reply. */
 export function nextThreadCarryovers(
-  { protocol, body, history, thread }: OpenTurn,
+  { protocol, body, history, thread, offers }: OpenTurn,
   reply: ModelReply,
   rulings: Ruling[],
 ): Carryover[] {
@@ -25,6 +25,10 @@ export function nextThreadCarryovers(
   const chain = protocol.chain?.(body);
   if (chain?.lasting) links.push(history.linkToId(chain.id));
   if (reply.id && protocol.continuable?.(body)) links.push(history.linkToId(reply.id));
-  const run = { run_id: thread.run_id, seen: history.seen(reply.results) };
-  return [...threadCarryovers(links, { decisions, unanswered, ...run }), ...threadCarryovers(history.runLinks, run)];
+  const run = { run_id: thread.run_id, seen: history.seen(reply.results), offers: thread.offers };
+  return [
+    ...threadCarryovers(links, { decisions, unanswered, ...run }),
+    ...threadCarryovers(history.runLinks, run),
+    ...offers.standing.carryovers(),
+  ];
 }

@@ -16,6 +16,7 @@ import type { Json } from './protocols/json';
 import type { Offer, Protocol } from './protocols/protocol';
 import type { Usage } from './protocols/usage';
 import type { ModelRoute } from './providers/routing';
+import { StandingOffers } from './standing-offers';
 import { type Attempt, parseAttempt, parseThread, type Thread } from './thread';
 
 /** One request of a conversation, read and placed in its run. Nothing has been logged or sent yet. */
@@ -46,6 +47,7 @@ function threadFor(runId: string | undefined, found: Thread | undefined): Thread
   return {
     run_id: runId ?? `run_${randomUUID().replaceAll('-', '').slice(0, 20)}`,
     seen: '',
+    offers: found?.offers,
     unanswered: found?.unanswered,
   };
 }
@@ -95,7 +97,13 @@ export async function openTurn(
     context: { run_id: thread.run_id, model: route.model, ...claimed },
     estimate: estimateUsage(protocol, body, text),
     holdMs,
-    offers: new Offers(agent, protocol, protocol.prepare(body, (chain && thread.unanswered) ?? []), session?.family),
+    offers: new Offers(
+      agent,
+      protocol,
+      protocol.prepare(body, (chain && thread.unanswered) ?? []),
+      session?.family,
+      new StandingOffers(agent, thread, history, chain !== undefined),
+    ),
     session,
     history,
     thread,

@@ -2,13 +2,14 @@ import { expect, test } from 'vitest';
 import { startServer } from '@/test/harness';
 import { clientsFor, decideNext, eventsOf, newRelay } from '@/test/relay';
 
-test('a held reply survives a crash, and its conversation goes on in the same run on another replica', async () => {
+test('a held reply survives a crash, and its conversation goes on in the same run, with the same tools, on another replica', async () => {
   const first = await startServer({ database: 'postgres' });
   const second = await startServer({ storage: first.storage });
   const { ws, agent, say, requests } = await newRelay({ server: first });
   await ws.ok.post('/firewall/tools', { tool_id: 'pay', risk_tier: 'financial' });
   say({ text: 'Paying.', calls: [{ name: 'pay', arguments: { amount: 5 } }] });
-  const request = { model: 'claude-haiku-4-5', max_tokens: 10, messages: [{ role: 'user', content: 'Pay.' }] };
+  const tools = ['pay', 'refund'].map((name) => ({ name, input_schema: { type: 'object' } }));
+  const request = { model: 'claude-haiku-4-5', max_tokens: 10, tools, messages: [{ role: 'user', content: 'Pay.' }] };
   const [here, there] = [first, second].map(({ url }) => clientsFor(url, agent.key).anthropic.messages);
 
   const waiting = await here.create({ ...request, stream: true }).asResponse();
@@ -24,8 +25,9 @@ test('a held reply survives a crash, and its conversation goes on in the same ru
   const { content } = await there.stream(request).finalMessage();
   expect(content).toMatchObject([{ text: 'Paying.' }, { name: 'pay', input: { amount: 5 } }]);
   const result = { role: 'user', content: [{ type: 'tool_result', tool_use_id: content[1].id, content: 'Paid.' }] };
+  await ws.ok.post('/firewall/rules', { label: 'No refunds', verdict: 'deny', tool_name_glob: 'refund' });
   await here.create({ ...request, messages: [...request.messages, { role: 'assistant', content }, result] });
-  expect(requests).toHaveLength(2);
+  expect(requests.map(({ body }) => body.tools)).toEqual([tools, tools]);
   expect(new Set((await eventsOf(ws, 'type=decision,model_call,result')).map(({ run_id }) => run_id)).size).toBe(1);
 });
 

@@ -83,7 +83,7 @@ export async function preview(agent: Agent, context: RunContext, call: ToolCall)
 
 export const isDenied = ({ findings }: Facts): boolean => findings.some(({ match }) => match.verdict === 'deny');
 
-/** Judges a call of a tool that was removed from the request. If only the `inbound` surface denies it, it is logged there. */
+/** Judges a call of a tool whose offer was denied. If only the `inbound` surface denies it, it is logged there. */
 export async function ruleOnRemoved(agent: Agent, context: RunContext, call: ToolCall): Promise<Ruling> {
   if (!isDenied(await preview(agent, context, call))) {
     const decision = await evaluateRead(agent, requestOf(agent, context, call), { surface: 'inbound' });

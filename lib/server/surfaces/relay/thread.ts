@@ -6,13 +6,15 @@ import type { RemovedCall } from './protocols/protocol';
 import type { Ruling } from './rulings';
 
 /** A conversation that rests for longer starts a new run. */
-const THREAD_LIFE_MS = 7 * DAY_MS;
+export const THREAD_LIFE_MS = 7 * DAY_MS;
 
 /** What a reply leaves for the next turn of its conversation. It holds no words of the conversation. */
 export interface Thread {
   run_id: string;
   /** The marks of the inputs that provenance has read. */
   seen: string;
+  /** The marks of the tools that were offered, each with whether the model was shown it. */
+  offers?: string;
   /** The decision of each call that was delivered. */
   decisions?: [callId: string, decisionId: string][];
   /** Calls that the provider remembers and the client never saw. */
