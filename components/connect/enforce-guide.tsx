@@ -10,12 +10,18 @@ import { Step } from '@/components/shared/step';
 import { Card } from '@/components/ui/card';
 import { useConfirm } from '@/components/ui/confirm-dialog';
 import { useApi, useApiMutation } from '@/lib/client/hooks';
-import { connectEndpoints, type Observation } from '@/lib/contracts/connect';
+import { connectEndpoints, type KeyNeeds, type Observations } from '@/lib/contracts/connect';
 import { type AgentKey, keyEndpoints } from '@/lib/contracts/keys';
 import { sameJson } from '@/lib/contracts/patch';
 import { awaitsRegistration, ObservedTools } from './observed-tools';
 
-function Steps({ agentKey, observed: { tools, scopes } }: { agentKey: AgentKey; observed: Observation }): ReactNode {
+function Steps({
+  agentKey,
+  observed: { tools, scopes },
+}: {
+  agentKey: AgentKey;
+  observed: KeyNeeds & Pick<Observations, 'tools'>;
+}): ReactNode {
   const confirm = useConfirm();
   const params = { id: agentKey.id };
   const narrow = useApiMutation(keyEndpoints.update, { success: 'Scopes saved' });

@@ -1,13 +1,18 @@
 import { z } from 'zod';
 import { RISK_TIERS } from '@/lib/engine/model/config-types';
-import { jsonObject, windowSeconds } from './common';
+import { identifier, jsonObject, windowSeconds } from './common';
 import { endpoint } from './endpoint';
-import { proposalShape } from './tool-fields';
+import { agentKey, keyScopes } from './keys';
+import { proposalShape, toolFieldsSchema } from './tool-fields';
+import { TOOL_LIMITS, toolSchema } from './tools';
 
 const observedToolSchema = z.object({
   tool_id: z.string(),
   calls: z.number(),
+  offered: z.boolean().describe('An agent offered it to a model through the relay'),
+  key_ids: z.array(z.string()).describe('The keys that called or offered it'),
   registered: z.boolean(),
+  required_scopes: z.array(z.string()),
   risk_tier: z.enum(RISK_TIERS).describe('As registered, or else a proposal'),
   proposed_because: z.string().optional(),
   ...z.object(proposalShape).omit({ proposed_risk_tier: true }).partial().shape,
@@ -17,12 +22,22 @@ const observedToolSchema = z.object({
 });
 export type ObservedTool = z.output<typeof observedToolSchema>;
 
-const observationSchema = z.object({
-  tools: z.array(observedToolSchema).describe('The tools that the key called, busiest first'),
+const tools = z.array(observedToolSchema).describe('What was called or offered, busiest first');
+
+const keyNeedsSchema = z.object({
+  key_id: z.string(),
   model_calls: z.number(),
-  scopes: z.array(z.string()).describe('The least that cover those calls; restrictions that the key has are kept'),
+  scopes: z.array(z.string()).describe('The least that cover its tools; restrictions that the key has are kept'),
+  missing_scopes: z.array(z.string()).describe('Those that its tools need and that it lacks'),
 });
-export type Observation = z.output<typeof observationSchema>;
+export type KeyNeeds = z.output<typeof keyNeedsSchema>;
+
+const observationsSchema = z.object({ tools, keys: z.array(keyNeedsSchema) });
+export type Observations = z.output<typeof observationsSchema>;
+
+export const MAX_KEYS_AT_ONCE = 200;
+
+const window = windowSeconds.prefault('30d');
 
 export const connectEndpoints = {
   clientPackage: endpoint({
@@ -36,7 +51,36 @@ export const connectEndpoints = {
     path: '/api/workspace/keys/{id}/observed',
     summary: 'What a key has used, and the least scopes that cover it',
     access: 'keys:read',
-    query: z.object({ window: windowSeconds.prefault('30d') }),
-    response: observationSchema,
+    query: z.object({ window }),
+    response: keyNeedsSchema.extend({ tools }),
+  }),
+  observedMany: endpoint({
+    method: 'GET',
+    path: '/api/workspace/connect',
+    summary: 'What several keys have used, and the least scopes for each',
+    access: 'keys:read',
+    query: z.object({
+      window,
+      key_ids: z
+        .string()
+        .transform((list) => list.split(',').map((id) => id.trim()))
+        .pipe(z.array(identifier).max(MAX_KEYS_AT_ONCE))
+        .describe('Separated by commas'),
+    }),
+    response: observationsSchema,
+  }),
+  adopt: endpoint({
+    method: 'POST',
+    path: '/api/workspace/connect',
+    summary: 'Register tools and set the scopes and modes of keys, all or none; changing a key takes an Admin',
+    access: 'tools:write',
+    body: z.strictObject({
+      tools: z.array(toolFieldsSchema).max(TOOL_LIMITS.perImport).default([]),
+      keys: z
+        .array(z.strictObject({ id: identifier, scopes: keyScopes.optional(), mode: agentKey.shape.mode.optional() }))
+        .max(MAX_KEYS_AT_ONCE)
+        .default([]),
+    }),
+    response: z.object({ tools: z.array(toolSchema), keys: z.array(agentKey) }),
   }),
 };

@@ -14,7 +14,7 @@ export const PINNED_FIELDS = ['description', 'input_schema', 'server_url', 'exec
 const toolPatchSchema = patchOf(toolShape);
 export type ToolPatch = z.output<typeof toolPatchSchema>;
 
-const toolSchema = z.object({
+export const toolSchema = z.object({
   id: z.string(),
   ...toolShape,
   unclassified: z.boolean().describe('It has no tier, and counts as a reversible write'),

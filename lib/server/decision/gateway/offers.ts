@@ -4,6 +4,7 @@ import type { Config } from '@/lib/engine/config/config';
 import { decide } from '@/lib/engine/decide';
 import { inspect } from '@/lib/engine/inspect';
 import type { Surface } from '@/lib/engine/model/rule-types';
+import { DAY_MS } from '@/lib/engine/model/units';
 import { redactAndCut } from '@/lib/engine/redaction/redact';
 import { makePayload } from '@/lib/server/decision/ledger/payloads';
 import type { Moment } from '@/lib/server/decision/ledger/task';
@@ -27,7 +28,7 @@ const REMEMBERED_MS = 60_000;
 /** Agents offer the same tools on every turn, so a verdict is remembered, and logged, once per configuration. */
 const verdicts = new WeakMap<
   Config,
-  LRUCache<string, { decision: Decision; at: number; runs: Set<string | undefined> }>
+  LRUCache<string, { decision: Decision; at: number; loggedAt: number; runs: Set<string | undefined> }>
 >();
 const MAX_REMEMBERED = { offers: 5000, runs: 100 };
 
@@ -66,8 +67,8 @@ function judgeOffer(
 }
 
 /**
- * Judges the tools offered to a model. `deny` means remove it; any other verdict leaves the rest to the call.
- * Offers never count in sequences or budgets. A removal is logged once per run, and a tool that stays once per key.
+ * Judges the tools offered to a model. `deny` means that no call of it can pass; any other verdict leaves the rest to the call.
+ * Offers never count in sequences or budgets. A denial is logged once per run, and any other offer once a day per key.
  */
 export async function judgeOffers(
   agent: Agent,
@@ -103,19 +104,22 @@ export async function judgeOffers(
     },
   });
   const judgeAnew = async (offer: Offer, identity: string): Promise<Decision> => {
-    const { decision, config, now } = await ledger.submit({
+    const { decision, config, now, loggedAt } = await ledger.submit({
       run(moment) {
         const known = cacheFor(moment.config)?.get(identity);
         const mattersPerRun = (verdict: string): boolean => verdict === 'deny' || offer.provider_run === true;
         const isNews = ({ verdict }: Decision): boolean =>
-          known?.decision.verdict !== verdict || (mattersPerRun(verdict) && !known.runs.has(run_id));
+          known?.decision.verdict !== verdict ||
+          moment.now - known.loggedAt >= DAY_MS ||
+          (mattersPerRun(verdict) && !known.runs.has(run_id));
         const fresh = judgeOffer(agent, moment, offer, context, surface, isNews);
-        return { decision: known && !isNews(fresh) ? known.decision : fresh, config: moment.config, now: moment.now };
+        const { decision, loggedAt } = known && !isNews(fresh) ? known : { decision: fresh, loggedAt: moment.now };
+        return { decision, loggedAt, config: moment.config, now: moment.now };
       },
     });
     const runs = cacheFor(config)?.get(identity)?.runs ?? new Set();
     if (runs.size >= MAX_REMEMBERED.runs) runs.clear();
-    cacheFor(config)?.set(identity, { decision, at: now, runs: runs.add(run_id) });
+    cacheFor(config)?.set(identity, { decision, at: now, loggedAt, runs: runs.add(run_id) });
     return decision;
   };
   return Promise.all(offers.map((offer, index) => recalled[index] ?? judgeAnew(offer, identities[index] as string)));

@@ -8,6 +8,16 @@ export function isCounted(entry: Entry): entry is DecisionEntry {
   );
 }
 
+/** A tool that an agent offered to its model. What MCP lists is offered by Sluice, and says nothing of the agent's needs. */
+export function isAgentsOffer(entry: Entry): entry is DecisionEntry & { kind: 'offer' } {
+  return (
+    entry.type === 'decision' &&
+    entry.kind === 'offer' &&
+    entry.surface === 'inbound' &&
+    entry.reason_code !== 'invalid_call'
+  );
+}
+
 /** What an entry adds to the cost ledger: a reservation, or the difference that its settlement made. */
 export function costOf(entry: Entry): number {
   if (entry.type === 'result') return entry.settlement?.delta_micros ?? 0;

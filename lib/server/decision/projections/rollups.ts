@@ -2,10 +2,10 @@ import type { DecisionEntry, Entry, ResultEntry } from '@/lib/engine/model/entri
 import { HOUR_MS } from '@/lib/engine/model/units';
 import { isAllowed, type ReasonCode, type Verdict, VERDICTS } from '@/lib/engine/model/verdict';
 import type { Tx } from '@/lib/server/platform/db/client';
-import { costOf, isCounted } from './counted';
+import { costOf, isAgentsOffer, isCounted } from './counted';
 import { upsert } from './upsert';
 
-export type Dimension = 'all' | 'tool' | 'model' | 'key' | 'tenant' | 'rule' | 'key_tool';
+export type Dimension = 'all' | 'tool' | 'model' | 'key' | 'tenant' | 'rule' | 'key_tool' | 'key_offer';
 
 export const ROLLUP_COUNTS = [...VERDICTS, 'shadowed', 'limit_hits', 'cost_micros'] as const;
 export type RollupCounts = Record<(typeof ROLLUP_COUNTS)[number], number>;
@@ -61,7 +61,7 @@ export function projectRollups(tx: Tx, workspaceId: string, entries: Entry[]): P
   const rows: RollupRow[] = [];
   const [minute, hour, rule] = [rowsOf(rows, 'all', MINUTE_MS), rowsOf(rows, 'all'), rowsOf(rows, 'rule')];
   const [tool, model, key] = [rowsOf(rows, 'tool'), rowsOf(rows, 'model'), rowsOf(rows, 'key')];
-  const [tenant, keyTool] = [rowsOf(rows, 'tenant'), rowsOf(rows, 'key_tool')];
+  const [tenant, keyTool, keyOffer] = [rowsOf(rows, 'tenant'), rowsOf(rows, 'key_tool'), rowsOf(rows, 'key_offer')];
 
   function rowsFor({ at, kind, tool_name, key_id, tenant_id }: DecisionEntry | ResultEntry): RollupRow[] {
     const named = kind === 'model' ? model(tool_name.slice('model:'.length), at) : tool(tool_name, at);
@@ -74,6 +74,7 @@ export function projectRollups(tx: Tx, workspaceId: string, entries: Entry[]): P
     const cost = costOf(entry);
     if (cost !== 0 && (entry.type === 'result' || entry.type === 'decision'))
       for (const row of rowsFor(entry)) row.cost_micros += cost;
+    if (isAgentsOffer(entry)) keyOffer(`${entry.key_id} ${entry.tool_name}`, entry.at)[entry.verdict] += 1;
     if (!isCounted(entry)) continue;
     const limitHit = entry.matches?.some(isLimitHit) === true;
     for (const row of rowsFor(entry)) count(row, entry.verdict, entry.shadow_verdict, limitHit);

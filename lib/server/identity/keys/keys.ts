@@ -5,7 +5,7 @@ import { ApiError, invalidField, notFound } from '@/lib/contracts/errors';
 import { KEY_TEMPLATES } from '@/lib/contracts/key-templates';
 import type { AgentKey, keyEndpoints } from '@/lib/contracts/keys';
 import type { Author, ConfigChange } from '@/lib/engine/model/entries';
-import { changeConfig } from '@/lib/server/decision/ledger/change-config';
+import { type Change, changeConfig } from '@/lib/server/decision/ledger/change-config';
 import type { Scope } from '@/lib/server/decision/scope';
 import type { Tx } from '@/lib/server/platform/db/client';
 import type { Prisma } from '@/lib/server/platform/db/generated/client';
@@ -86,17 +86,24 @@ export function createKey(scope: Scope, body: BodyOf<typeof keyEndpoints.create>
   });
 }
 
-export function updateKey(scope: Scope, id: string, body: BodyOf<typeof keyEndpoints.update>): Promise<AgentKey> {
+export async function changeKey(
+  tx: Tx,
+  workspaceId: string,
+  id: string,
+  body: BodyOf<typeof keyEndpoints.update>,
+): Promise<Change<AgentKey>> {
   const { name, scopes, policy_id, mode, expires_at, ...changedOptions } = body;
-  return changeConfig(scope, async (tx) => {
-    const before = await findUnrevoked(tx, scope.workspaceId, id);
-    await requirePolicy(tx, scope.workspaceId, policy_id);
-    const options = optionsOf({ ...before, ...changedOptions });
-    const isNewExpiry = expires_at !== undefined && (expires_at?.toISOString() ?? null) !== before.expires_at;
-    const expiry = isNewExpiry && { expires_at, in_overlap: false };
-    const after = await saveKey(tx, scope.workspaceId, id, { name, scopes, policy_id, mode, options, ...expiry });
-    return { result: after, changes: isDeepStrictEqual(before, after) ? [] : [keyChange('update', before, after)] };
-  });
+  const before = await findUnrevoked(tx, workspaceId, id);
+  await requirePolicy(tx, workspaceId, policy_id);
+  const options = optionsOf({ ...before, ...changedOptions });
+  const isNewExpiry = expires_at !== undefined && (expires_at?.toISOString() ?? null) !== before.expires_at;
+  const expiry = isNewExpiry && { expires_at, in_overlap: false };
+  const after = await saveKey(tx, workspaceId, id, { name, scopes, policy_id, mode, options, ...expiry });
+  return { result: after, changes: isDeepStrictEqual(before, after) ? [] : [keyChange('update', before, after)] };
+}
+
+export function updateKey(scope: Scope, id: string, body: BodyOf<typeof keyEndpoints.update>): Promise<AgentKey> {
+  return changeConfig(scope, (tx) => changeKey(tx, scope.workspaceId, id, body));
 }
 
 export function revokeKey(scope: Authored, id: string): Promise<undefined> {

@@ -13,7 +13,11 @@ import { toCandidate } from './proposal';
 import { readToolList } from './tool-list';
 import { insertTools } from './tools';
 
-function problemWith({ tool_id, description, input_schema }: ImportCandidate): string | undefined {
+export function problemWith({
+  tool_id,
+  description,
+  input_schema,
+}: Pick<ImportCandidate, 'tool_id' | 'description' | 'input_schema'>): string | undefined {
   try {
     validate(toolSpecSchema, { tool_id, description, input_schema });
     return undefined;
@@ -55,12 +59,18 @@ export async function previewImport(
   return { candidates, skipped };
 }
 
-/** All or none. Schemas are compiled first, while decisions still go on. */
-export async function importTools(scope: Scope, inputs: ToolInput[]): Promise<ToolRecord[]> {
+/** Schemas are compiled before the edit begins, while decisions still go on. */
+export async function checkTools(inputs: ToolInput[]): Promise<ToolDefinition[]> {
   const tools: ToolDefinition[] = [];
   for (const [index, input] of inputs.entries()) {
     tools.push(validate(toolSpecSchema, input, `tools[${index}]`));
     await setImmediate();
   }
+  return tools;
+}
+
+/** All or none. */
+export async function importTools(scope: Scope, inputs: ToolInput[]): Promise<ToolRecord[]> {
+  const tools = await checkTools(inputs);
   return editConfig(scope, (edit) => insertTools(edit, tools));
 }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { newWorkspace } from '@/test/harness';
+import { clientsFor, newRelay } from '@/test/relay';
 
 test('the proposed scopes cover what an observed key called, and nothing else', async () => {
   const ws = await newWorkspace();
@@ -27,4 +28,43 @@ test('the proposed scopes cover what an observed key called, and nothing else', 
     ['crm_read', 'ledger.post', 'unused'].map(async (name) => (await agent.evaluate(name)).verdict),
   );
   expect(verdicts).toEqual(['allow', 'allow', 'deny']);
+});
+
+const offer = (url, { key }, tools) =>
+  clientsFor(url, key).openai.responses.create({ model: 'gpt-4o', input: 'Hello', tools });
+const functionNamed = (name, parameters = { type: 'object' }) => ({ type: 'function', name, parameters });
+
+test('what many keys offered is registered, scoped and enforced in one step', async () => {
+  const { ws, agent } = await newRelay({ key: { mode: 'observe', scopes: ['model:chat', 'tool:wipe_blocked'] } });
+  await ws.ok.patch('/firewall/settings', { unknown_tools: 'deny' });
+  const other = await ws.newAgent({ mode: 'observe', scopes: ['model:chat', 'tool:get_*'] });
+  const parameters = { type: 'object', properties: { id: { type: 'integer' } } };
+  const getOrder = functionNamed('get_order', parameters);
+  await offer(ws.url, agent, [getOrder, functionNamed('wipe'), { type: 'web_search' }]);
+  await offer(ws.url, other, [getOrder, functionNamed('send_email', { $ref: '#/nowhere' })]);
+
+  const { tools, keys } = await ws.ok.get(`/connect?key_ids=${agent.id},${other.id}`);
+  const named = Object.fromEntries(tools.map((tool) => [tool.tool_id, tool]));
+  expect(named.get_order).toMatchObject({
+    ...{ calls: 0, offered: true, registered: false, risk_tier: 'read_only' },
+    ...{ input_schema: parameters, key_ids: [agent.id, other.id] },
+  });
+  expect(named.send_email).toMatchObject({ proposed_because: expect.stringContaining('schema cannot be checked') });
+  expect(keys).toMatchObject([
+    { scopes: ['model:chat', 'tool:wipe_blocked', 'tool:get_order', 'tool:web_search'] },
+    { scopes: ['model:chat', 'tool:get_order', 'tool:send_email'], missing_scopes: ['tool:send_email'] },
+  ]);
+
+  const body = {
+    tools: tools.map(({ tool_id, risk_tier, input_schema }) => ({ tool_id, risk_tier, input_schema })),
+    keys: keys.map(({ key_id, scopes }) => ({ id: key_id, scopes, mode: 'enforce' })),
+  };
+  expect((await (await ws.as('developer')).post('/connect', body)).status).toBe(403);
+  expect((await ws.post('/connect', { ...body, keys: [...body.keys, { id: 'key_gone' }] })).status).toBe(404);
+  expect((await ws.ok.get('/firewall/tools')).items).toEqual([]);
+  expect((await ws.ok.get('/keys?mode=observe')).items).toHaveLength(2);
+
+  await ws.ok.post('/connect', body);
+  const verdicts = [agent.evaluate('get_order'), agent.evaluate('send_email'), other.evaluate('send_email')];
+  expect((await Promise.all(verdicts)).map(({ verdict }) => verdict)).toEqual(['allow', 'deny', 'pending_approval']);
 });

@@ -1,70 +1,72 @@
-import type { Observation, ObservedTool } from '@/lib/contracts/connect';
+import type { KeyNeeds, Observations } from '@/lib/contracts/connect';
 import { notFound } from '@/lib/contracts/errors';
-import { keyScope } from '@/lib/contracts/keys';
 import { TOOL_LIMITS } from '@/lib/contracts/tools';
-import { squashName } from '@/lib/engine/tools/registry';
-import { requiredScopes } from '@/lib/engine/tools/scopes';
+import type { CompiledKey } from '@/lib/engine/config/config';
 import { catchUp } from '@/lib/server/decision/projections/catch-up';
 import { usageBy } from '@/lib/server/decision/projections/usage-by';
 import type { Scope } from '@/lib/server/decision/scope';
-import { listDiscoveredTools } from '@/lib/server/policy/tools/discovered';
-import { toCandidate } from '@/lib/server/policy/tools/proposal';
+import { type Sighting, toolsSighted } from './sighted-tools';
 
-const RESTRICTION = /_(?:blocked|requires_approval)$/;
+const MODEL = 'model:';
 
-/** An agent chooses the names that it calls, and one named `*` must not earn itself every tool. */
-const isLiteral = (scope: string): boolean =>
-  !/[*?]/.test(scope) && !RESTRICTION.test(scope) && keyScope.safeParse(scope).data === scope;
+/** What a key called, busiest first, and then what it offered to a model. */
+async function sightingsOf({ runtime, workspaceId }: Scope, key_id: string, since: number): Promise<Sighting[]> {
+  const prefix = `${key_id} `;
+  const read = async (dimension: 'key_tool' | 'key_offer'): Promise<Sighting[]> => {
+    const rows = await usageBy(runtime.db, workspaceId, { dimension, since, prefix, limit: TOOL_LIMITS.perImport });
+    const offered = dimension === 'key_offer';
+    return rows.map(({ value, calls }) => ({
+      key_id,
+      name: value.slice(prefix.length),
+      calls: offered ? 0 : calls,
+      offered,
+    }));
+  };
+  return [...(await read('key_tool')), ...(await read('key_offer'))];
+}
 
-export async function observeKey(scope: Scope, keyId: string, windowSeconds: number): Promise<Observation> {
+function needsOf({ key, scopes }: CompiledKey, model_calls: number, required: string[]): KeyNeeds {
+  const toolOf = (scope: string): string => scope.replace(/^tool:/, '');
+  const needed = [...new Set(required)].filter((scope) => !scopes.blocks(toolOf(scope))).sort();
+  const asHeld = (scope: string): string => (scopes.holds(toolOf(scope)) ? `${scope}_requires_approval` : scope);
+  const kept = key.scopes.filter((each) => each.endsWith('_blocked') || (model_calls > 0 && each.startsWith(MODEL)));
+  return {
+    key_id: key.id,
+    model_calls,
+    scopes: [...kept, ...needed.map(asHeld)],
+    missing_scopes: needed.filter((scope) => !scopes.grants(scope)),
+  };
+}
+
+export async function observeKeys(scope: Scope, keyIds: string[], windowSeconds: number): Promise<Observations> {
   const { runtime, workspaceId } = scope;
   const config = await runtime.ledgers.of(workspaceId).refresh();
-  const key = config.keyOf(keyId)?.key;
-  if (!key) throw notFound('key');
-  await catchUp(runtime, workspaceId);
-  const prefix = `${keyId} `;
-  const since = Date.now() - windowSeconds * 1000;
-  const used = await usageBy(runtime.db, workspaceId, {
-    dimension: 'key_tool',
-    since,
-    prefix,
-    limit: TOOL_LIMITS.perImport,
+  const keys = [...new Set(keyIds)].map((id) => {
+    const key = config.keyOf(id);
+    if (!key) throw notFound('key');
+    return key;
   });
-  const discovered = (await listDiscoveredTools(scope, { limit: TOOL_LIMITS.perImport })).items;
-  const proposals = new Map(discovered.map((tool) => [tool.tool_id, tool]));
+  await catchUp(runtime, workspaceId);
+  const since = Date.now() - windowSeconds * 1000;
+  const sightings: Sighting[][] = [];
+  for (const { key } of keys) sightings.push(await sightingsOf(scope, key.id, since));
 
-  let model_calls = 0;
-  const needed = new Set<string>();
-  const tools = new Map<string, ObservedTool>();
-  for (const { value, calls } of used) {
-    const name = value.slice(prefix.length);
-    if (name.startsWith('model:')) {
-      model_calls += calls;
-      continue;
-    }
-    const tool = config.findTool(name);
-    // Spellings of one name will be one tool once it is registered.
-    const identity = tool?.id ?? squashName(name);
-    const known = tools.get(identity);
-    if (known) {
-      known.calls += calls;
-      continue;
-    }
-    const tool_id = tool?.tool_id ?? name;
-    const scopes = requiredScopes(tool_id, tool);
-    const problem = scopes.every(isLiteral) ? undefined : 'As a scope, this name would grant more than one tool.';
-    if (!problem) for (const each of scopes) needed.add(each);
-    const { proposed_risk_tier, ...proposal } = proposals.get(name) ?? toCandidate({ name });
-    const details = tool
-      ? { risk_tier: tool.risk_tier ?? 'reversible_write' }
-      : { ...proposal, risk_tier: proposed_risk_tier };
-    tools.set(identity, { ...details, tool_id, calls, registered: tool !== undefined, problem });
-  }
-
-  const kept = key.scopes.filter((each) => each.endsWith('_blocked') || (model_calls > 0 && each.startsWith('model:')));
-  const heldBefore = config.keyOf(keyId)?.scopes.holds;
-  const granted = [...needed]
-    .sort()
-    .map((each) => (heldBefore?.(each.replace(/^tool:/, '')) ? `${each}_requires_approval` : each));
-  return { tools: [...tools.values()], model_calls, scopes: [...kept, ...granted] };
+  const isModel = ({ name }: Sighting): boolean => name.startsWith(MODEL);
+  const tools = await toolsSighted(
+    scope,
+    config,
+    sightings.flat().filter((each) => !isModel(each)),
+  );
+  return {
+    tools,
+    keys: keys.map((compiled, position) => {
+      const modelCalls = (sightings[position] ?? []).filter(isModel).reduce((sum, { calls }) => sum + calls, 0);
+      const own = tools.filter(({ key_ids, problem }) => !problem && key_ids.includes(compiled.key.id));
+      return needsOf(
+        compiled,
+        modelCalls,
+        own.flatMap(({ required_scopes }) => required_scopes),
+      );
+    }),
+  };
 }

@@ -1,9 +1,15 @@
-import { connectEndpoints as endpoints } from '@/lib/contracts/connect';
+import { connectEndpoints as endpoints, type KeyNeeds } from '@/lib/contracts/connect';
 import { openRoute, workspaceRoute } from '@/lib/server/decision/route';
+import { adopt } from './adopt';
 import { clientPackage } from './client-package';
-import { observeKey } from './observed';
+import { observeKeys } from './observed';
 
 export const connectRoutes = [
   openRoute(endpoints.clientPackage, clientPackage),
-  workspaceRoute(endpoints.observed, ({ scope, params, query }) => observeKey(scope, params.id, query.window)),
+  workspaceRoute(endpoints.observed, async ({ scope, params, query }) => {
+    const { tools, keys } = await observeKeys(scope, [params.id], query.window);
+    return { ...(keys[0] as KeyNeeds), tools };
+  }),
+  workspaceRoute(endpoints.observedMany, ({ scope, query }) => observeKeys(scope, query.key_ids, query.window)),
+  workspaceRoute(endpoints.adopt, ({ scope, body }) => adopt(scope, body)),
 ];
