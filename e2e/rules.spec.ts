@@ -179,3 +179,36 @@ test('a condition on effects is written in the editor and reads as a sentence', 
   await page.goto(`/firewall/events?event=${decision_id}`);
   await expect(page.getByText('deletes recursively outside the working folder')).toBeVisible();
 });
+
+test('the editor loses nothing that was typed, and asks before it stops every call', async ({ page, ws }) => {
+  await page.goto('/firewall/rules/new');
+  await page.getByLabel('Name', { exact: true }).fill('No shell');
+  await page.keyboard.press('Control+s');
+  await expect(page.getByRole('alertdialog')).toContainText('Deny every call?');
+  await page.getByRole('button', { name: 'Cancel' }).click();
+
+  const kind = (name: string) => page.getByRole('radio', { name }).click();
+  await kind('Sequence');
+  const firstStep = page.getByRole('listitem', { name: 'Step 1' }).getByLabel('Tool');
+  await firstStep.fill('crm.*');
+  await kind('Rate limit');
+  await page.getByLabel('Calls', { exact: true }).fill('-1');
+  await expect(page.getByText(/^“Calls” must be at least \d\.$/)).toBeVisible();
+  await kind('Sequence');
+  await expect(firstStep).toHaveValue('crm.*');
+  await kind('One call');
+
+  await page.getByRole('button', { name: 'Add condition' }).click();
+  await page.getByLabel('Argument', { exact: true }).fill('$.command');
+  await page.getByLabel('Value', { exact: true }).fill('reboot');
+  for (const operator of ['gt', 'exists', 'in', 'contains']) await page.getByLabel('Operator').selectOption(operator);
+  await page.getByLabel('Tools', { exact: true }).pressSequentially('shell.exec');
+  await page.keyboard.press('Control+s');
+  await page.keyboard.press('Control+s');
+  await expect(page.getByRole('heading', { name: 'No shell' })).toBeVisible();
+  const saved = (await ws.ok.get('/firewall/rules')).items.filter(({ label }) => label === 'No shell');
+  expect(saved).toMatchObject([
+    { tool_name_glob: 'shell.exec', args_match: { clauses: [{ path: '$.command', op: 'contains', value: 'reboot' }] } },
+  ]);
+  expect(saved[0]).not.toHaveProperty('sequence');
+});

@@ -17,17 +17,24 @@ import type { PolicyView } from '@/lib/contracts/policies';
 import { ruleEndpoints, type RuleView } from '@/lib/contracts/rules';
 import { describeRule } from '@/lib/engine/describe/rule';
 import { RuleMenu } from './rule-menu';
+import { useMayStopEverything } from './stops-everything';
 
-function EnabledSwitch({ rule: { id, label, enabled } }: { rule: RuleView }): ReactNode {
+function EnabledSwitch({ rule }: { rule: RuleView }): ReactNode {
+  const { id, label, enabled } = rule;
+  const mayStopEverything = useMayStopEverything();
   const mayWrite = useCan()('policies:write');
   const update = useApiMutation(ruleEndpoints.update, { success: enabled ? 'Rule switched off' : 'Rule switched on' });
+  async function turn(on: boolean): Promise<void> {
+    if (await mayStopEverything({ ...rule, enabled: on }, rule))
+      update.mutate({ params: { id }, body: { enabled: on } });
+  }
   return (
     <Switch
       aria-label={`Enable ${label}`}
       title={mayWrite ? undefined : `Needs ${describeRequirement('policies:write')}`}
       checked={enabled}
       disabled={!mayWrite || update.isPending}
-      onCheckedChange={(on) => update.mutate({ params: { id }, body: { enabled: on } })}
+      onCheckedChange={(on) => void turn(on)}
     />
   );
 }

@@ -12,7 +12,7 @@ interface TagInputProps extends Omit<ComponentProps<'input'>, 'value' | 'onChang
   suggestions?: readonly string[];
 }
 
-/** Enter, a comma or leaving the control turns the typed text into tags. */
+/** What is typed is part of the value at once, so no way of saving loses it. Enter, a comma or leaving makes it a tag. */
 export function TagInput({
   value,
   onValueChange,
@@ -21,24 +21,25 @@ export function TagInput({
   placeholder,
   ...props
 }: TagInputProps): ReactNode {
-  const [draft, setDraft] = useState('');
+  const [typing, setTyping] = useState<{ text: string; after: readonly string[] }>();
+  const tags = typing?.after ?? value;
   const listId = useId();
 
-  function add(text: string): void {
+  function type(text: string): void {
     const typed = text
       .split(',')
       .map((tag) => tag.trim())
       .filter(Boolean);
-    if (typed.length > 0) onValueChange([...new Set([...value, ...typed])]);
-    setDraft('');
+    onValueChange([...new Set([...tags, ...typed])]);
+    setTyping(text && !text.includes(',') ? { text, after: tags } : undefined);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (event.key === 'Enter' && draft) {
+    if (event.key === 'Enter' && typing) {
       event.preventDefault();
-      add(draft);
+      setTyping(undefined);
     }
-    if (event.key === 'Backspace' && !draft && value.length > 0) onValueChange(value.slice(0, -1));
+    if (event.key === 'Backspace' && !typing && value.length > 0) onValueChange(value.slice(0, -1));
   }
 
   return (
@@ -49,7 +50,7 @@ export function TagInput({
         className,
       )}
     >
-      {value.map((tag) => (
+      {tags.map((tag) => (
         <span key={tag} className="flex h-6 max-w-full items-center rounded bg-muted pl-1.5 font-mono text-xs">
           <span className="truncate">{tag}</span>
           <button
@@ -66,17 +67,17 @@ export function TagInput({
       <input
         {...useFieldControl()}
         list={listId}
-        value={draft}
+        value={typing?.text ?? ''}
         placeholder={value.length === 0 ? placeholder : undefined}
         className="h-6 min-w-24 flex-1 bg-transparent px-1.5 outline-none placeholder:text-fg-muted/80"
-        onChange={({ target }) => (target.value.includes(',') ? add(target.value) : setDraft(target.value))}
+        onChange={({ target }) => type(target.value)}
         onKeyDown={onKeyDown}
-        onBlur={() => add(draft)}
+        onBlur={() => setTyping(undefined)}
         {...props}
       />
       <datalist id={listId}>
         {suggestions
-          .filter((tag) => !value.includes(tag))
+          .filter((tag) => !tags.includes(tag))
           .map((tag) => (
             <option key={tag} value={tag} />
           ))}

@@ -12,17 +12,21 @@ const TYPES = [
   { value: 'number', label: 'Number' },
   { value: 'boolean', label: 'True or false' },
 ] as const;
-const EMPTY = { string: '', number: 0, boolean: true };
 const TRUTH = ['true', 'false'].map((value) => ({ value, label: value }));
 const PLACEHOLDERS: Partial<Record<Operator, string>> = { glob: '*@example.com', regex: 'rm\\s+-rf' };
 
 const isOrdering = (op: Operator): boolean => /^[gl]te?$/.test(op);
 
+function numberIn(value: unknown): number | undefined {
+  const number = typeof value === 'string' && value.trim() ? Number(value) : value;
+  return Number.isFinite(number) ? (number as number) : undefined;
+}
+
 /** Keeps what was typed where the new operator can use it. */
 export function valueFor(op: Operator, value: unknown): unknown {
   const [first] = [value].flat();
   if (op === 'exists') return undefined;
-  if (isOrdering(op)) return typeof first === 'number' ? first : undefined;
+  if (isOrdering(op)) return numberIn(first);
   if (op === 'in' || op === 'cidr_match') return [value ?? []].flat().filter((item) => item !== '');
   return op === 'glob' || op === 'regex' ? String(first ?? '') : (first ?? '');
 }
@@ -106,7 +110,9 @@ export function ClauseValue({ comparison: { op, value }, invalid, onChange }: Cl
           className="w-24 shrink-0"
           value={type}
           options={TYPES}
-          onValueChange={(as) => onChange(EMPTY[as])}
+          onValueChange={(as) =>
+            onChange({ string: String(value ?? ''), number: numberIn(value) ?? 0, boolean: value !== 'false' }[as])
+          }
         />
       )}
     </>

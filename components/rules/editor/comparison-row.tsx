@@ -1,13 +1,14 @@
 'use client';
 
-import { type ReactNode, useId } from 'react';
+import { type ReactNode, useId, useState } from 'react';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
+import { sameJson } from '@/lib/contracts/patch';
 import { OPERATOR_WORDS } from '@/lib/engine/describe/clauses';
 import { toolsMatching } from '@/lib/engine/describe/warnings';
 import { isObject } from '@/lib/engine/values/json-path';
-import { type Comparison, OPERATORS } from '@/lib/engine/model/rule-types';
+import { type Comparison, type Operator, OPERATORS } from '@/lib/engine/model/rule-types';
 import { ClauseValue, valueFor } from './clause-value';
 import { useEditor } from './context';
 
@@ -30,6 +31,15 @@ export function ComparisonRow({ comparison, field, onChange, children }: Compari
   const listId = useId();
   const { op } = comparison;
   const set = (change: Partial<Comparison>): void => onChange({ ...comparison, ...change });
+  // An operator may have no use for the value, or for all of it, so the next one starts from what was typed.
+  const [carried, setCarried] = useState<{ typed: unknown; shown: Comparison }>();
+  function changeOperator(next: Operator): void {
+    const isUntouched = carried && sameJson({ ...carried.shown, path: '' }, { ...comparison, path: '' });
+    const typed = isUntouched ? carried.typed : comparison.value;
+    const shown = { ...comparison, op: next, value: valueFor(next, typed) };
+    setCarried({ typed, shown });
+    onChange(shown);
+  }
   const names = toolsMatching(tools, draft.tool_name_glob ?? '*').flatMap(({ input_schema }) =>
     isObject(input_schema?.properties) ? Object.keys(input_schema.properties) : [],
   );
@@ -61,7 +71,7 @@ export function ComparisonRow({ comparison, field, onChange, children }: Compari
             className="w-36"
             value={op}
             options={operatorOptions}
-            onValueChange={(next) => set({ op: next, value: valueFor(next, comparison.value) })}
+            onValueChange={changeOperator}
           />
           <div className="flex min-w-0 flex-2 basis-52 items-start gap-2">
             <ClauseValue comparison={comparison} invalid={Boolean(valueError)} onChange={(value) => set({ value })} />
@@ -86,7 +96,7 @@ export function ComparisonRow({ comparison, field, onChange, children }: Compari
         </div>
       )}
       {error && (
-        <p role="alert" className="text-xs wrap-anywhere text-danger">
+        <p role="alert" data-field-error className="text-xs wrap-anywhere text-danger">
           {error}
         </p>
       )}

@@ -1,11 +1,12 @@
 import { createContext, use } from 'react';
 import type { AgentKey } from '@/lib/contracts/keys';
 import type { ToolView } from '@/lib/contracts/tools';
-import type { Draft } from './draft';
+import type { Draft, Kind } from './draft';
 
 export interface Editor {
   draft: Draft;
   set(change: Partial<Draft>): void;
+  setKind(kind: Kind): void;
   /** The problem with a field, or with anything inside it. */
   errorAt(field: string): string | undefined;
   tools: ToolView[];

@@ -44,9 +44,9 @@ export function kindOf(draft: Draft): Kind {
   return RULE_BLOCKS.find((block) => draft[block]) ?? 'call';
 }
 
-/** Drops the options that the changed verdict or kind has no use for, since the form no longer shows them. */
-export function changed(draft: Draft, change: Partial<Draft>): Draft {
-  const next = { ...draft, ...change };
+/** Drops the options that the verdict or kind has no use for, since the form no longer shows them. */
+function withoutUnused(draft: Draft): Draft {
+  const next = { ...draft };
   if (next.verdict !== 'pending_approval') next.approval = undefined;
   if (next.verdict !== 'sanitize' && next.verdict !== 'pending_approval') next.sanitize = undefined;
   if (next.on_limit && (!isBudget(next) || VERDICT_AT_LIMIT[next.on_limit.action] !== next.verdict))
@@ -54,8 +54,11 @@ export function changed(draft: Draft, change: Partial<Draft>): Draft {
   return JSON.parse(JSON.stringify(next)) as Draft;
 }
 
-export function changeToKind(kind: Kind): Partial<Draft> {
-  return { ...Object.fromEntries(RULE_BLOCKS.map((block) => [block, undefined])), ...NEW_BLOCKS[kind] };
+/** The rule that the form shows, out of all that was typed into it under any kind or verdict. */
+export function draftOfKind(typed: Draft, kind: Kind): Draft {
+  const otherKinds = RULE_BLOCKS.filter((block) => block !== kind).map((block) => [block, undefined]);
+  const isNew = kind !== 'call' && !typed[kind];
+  return withoutUnused({ ...typed, ...Object.fromEntries(otherKinds), ...(isNew && NEW_BLOCKS[kind]) });
 }
 
 export interface Checked {
@@ -88,7 +91,7 @@ export function parseDraft(text: string): Draft {
   if (misshapen) validate(newRuleSchema, draft);
   // The form shows one kind of rule, and only the options that its verdict uses.
   const hidden =
-    Object.keys(draft).length > Object.keys(changed(draft, {})).length ||
+    Object.keys(draft).length > Object.keys(withoutUnused(draft)).length ||
     RULE_BLOCKS.filter((block) => draft[block]).length > 1;
   if (hidden)
     throw new Error(

@@ -2,6 +2,7 @@
 
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { BacktestPanel } from '@/components/backtest/backtest-panel';
 import { PageHeader } from '@/components/shared/page-header';
 import { PermissionButton } from '@/components/shared/permission-button';
@@ -22,6 +23,7 @@ import type { PolicyView } from '@/lib/contracts/policies';
 import { ruleEndpoints, type RuleView } from '@/lib/contracts/rules';
 import { toolEndpoints } from '@/lib/contracts/tools';
 import { RuleMenu } from '../rule-menu';
+import { useMayStopEverything } from '../stops-everything';
 import { TestPanel } from '../test-panel/test-panel';
 import { Builder } from './builder';
 import { EditorContext, TOOL_NAMES_LIST } from './context';
@@ -29,7 +31,7 @@ import type { Draft } from './draft';
 import { SummaryCard } from './summary-card';
 import { useDraft } from './use-draft';
 
-const UNFINISHED = /^(is required|must not be empty|Give |Too small: expected array)/;
+const UNFINISHED = /^(is required|must not be empty|Give )/;
 
 interface RuleEditorProps {
   initial: Draft;
@@ -42,7 +44,8 @@ interface RuleEditorProps {
 export function RuleEditor({ initial, saved, policies, notice, onSaved }: RuleEditorProps): ReactNode {
   const router = useRouter();
   const can = useCan();
-  const { draft, set, json, setJson, jsonError, spec, problems, dirty } = useDraft(initial);
+  const mayStopEverything = useMayStopEverything();
+  const { draft, set, setKind, json, setJson, jsonError, spec, problems, dirty } = useDraft(initial);
   const [tab, setTab] = useState<'builder' | 'json'>('builder');
   const [submitted, setSubmitted] = useState(false);
   const tools = useWholeList(toolEndpoints.list).data?.items ?? [];
@@ -56,14 +59,16 @@ export function RuleEditor({ initial, saved, policies, notice, onSaved }: RuleEd
   const update = useApiMutation(ruleEndpoints.update, { success: 'Rule saved', onSuccess: onSaved });
   useUnsavedGuard(dirty && !create.isSuccess);
 
-  function save(): void {
-    setSubmitted(true);
+  async function save(): Promise<void> {
+    flushSync(() => setSubmitted(true));
+    document.querySelector('[data-field-error]')?.scrollIntoView({ block: 'center' });
     if (!spec || problems.length > 0 || !can('policies:write') || !(create.isIdle || create.isError)) return;
+    if (!(await mayStopEverything(spec, saved))) return;
     const rule = { ...spec, policy_id: policyId };
     if (saved) update.mutate({ params: { id: saved.id }, body: patchBetween(initial, rule) });
     else create.mutate({ body: rule });
   }
-  useHotkey('mod+s', save);
+  useHotkey('mod+s', () => void save());
 
   // Nobody is told off for a field that they have not reached yet.
   const shown = submitted || tab === 'json' ? problems : problems.filter(({ message }) => !UNFINISHED.test(message));
@@ -93,7 +98,7 @@ export function RuleEditor({ initial, saved, policies, notice, onSaved }: RuleEd
   );
 
   return (
-    <EditorContext value={{ draft, set, tools, keys, errorAt: (field) => problemAt(shown, field) }}>
+    <EditorContext value={{ draft, set, setKind, tools, keys, errorAt: (field) => problemAt(shown, field) }}>
       <PageHeader
         title={saved?.label ?? 'New rule'}
         back={{ href: '/firewall/rules', label: 'Rules' }}
@@ -124,7 +129,8 @@ export function RuleEditor({ initial, saved, policies, notice, onSaved }: RuleEd
       <div className="sticky bottom-3 z-10 flex flex-row-reverse items-center justify-end gap-3 rounded-lg border bg-raised p-2 shadow-overlay">
         {submitted && (jsonError ?? allProblems) ? (
           <p role="alert" className="line-clamp-2 text-xs wrap-anywhere text-danger">
-            The rule is not saved yet. {jsonError ?? allProblems}
+            The rule is not saved yet.{' '}
+            <span className="[main:has([data-field-error])_&]:hidden">{jsonError ?? allProblems}</span>
           </p>
         ) : (
           <p className="text-xs text-fg-muted">
@@ -136,7 +142,7 @@ export function RuleEditor({ initial, saved, policies, notice, onSaved }: RuleEd
           variant="primary"
           disabled={Boolean(saved) && !dirty}
           loading={create.isPending || update.isPending}
-          onClick={save}
+          onClick={() => void save()}
         >
           {saved ? 'Save changes' : 'Create rule'}
         </PermissionButton>

@@ -9,13 +9,9 @@ import { useWholeList } from '@/lib/client/use-whole-list';
 import { ruleEndpoints } from '@/lib/contracts/rules';
 import { describeRule } from '@/lib/engine/describe/rule';
 import { warningsFor } from '@/lib/engine/describe/warnings';
-import { hasConditions, RULE_BLOCKS, type RuleSpec } from '@/lib/engine/model/rule-types';
+import type { RuleSpec } from '@/lib/engine/model/rule-types';
+import { isUnconditional } from '../stops-everything';
 import { useEditor } from './context';
-
-function isUnconditional(rule: RuleSpec): boolean {
-  const narrowed = hasConditions(rule) || rule.only || rule.surface || RULE_BLOCKS.some((block) => rule[block]);
-  return !narrowed && [rule.tool_name_glob ?? '*'].flat().includes('*');
-}
 
 export function SummaryCard({
   spec,

@@ -32,7 +32,7 @@ export function ThenCard(): ReactNode {
             label="Verdict"
             value={verdict}
             options={verdictOptions}
-            onValueChange={(next) => set({ verdict: next, sanitize: undefined })}
+            onValueChange={(next) => set({ verdict: next })}
           />
           <p className="text-xs text-fg-muted">{HINTS[verdict]}</p>
         </div>

@@ -3,11 +3,12 @@ import { formatJson } from '@/lib/client/format';
 import type { FieldProblem } from '@/lib/contracts/errors';
 import { sameJson } from '@/lib/contracts/patch';
 import type { RuleSpec } from '@/lib/engine/model/rule-types';
-import { changed, check, type Draft, parseDraft } from './draft';
+import { check, type Draft, draftOfKind, type Kind, kindOf, parseDraft } from './draft';
 
 interface DraftState {
   draft: Draft;
   set(change: Partial<Draft>): void;
+  setKind(kind: Kind): void;
   /** As typed in the JSON tab, or else the draft's own. */
   json: string;
   setJson(text: string): void;
@@ -19,21 +20,30 @@ interface DraftState {
   dirty: boolean;
 }
 
+interface Typed {
+  /** Keeps the fields of other kinds and verdicts too, so that a look at one of them loses nothing. */
+  fields: Draft;
+  kind: Kind;
+  text?: string;
+  jsonError?: string;
+}
+
 export function useDraft(initial: Draft): DraftState {
-  const [{ draft, text, jsonError }, setState] = useState<{ draft: Draft; text?: string; jsonError?: string }>({
-    draft: initial,
-  });
+  const [{ fields, kind, text, jsonError }, setTyped] = useState<Typed>({ fields: initial, kind: kindOf(initial) });
+  const draft = useMemo(() => draftOfKind(fields, kind), [fields, kind]);
   const { spec, problems } = useMemo(() => check(draft), [draft]);
-  function setJson(typed: string): void {
+  function setJson(json: string): void {
     try {
-      setState({ draft: parseDraft(typed), text: typed });
+      const parsed = parseDraft(json);
+      setTyped({ fields: parsed, kind: kindOf(parsed), text: json });
     } catch (error) {
-      setState({ draft, text: typed, jsonError: (error as Error).message });
+      setTyped({ fields, kind, text: json, jsonError: (error as Error).message });
     }
   }
   return {
     draft,
-    set: (change) => setState((state) => ({ draft: changed(state.draft, change) })),
+    set: (change) => setTyped((typed) => ({ kind: typed.kind, fields: { ...typed.fields, ...change } })),
+    setKind: (next) => setTyped({ fields, kind: next }),
     json: text ?? formatJson(draft),
     setJson,
     jsonError,

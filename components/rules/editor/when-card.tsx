@@ -8,7 +8,7 @@ import { TagInput } from '@/components/ui/tag-input';
 import { BlockFields } from './block-fields';
 import { ConditionFields } from './condition-fields';
 import { useEditor } from './context';
-import { changeToKind, type Kind, kindOf } from './draft';
+import { type Kind, kindOf } from './draft';
 import { MatchingTools } from './matching-tools';
 
 const KINDS: { value: Kind; label: string; hint: string }[] = [
@@ -35,7 +35,7 @@ const KINDS: { value: Kind; label: string; hint: string }[] = [
 ];
 
 export function WhenCard(): ReactNode {
-  const { draft, set, errorAt, tools } = useEditor();
+  const { draft, set, setKind, errorAt, tools } = useEditor();
   const kind = kindOf(draft);
   const globs = [draft.tool_name_glob ?? []].flat();
   return (
@@ -47,7 +47,7 @@ export function WhenCard(): ReactNode {
             className="grid w-full grid-cols-2 sm:grid-cols-4"
             value={kind}
             options={KINDS}
-            onValueChange={(next) => set(changeToKind(next))}
+            onValueChange={setKind}
           />
           <p className="text-xs text-fg-muted">{KINDS.find(({ value }) => value === kind)?.hint}</p>
         </div>
