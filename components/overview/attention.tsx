@@ -12,7 +12,9 @@ import { cn } from '@/components/ui/cn';
 import { useCan } from '@/lib/client/account';
 import { useApi } from '@/lib/client/hooks';
 import { links } from '@/lib/client/links';
+import { rangeParams, type TimeRangeState } from '@/lib/client/time-range';
 import { anomalyEndpoints } from '@/lib/contracts/anomalies';
+import { withQuery } from '@/lib/contracts/endpoint-input';
 import { runEndpoints } from '@/lib/contracts/runs';
 
 const SHOWN = 5;
@@ -27,15 +29,20 @@ function ViewAll({ href, of }: { href: string; of: string }): ReactNode {
   );
 }
 
-function StoppedRuns(): ReactNode {
-  const runs = useApi(runEndpoints.list, { query: { has: 'denied', limit: SHOWN } }, refresh);
+function StoppedRuns({ time }: { time: TimeRangeState }): ReactNode {
+  const runs = useApi(runEndpoints.list, { query: { has: 'denied', ...time.bounds, limit: SHOWN } }, refresh);
   return (
     <Card
       flush
       title="Latest runs with a denial"
-      actions={<ViewAll href="/firewall/runs?has=denied" of="runs with a denial" />}
+      actions={
+        <ViewAll
+          href={withQuery('/firewall/runs', { has: 'denied', ...rangeParams(time.range) })}
+          of="runs with a denial"
+        />
+      }
     >
-      <QueryState query={runs} empty={{ title: 'No run has been denied a call' }}>
+      <QueryState query={runs} empty={{ title: 'No run in this period was denied a call' }}>
         {({ items }) => (
           <div className="p-2">
             {items.map((run) => (
@@ -54,8 +61,9 @@ function StoppedRuns(): ReactNode {
   );
 }
 
-function OpenAnomalies({ className }: { className: string }): ReactNode {
-  const anomalies = useApi(anomalyEndpoints.list, { query: { window: '24h', status: 'open', limit: SHOWN } }, refresh);
+function OpenAnomalies({ time: { bounds }, className }: { time: TimeRangeState; className: string }): ReactNode {
+  const query = { ...bounds, status: 'open', limit: SHOWN } as const;
+  const anomalies = useApi(anomalyEndpoints.list, { query }, refresh);
   return (
     <Card
       flush
@@ -63,7 +71,7 @@ function OpenAnomalies({ className }: { className: string }): ReactNode {
       className={className}
       actions={<ViewAll href="/firewall/anomalies" of="anomalies" />}
     >
-      <QueryState query={anomalies} empty={{ title: 'Nothing unusual in the last 24 hours' }}>
+      <QueryState query={anomalies} empty={{ title: 'None from this period is open' }}>
         {({ items }) => (
           <div className="p-2">
             {items.map(({ id, severity, summary }) => (
@@ -82,12 +90,12 @@ function OpenAnomalies({ className }: { className: string }): ReactNode {
 }
 
 /** Where to look first. */
-export function Attention(): ReactNode {
+export function Attention({ time }: { time: TimeRangeState }): ReactNode {
   const readsEvents = useCan()('events:read');
   return (
     <>
-      {readsEvents && <StoppedRuns />}
-      <OpenAnomalies className={cn(!readsEvents && 'col-span-full')} />
+      {readsEvents && <StoppedRuns time={time} />}
+      <OpenAnomalies time={time} className={cn(!readsEvents && 'col-span-full')} />
     </>
   );
 }

@@ -38,7 +38,7 @@ export function OverviewScreen(): ReactNode {
       <QueryState query={query} skeleton={skeleton}>
         {(overview) =>
           showsTraffic ? (
-            <Traffic overview={overview} range={time.range} />
+            <Traffic overview={overview} time={time} />
           ) : (
             <FirstCallGuide overview={overview} agentKey={agentKey} onKey={setAgentKey} />
           )

@@ -8,26 +8,23 @@ import { Card } from '@/components/ui/card';
 import { useCan } from '@/lib/client/account';
 import { formatCount, formatPercent, formatUsd } from '@/lib/client/format';
 import { links } from '@/lib/client/links';
-import type { TimeRange } from '@/lib/client/time-range';
+import { rangeParams, type TimeRangeState } from '@/lib/client/time-range';
+import { withQuery } from '@/lib/contracts/endpoint-input';
 import type { Overview } from '@/lib/contracts/overview';
 import { Attention } from './attention';
 import { TopList } from './top-list';
 
-function rangeParams(range: TimeRange): Record<string, string> {
-  return 'preset' in range ? { range: range.preset } : { from: range.from.toISOString(), to: range.to.toISOString() };
-}
-
 export function Traffic({
   overview: { totals, histogram, top_tools, top_rules },
-  range,
+  time,
 }: {
   overview: Overview;
-  range: TimeRange;
+  time: TimeRangeState;
 }): ReactNode {
   const router = useRouter();
   const readsEvents = useCan()('events:read');
   const eventsOf = (filters: Record<string, string>): string | undefined =>
-    readsEvents ? links.events({ ...filters, ...rangeParams(range) }) : undefined;
+    readsEvents ? links.events({ ...filters, ...rangeParams(time.range) }) : undefined;
   const share = (count: number): string => `${formatPercent(count / Math.max(1, totals.calls))} of calls`;
   return (
     <>
@@ -56,7 +53,7 @@ export function Traffic({
             label: 'Cost',
             value: formatUsd(totals.cost_usd),
             hint: 'Tools and models',
-            href: readsEvents ? '/firewall/budgets' : undefined,
+            href: readsEvents ? withQuery('/firewall/budgets', rangeParams(time.range)) : undefined,
           },
         ]}
       />
@@ -68,7 +65,7 @@ export function Traffic({
         />
       </Card>
       <div className="grid gap-4 md:grid-cols-2">
-        <Attention />
+        <Attention time={time} />
         <TopList
           mono
           title="Top tools"

@@ -8,7 +8,7 @@ export function useLoadDemo(): { busy: boolean; load: () => void } {
   return {
     busy: demo.isPending || demo.isSuccess,
     load() {
-      const notice = toast('Simulated agents are working through a day…', { duration: Infinity });
+      const notice = toast('Simulated agents are working through a day…', { id: 'demo', duration: Infinity });
       demo.mutate({}, { onError: () => toast.dismiss(notice) });
     },
   };

@@ -6,21 +6,24 @@ import { Button } from '@/components/ui/button';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
 import { Popover } from '@/components/ui/popover';
-import { formatDateTime, toLocalInput } from '@/lib/client/format-time';
+import { formatDateTime, MINUTE_MS, toLocalInput } from '@/lib/client/format-time';
 import { rangePresets, type TimeRange, type TimeRangeState } from '@/lib/client/time-range';
 
 function describe(range: TimeRange): string {
   if ('preset' in range) return rangePresets[range.preset].label;
-  return `${formatDateTime(range.from)} – ${formatDateTime(range.to)}`;
+  const [from, to] = [range.from, range.to].map((time) => time && formatDateTime(time));
+  if (from && to) return `${from} – ${to}`;
+  return from ? `Since ${from}` : `Until ${to}`;
 }
 
 function CustomRange({ state, onApply }: { state: TimeRangeState; onApply: (range: TimeRange) => void }): ReactNode {
   const [from, setFrom] = useState(() => (state.bounds.from ? toLocalInput(state.bounds.from) : ''));
   const [to, setTo] = useState(() => toLocalInput(state.bounds.to ?? Date.now()));
-  const backwards = from !== '' && to !== '' && from >= to;
+  const backwards = from !== '' && to !== '' && from > to;
   function apply(event: FormEvent): void {
     event.preventDefault();
-    onApply({ from: new Date(from), to: new Date(to) });
+    // The control names a minute, and all of that minute is meant.
+    onApply({ from: new Date(from), to: new Date(new Date(to).getTime() + MINUTE_MS - 1) });
   }
   return (
     <form className="flex flex-col gap-2 border-t p-3" onSubmit={apply}>

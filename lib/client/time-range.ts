@@ -13,7 +13,7 @@ export const rangePresets = {
 };
 
 type Preset = keyof typeof rangePresets;
-export type TimeRange = { preset: Preset } | { from: Date; to: Date };
+export type TimeRange = { preset: Preset } | { from?: Date; to?: Date };
 
 export interface TimeRangeState {
   range: TimeRange;
@@ -31,16 +31,26 @@ const parsers = { range: parseAsStringLiteral(allPresets), from: parseAsIsoDateT
 const SLIDE_MS = 10 * MINUTE_MS;
 
 function boundsOf(range: TimeRange, now: number): TimeRangeState['bounds'] {
-  if (!('preset' in range)) return { from: range.from.toISOString(), to: range.to.toISOString() };
+  if (!('preset' in range)) return { from: range.from?.toISOString(), to: range.to?.toISOString() };
   const { ms } = rangePresets[range.preset];
   return ms ? { from: new Date(Math.floor((now - ms) / MINUTE_MS) * MINUTE_MS).toISOString() } : {};
 }
 
-/** A time range kept in the URL, as `?range=` or as `?from=&to=`. "All time" is offered where it is the default. */
+/** The query that opens another screen on the same range. */
+export function rangeParams(range: TimeRange): Record<string, string | undefined> {
+  return 'preset' in range ? { range: range.preset } : boundsOf(range, 0);
+}
+
+/**
+ * A time range kept in the URL, as `?range=` or as `?from=&to=`. With `to` alone it is as long as the default.
+ * "All time" is offered where it is the default.
+ */
 export function useTimeRange(defaultPreset: Preset): TimeRangeState {
   const [{ range: preset, from, to }, setParams] = useQueryStates(parsers, { history: 'push' });
   const now = useNow(SLIDE_MS);
-  const range: TimeRange = from && to ? { from, to } : { preset: preset ?? defaultPreset };
+  const { ms } = rangePresets[defaultPreset];
+  const start = from ?? (to && ms ? new Date(Math.ceil((to.getTime() - ms) / MINUTE_MS) * MINUTE_MS) : undefined);
+  const range: TimeRange = (from ?? to) ? { from: start, to: to ?? undefined } : { preset: preset ?? defaultPreset };
   return {
     range,
     presets: allPresets.filter((name) => name !== 'all' || defaultPreset === 'all'),

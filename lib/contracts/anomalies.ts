@@ -40,6 +40,8 @@ export type AnomalyInput = z.input<typeof anomalySchema>;
 
 const feedQuery = pageQuery.extend({
   window: windowSeconds.prefault('24h'),
+  from: timeIn.optional().describe('Where the window starts, in place of its length'),
+  to: timeIn.optional().describe('Leaves out findings first seen after this'),
   status: z.enum(FEED_STATUSES).optional(),
   kind: z.enum(ANOMALY_KINDS).optional(),
 });

@@ -25,7 +25,7 @@ function toRun(row: Run, names: Map<string, string>): RunRecord {
   };
 }
 
-/** `from` and `to` bound a run's last activity. */
+/** `from` and `to` choose the runs that were under way at some time between them. */
 export async function listRuns(
   reader: Reader,
   { limit, cursor, search, has, from, to, ...ids }: RunListQuery,
@@ -41,7 +41,8 @@ export async function listRuns(
       ...ids,
       ...(has && { [has]: { gt: 0 } }),
       workspace_id: workspaceId,
-      last_seq: { gte: lowest, lte: highest, lt: before },
+      first_seq: { lte: highest },
+      last_seq: { gte: lowest, lt: before },
       run_id: search ? { gte: search, lt: search + LAST_CHARACTER, gt: cursor } : undefined,
     },
     orderBy: search ? { run_id: 'asc' } : { last_seq: 'desc' },

@@ -16,7 +16,7 @@ const TOP: z.output<typeof position> = [SEVERITIES.length, 0, ''];
 /** One short index scan for each status and severity, so a page costs the same however many findings there are. */
 export async function listAnomalies(
   { runtime: { db }, workspaceId }: Scope,
-  { window, status, kind, limit, cursor }: FeedQuery,
+  { window, from, to, status, kind, limit, cursor }: FeedQuery,
 ): Promise<ResponseInputOf<typeof anomalyEndpoints.list>> {
   const [severity, lastSeen, id] = cursor ? readCursor(position, cursor) : TOP;
   const now = new Date();
@@ -27,7 +27,8 @@ export async function listAnomalies(
     LATERAL (
       SELECT * FROM anomalies
       WHERE workspace_id = ${workspaceId} AND status = wanted AND severity = rank
-        AND last_seen >= ${now.getTime() - window * 1000}::float8
+        AND last_seen >= ${from?.getTime() ?? now.getTime() - window * 1000}::float8
+        AND first_seen <= ${to?.getTime() ?? Number.MAX_SAFE_INTEGER}::float8
         AND (last_seen, id) < (CASE WHEN rank = ${severity}::int THEN ${lastSeen}::float8 ELSE 'Infinity' END, ${id})
         AND (${kind ?? null}::text IS NULL OR kind = ${kind ?? null})
         AND (status <> 'snoozed' OR ${status ?? null}::text IS NULL
