@@ -66,7 +66,7 @@ export function ReviewerForm({ saved }: { saved: Settings }): ReactNode {
   const can = useCan();
   const modelsId = useId();
   const models = useModelNames();
-  const { draft, set, error, onSubmit, footer } = useSettingsDraft(saved, 'Save reviewer', 'reviewer.model');
+  const { draft, set, errorAt, onSubmit, footer } = useSettingsDraft(saved, 'Save reviewer');
   const { reviewer } = draft;
   const model = (reviewer ?? saved.reviewer)?.model ?? '';
   return (
@@ -87,7 +87,11 @@ export function ReviewerForm({ saved }: { saved: Settings }): ReactNode {
           </Field>
           {reviewer && (
             <>
-              <Field label="Model" hint="Its provider is sent the user’s words and the redacted calls." error={error}>
+              <Field
+                label="Model"
+                hint="Its provider is sent the user’s words and the redacted calls."
+                error={errorAt('reviewer.model')}
+              >
                 <Input
                   required
                   list={modelsId}
@@ -100,7 +104,11 @@ export function ReviewerForm({ saved }: { saved: Settings }): ReactNode {
                   <option key={name} value={name} />
                 ))}
               </datalist>
-              <Field label="Reviews a day" hint="Past this, people decide until midnight UTC.">
+              <Field
+                label="Reviews a day"
+                hint="Past this, people decide until midnight UTC."
+                error={errorAt('reviews_per_day')}
+              >
                 <Input
                   type="number"
                   required

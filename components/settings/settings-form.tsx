@@ -18,7 +18,7 @@ const UNKNOWN_TOOLS = [
 
 export function SettingsForm({ saved }: { saved: Settings }): ReactNode {
   const can = useCan();
-  const { draft, set, error, onSubmit, footer } = useSettingsDraft(saved, 'Save settings', 'trusted_destinations');
+  const { draft, set, errorAt, onSubmit, footer } = useSettingsDraft(saved, 'Save settings');
   const timeZones = [...new Set(['UTC', saved.timezone, ...Intl.supportedValuesOf('timeZone')])];
   return (
     <form onSubmit={onSubmit}>
@@ -42,7 +42,7 @@ export function SettingsForm({ saved }: { saved: Settings }): ReactNode {
             label="Trusted destinations"
             className="sm:col-span-2"
             hint="Hosts and addresses that provenance rules never treat as planted by untrusted content."
-            error={error}
+            error={errorAt('trusted_destinations')}
           >
             <TagInput
               value={draft.trusted_destinations}
@@ -50,7 +50,11 @@ export function SettingsForm({ saved }: { saved: Settings }): ReactNode {
               onValueChange={(trusted_destinations) => set({ trusted_destinations })}
             />
           </Field>
-          <Field label="Days to keep arguments" hint="A tool’s own retention policy outranks this.">
+          <Field
+            label="Days to keep arguments"
+            hint="A tool’s own retention policy outranks this."
+            error={errorAt('payload_retention_days')}
+          >
             <Input
               type="number"
               required
@@ -59,7 +63,11 @@ export function SettingsForm({ saved }: { saved: Settings }): ReactNode {
               onChange={({ target }) => set({ payload_retention_days: Number(target.value) })}
             />
           </Field>
-          <Field label="Days to keep decisions" hint="Leave it empty to keep them for good.">
+          <Field
+            label="Days to keep decisions"
+            hint="Leave it empty to keep them for good."
+            error={errorAt('event_retention_days')}
+          >
             <Input
               type="number"
               min={1}
@@ -71,6 +79,7 @@ export function SettingsForm({ saved }: { saved: Settings }): ReactNode {
           <Field
             label="Days to keep the audit log"
             hint="Who changed what. It is kept at least as long as decisions; leave it empty to keep it for good."
+            error={errorAt('audit_retention_days')}
           >
             <Input
               type="number"

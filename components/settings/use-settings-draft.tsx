@@ -1,6 +1,7 @@
 'use client';
 
 import { type FormEvent, type ReactNode, useState } from 'react';
+import { FormError } from '@/components/shared/form-actions';
 import { PermissionButton } from '@/components/shared/permission-button';
 import { useUnsavedGuard } from '@/components/shared/unsaved-guard';
 import { Button } from '@/components/ui/button';
@@ -12,17 +13,16 @@ import { type Settings, settingsEndpoints, weakenings } from '@/lib/contracts/se
 interface SettingsDraft {
   draft: Settings;
   set(changed: Partial<Settings>): void;
-  /** What the server said of `inlineField`. */
-  error: string | undefined;
+  errorAt(field: string): string | undefined;
   onSubmit(event: FormEvent): void;
   footer: ReactNode;
 }
 
 /** One form's edits to the settings. Saving one that weakens a protection asks first. */
-export function useSettingsDraft(saved: Settings, saveLabel: string, inlineField: string): SettingsDraft {
+export function useSettingsDraft(saved: Settings, saveLabel: string): SettingsDraft {
   const confirm = useConfirm();
   const [edits, setEdits] = useState<Partial<Settings>>({});
-  const save = useApiMutation(settingsEndpoints.update, { success: 'Settings saved', inlineField });
+  const save = useApiMutation(settingsEndpoints.update, { success: 'Settings saved', inlineError: true });
   const draft = { ...saved, ...edits };
   const dirty = JSON.stringify(draft) !== JSON.stringify(saved);
   useUnsavedGuard(dirty);
@@ -33,17 +33,23 @@ export function useSettingsDraft(saved: Settings, saveLabel: string, inlineField
     if (!description || (await confirm(question))) save.mutate({ body: edits }, { onSuccess: () => setEdits({}) });
   }
 
+  function discard(): void {
+    setEdits({});
+    save.reset();
+  }
+
   return {
     draft,
     set: (changed) => setEdits({ ...edits, ...changed }),
-    error: fieldError(save.error, inlineField),
+    errorAt: (field) => fieldError(save.error, field),
     onSubmit(event) {
       event.preventDefault();
       void submit();
     },
     footer: (
       <>
-        {dirty && <Button onClick={() => setEdits({})}>Discard</Button>}
+        <FormError error={save.error} />
+        {dirty && <Button onClick={discard}>Discard</Button>}
         <PermissionButton
           permission="settings:write"
           type="submit"

@@ -13,19 +13,25 @@ function revealFault(message: HTMLElement | null): void {
   fault?.parentElement?.scrollIntoView({ block: 'nearest' });
 }
 
-/** A dialog's footer. It shows a failure unless a field does, which is then brought into view. */
+/** Shows a form's failure unless a field does, which is then brought into view. */
+export function FormError({ error }: { error: Error | null }): ReactNode {
+  if (!error) return null;
+  return (
+    <p
+      ref={revealFault}
+      role="alert"
+      className="min-w-0 flex-1 basis-48 text-xs wrap-anywhere text-danger [form:has([data-field-error])_&]:hidden"
+    >
+      {error.message}
+    </p>
+  );
+}
+
+/** A dialog's footer. */
 export function FormActions({ submitLabel, mutation, onCancel }: FormActionsProps): ReactNode {
   return (
     <>
-      {mutation.error && (
-        <p
-          ref={revealFault}
-          role="alert"
-          className="min-w-0 flex-1 basis-48 text-xs wrap-anywhere text-danger [form:has([data-field-error])_&]:hidden"
-        >
-          {mutation.error.message}
-        </p>
-      )}
+      <FormError error={mutation.error} />
       <Button onClick={onCancel}>Cancel</Button>
       <Button type="submit" variant="primary" loading={mutation.isPending}>
         {submitLabel}

@@ -1,6 +1,6 @@
 import { LoaderCircle, type LucideIcon } from 'lucide-react';
 import Link from 'next/link';
-import type { ComponentProps, ReactNode } from 'react';
+import type { ComponentProps, MouseEvent, ReactNode } from 'react';
 import { cn } from './cn';
 
 const variants = {
@@ -29,6 +29,13 @@ function buttonClass({ variant = 'secondary', size = 'md' }: Look, iconOnly: boo
 
 export type ButtonProps = ComponentProps<'button'> & Look & { loading?: boolean };
 
+/** The work may be done, and its button free again, before the second click of a double click. */
+function ignoreRepeat(event: MouseEvent): void {
+  if (event.detail < 2) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 /** With an icon and no children the button is square and needs an `aria-label`. */
 export function Button({
   variant,
@@ -45,6 +52,7 @@ export function Button({
     <button
       type="button"
       disabled={disabled || loading}
+      onClickCapture={loading !== undefined || props.type === 'submit' ? ignoreRepeat : undefined}
       className={cn(buttonClass({ variant, size }, children === undefined), className)}
       {...props}
     >

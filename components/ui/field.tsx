@@ -1,6 +1,7 @@
 'use client';
 
 import { createContext, type ReactNode, use, useId } from 'react';
+import { problemSentence } from '@/lib/client/request-error';
 import { cn } from './cn';
 
 interface ControlProps {
@@ -28,7 +29,7 @@ interface FieldProps {
 export function Field({ label, hint, error, optional, className, children }: FieldProps): ReactNode {
   const id = useId();
   const noteId = `${id}-note`;
-  const note = error ?? hint;
+  const note = error && typeof label === 'string' ? problemSentence(label, error) : (error ?? hint);
   return (
     <div className={cn('flex min-w-0 flex-col gap-1.5', className)}>
       <div className="flex items-baseline gap-1.5">

@@ -3,7 +3,7 @@ import type { Endpoint, ResponseOf } from '@/lib/contracts/endpoint';
 import { type ApiInput, bodyOf, urlOf } from '@/lib/contracts/endpoint-input';
 import type { ErrorBody } from '@/lib/contracts/errors';
 import { currentWorkspaceId } from './current-workspace';
-import { RequestError } from './request-error';
+import { describeRefusal, RequestError } from './request-error';
 
 function workspaceHeaders(): Record<string, string> {
   return { [WORKSPACE_HEADER]: currentWorkspaceId() ?? '' };
@@ -13,7 +13,7 @@ async function failureOf(response: Response): Promise<RequestError> {
   const { error } = (await response.json().catch(() => ({}))) as Partial<ErrorBody>;
   return new RequestError(
     response.status,
-    error?.message ?? `The server answered ${response.status}.`,
+    error ? describeRefusal(error) : `The server answered ${response.status}.`,
     error?.code,
     error?.details,
   );

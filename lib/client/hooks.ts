@@ -9,6 +9,7 @@ import {
   useQueryClient,
   type UseQueryResult,
 } from '@tanstack/react-query';
+import { useRef } from 'react';
 import { toast } from 'sonner';
 import type { Page } from '@/lib/contracts/common';
 import type { Endpoint, ResponseOf } from '@/lib/contracts/endpoint';
@@ -80,13 +81,17 @@ interface WriteOptions<E extends Endpoint> {
   readOnly?: boolean;
 }
 
-/** Stays pending until everything on screen has been read again, so no view shows the state before the write. */
+/**
+ * Stays pending until everything on screen has been read again, so no view shows the state before the write.
+ * The same write is not sent again meanwhile: a second press can come before its button is drawn as busy.
+ */
 export function useApiMutation<E extends Endpoint>(
   endpoint: E,
   { success, onSuccess, inlineError, inlineField, readOnly }: WriteOptions<E> = {},
 ): UseMutationResult<ResponseOf<E>, Error, ApiInput<E>> {
   const queryClient = useQueryClient();
-  return useMutation({
+  const underWay = useRef<string>(undefined);
+  const mutation = useMutation({
     mutationFn: (input: ApiInput<E>) => callApi(endpoint, input),
     async onSuccess(answer, input) {
       if (success) toast.success(success);
@@ -98,5 +103,13 @@ export function useApiMutation<E extends Endpoint>(
       // A lost race means that the screen is out of date.
       if (!readOnly) void queryClient.invalidateQueries();
     },
+    onSettled: () => (underWay.current = undefined),
   });
+  const mutate: typeof mutation.mutate = (input, options) => {
+    const write = JSON.stringify(input);
+    if (write === underWay.current) return;
+    underWay.current = write;
+    mutation.mutate(input, options);
+  };
+  return { ...mutation, mutate };
 }

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { isObject, type JsonObject } from '@/lib/engine/values/json-path';
 import { type FieldProblem, invalidField, invalidFields } from './errors';
+import { describeIssue } from './issue-messages';
 import { likelyName } from './likely-name';
 import { LIMITS } from './limits';
 
@@ -34,7 +35,7 @@ function problemsOf(issue: z.core.$ZodIssue, root: string): FieldProblem[] {
 const explain: z.core.$ZodErrorMap = (issue) => {
   if (issue.code === 'unrecognized_keys')
     fieldsBeside.set(issue.keys, Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {}));
-  return issue.input === undefined ? 'is required' : undefined;
+  return describeIssue(issue);
 };
 
 /** Parses with the schema, or throws the 400 that names each field. */
