@@ -1,5 +1,6 @@
 import { redirect } from 'next/navigation';
+import { withQuery } from '@/lib/contracts/endpoint-input';
 
-export default function HomePage(): never {
-  redirect('/firewall');
+export default async function HomePage({ searchParams }: { searchParams: Promise<object> }): Promise<never> {
+  redirect(withQuery('/firewall', await searchParams));
 }

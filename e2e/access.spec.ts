@@ -65,6 +65,7 @@ test('an invited person joins, is held to their role, signs out and comes back t
   await page.getByLabel('Password').fill(PASSWORD);
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Create account' }).click();
+  await page.getByRole('link', { name: 'Settings', exact: true }).click();
   await page.getByRole('link', { name: 'Members', exact: true }).click();
   await expect(page.getByRole('button', { name: 'Invite', exact: true })).toHaveAccessibleDescription(/Admin role/);
   expect((await ws.ok.get('/members')).items[1]).toMatchObject({

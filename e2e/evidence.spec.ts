@@ -34,6 +34,7 @@ test('a run is exported and frozen from its trace, thawed, and the log verifies'
   await expect(page.getByText('This run is frozen.')).toBeHidden();
   expect((await call()).allowed).toBe(true);
 
+  await page.getByRole('link', { name: 'Compliance' }).click();
   await page.getByRole('link', { name: 'Evidence' }).click();
   await page.getByRole('button', { name: 'Verify the log' }).click();
   await expect(page.getByText('The log is intact')).toBeVisible();

@@ -33,7 +33,7 @@ test('the getting-started page leads from a first start to a stopped attack', as
     await page.getByLabel('Workspace').fill('Support');
     await page.getByRole('button', { name: 'Create account' }).click();
 
-    await open('Connect');
+    await open('Agents');
     await page.getByRole('button', { name: 'curl' }).click();
     await picture('connect', 468);
     await page.getByRole('button', { name: 'Create key' }).click();
@@ -66,6 +66,7 @@ test('the getting-started page leads from a first start to a stopped attack', as
     await page.getByRole('dialog').getByRole('button', { name: 'Reject' }).click();
     expect(await attacked).toBe(secondOutput);
 
+    await open('Activity');
     await open('Runs');
     await page
       .getByText(/^first-/)

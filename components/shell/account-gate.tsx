@@ -6,21 +6,34 @@ import type { ReactNode } from 'react';
 import { EmptyState } from '@/components/shared/empty-state';
 import { QueryState } from '@/components/shared/query-state';
 import { Button } from '@/components/ui/button';
-import { AccountContext } from '@/lib/client/account';
+import { AccountContext, type OpenAccount } from '@/lib/client/account';
 import { callApi } from '@/lib/client/api';
-import { settleWorkspace } from '@/lib/client/current-workspace';
-import { accountEndpoints } from '@/lib/contracts/account';
+import { openWorkspace, settleWorkspace } from '@/lib/client/current-workspace';
+import { type Account, accountEndpoints } from '@/lib/contracts/account';
 import { leaveConsole } from './account-menu';
 
 const REFRESH_MS = 60_000;
+const OFFERED = 5;
 
-function NoWorkspace(): ReactNode {
+/** Says nothing of the workspace that was asked for, not even whether it exists. */
+function NotAMember({ account: { user, workspaces } }: { account: Account }): ReactNode {
   return (
     <EmptyState
       icon={Building}
-      title="You are not in a workspace"
-      description="Ask an Admin for an invitation."
-      action={<Button onClick={() => void leaveConsole()}>Sign out</Button>}
+      title={workspaces.length > 0 ? 'You are not in this workspace' : 'You are not in a workspace'}
+      description={`You are signed in as ${user.email}. Ask one of the workspace’s Admins for an invitation.`}
+      action={
+        <>
+          {workspaces.slice(0, OFFERED).map(({ id, name }) => (
+            <Button key={id} className="max-w-64" onClick={() => openWorkspace(id)}>
+              <span className="truncate">Open {name}</span>
+            </Button>
+          ))}
+          <Button variant="ghost" onClick={() => void leaveConsole()}>
+            Sign out
+          </Button>
+        </>
+      }
     />
   );
 }
@@ -30,18 +43,18 @@ export function AccountGate({ children }: { children: ReactNode }): ReactNode {
   const query = useQuery({
     queryKey: ['account'],
     refetchInterval: REFRESH_MS,
-    async queryFn() {
+    async queryFn(): Promise<OpenAccount | Account> {
       const account = await callApi(accountEndpoints.get);
       const workspace = settleWorkspace(account.workspaces);
-      return workspace ? { ...account, workspace } : null;
+      return workspace ? { ...account, workspace } : account;
     },
   });
-  if (query.data) return <AccountContext value={query.data}>{children}</AccountContext>;
+  if (query.data && 'workspace' in query.data) return <AccountContext value={query.data}>{children}</AccountContext>;
   const spinner = <LoaderCircle role="status" aria-label="Loading" className="size-5 animate-spin text-fg-muted" />;
   return (
     <main className="grid min-h-dvh place-items-center">
       <QueryState query={query} skeleton={spinner}>
-        {() => <NoWorkspace />}
+        {(account) => <NotAMember account={account} />}
       </QueryState>
     </main>
   );

@@ -5,16 +5,26 @@ import { signOut } from 'next-auth/react';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { DropdownMenu, MenuItem, MenuLabel, MenuSeparator } from '@/components/ui/dropdown-menu';
+import { toast } from '@/components/ui/toast';
 import { useAccount } from '@/lib/client/account';
+import { callApi } from '@/lib/client/api';
 import { humanize } from '@/lib/client/format';
 import { type Theme, themes } from '@/lib/client/theme';
+import { accountEndpoints } from '@/lib/contracts/account';
 import { roleName } from '@/lib/contracts/roles';
 import { useTheme } from './theme-provider';
 
 export const themeIcons: Record<Theme, LucideIcon> = { system: Monitor, light: Sun, dark: Moon };
 
+/** next-auth reports success whether or not the session ended, so it is left only the cookie to clear. */
 export async function leaveConsole(): Promise<void> {
-  await signOut({ redirect: false });
+  try {
+    await callApi(accountEndpoints.endSession);
+  } catch (error) {
+    toast.error('You are still signed in', { description: (error as Error).message });
+    return;
+  }
+  await signOut({ redirect: false }).catch(() => undefined);
   location.assign('/sign-in');
 }
 

@@ -10,7 +10,7 @@ import { linkInWorkspace, openWorkspace } from '@/lib/client/current-workspace';
 import { links } from '@/lib/client/links';
 import { themes } from '@/lib/client/theme';
 import { themeIcons } from './account-menu';
-import { navigation } from './navigation';
+import { destinations } from './navigation';
 import { useTheme } from './theme-provider';
 
 interface Action {
@@ -38,8 +38,7 @@ function useActions(text: string): Record<string, Action[]> {
         go(`Events with destination ${text}`, ScrollText, links.events({ destination: text })),
       ];
   return {
-    'Go to': navigation
-      .flatMap(({ destinations }) => destinations)
+    'Go to': destinations
       .filter(({ permission }) => can(permission))
       .map(({ label, icon, href }) => go(label, icon, href)),
     Actions: [

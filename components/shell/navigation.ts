@@ -31,52 +31,103 @@ export interface Destination {
   href: string;
   icon: LucideIcon;
   permission: Permission;
+}
+
+/** One row of the sidebar. Its pages serve one job, and are tabs of each other. */
+export interface Section {
+  label: string;
+  icon: LucideIcon;
+  pages: [Destination, ...Destination[]];
   /** A live count beside the label. */
   badge?: ComponentType;
 }
 
-export const navigation: { title: string; destinations: Destination[] }[] = [
+function page(label: string, href: string, icon: LucideIcon, permission: Permission): Destination {
+  return { label, href, icon, permission };
+}
+
+function alone(only: Destination): Section {
+  return { label: only.label, icon: only.icon, pages: [only] };
+}
+
+export const navigation: { title: string; sections: Section[] }[] = [
   {
     title: 'Security › Firewall',
-    destinations: [
-      { label: 'Overview', href: '/firewall', icon: LayoutDashboard, permission: 'workspace:read' },
-      { label: 'Anomalies', href: '/firewall/anomalies', icon: Activity, permission: 'anomalies:read' },
+    sections: [
+      alone(page('Overview', '/firewall', LayoutDashboard, 'workspace:read')),
+      { ...alone(page('Approvals', '/firewall/approvals', Hand, 'approvals:read')), badge: WaitingCount },
+      alone(page('Anomalies', '/firewall/anomalies', Activity, 'anomalies:read')),
       {
-        label: 'Approvals',
-        href: '/firewall/approvals',
-        icon: Hand,
-        permission: 'approvals:read',
-        badge: WaitingCount,
+        label: 'Activity',
+        icon: ScrollText,
+        pages: [
+          page('Events', '/firewall/events', ScrollText, 'events:read'),
+          page('Runs', '/firewall/runs', Route, 'events:read'),
+        ],
       },
-      { label: 'Events', href: '/firewall/events', icon: ScrollText, permission: 'events:read' },
-      { label: 'Runs', href: '/firewall/runs', icon: Route, permission: 'events:read' },
-      { label: 'Rules', href: '/firewall/rules', icon: ListFilter, permission: 'policies:read' },
-      { label: 'Policies', href: '/firewall/policies', icon: Layers, permission: 'policies:read' },
-      { label: 'Tools', href: '/firewall/tools', icon: Wrench, permission: 'tools:read' },
-      { label: 'MCP servers', href: '/firewall/mcp-servers', icon: Server, permission: 'mcp:read' },
-      { label: 'Budgets', href: '/firewall/budgets', icon: Gauge, permission: 'events:read' },
-      { label: 'Connect', href: '/firewall/connect', icon: Cable, permission: 'workspace:read' },
-      { label: 'Evidence', href: '/firewall/evidence', icon: FileCheck, permission: 'audit:read' },
-      { label: 'Emergency', href: '/firewall/emergency', icon: Siren, permission: 'events:read' },
+      {
+        label: 'Rules',
+        icon: ListFilter,
+        pages: [
+          page('Rules', '/firewall/rules', ListFilter, 'policies:read'),
+          page('Budgets', '/firewall/budgets', Gauge, 'events:read'),
+          page('Policies', '/firewall/policies', Layers, 'policies:read'),
+        ],
+      },
+      {
+        label: 'Tools',
+        icon: Wrench,
+        pages: [
+          page('Tools', '/firewall/tools', Wrench, 'tools:read'),
+          page('MCP servers', '/firewall/mcp-servers', Server, 'mcp:read'),
+        ],
+      },
+      alone(page('Emergency', '/firewall/emergency', Siren, 'events:read')),
     ],
   },
   {
     title: 'Workspace',
-    destinations: [
-      { label: 'Keys', href: '/keys', icon: KeyRound, permission: 'keys:read' },
-      { label: 'Members', href: '/members', icon: Users, permission: 'members:read' },
-      { label: 'Providers', href: '/providers', icon: Cpu, permission: 'providers:read' },
-      { label: 'Notifications', href: '/notifications', icon: Bell, permission: 'settings:write' },
-      { label: 'Settings', href: '/settings', icon: Settings, permission: 'settings:read' },
-      { label: 'Audit log', href: '/audit', icon: History, permission: 'audit:read' },
-      { label: 'Access review', href: '/access-review', icon: UserCheck, permission: 'audit:read' },
-      { label: 'API reference', href: '/api-reference', icon: BookOpen, permission: 'workspace:read' },
+    sections: [
+      {
+        label: 'Agents',
+        icon: Cable,
+        pages: [
+          page('Connect', '/firewall/connect', Cable, 'workspace:read'),
+          page('Keys', '/keys', KeyRound, 'keys:read'),
+          page('Providers', '/providers', Cpu, 'providers:read'),
+          page('API reference', '/api-reference', BookOpen, 'workspace:read'),
+        ],
+      },
+      {
+        label: 'Compliance',
+        icon: FileCheck,
+        pages: [
+          page('Audit log', '/audit', History, 'audit:read'),
+          page('Evidence', '/firewall/evidence', FileCheck, 'audit:read'),
+          page('Access review', '/access-review', UserCheck, 'audit:read'),
+        ],
+      },
+      {
+        label: 'Settings',
+        icon: Settings,
+        pages: [
+          page('Settings', '/settings', Settings, 'settings:read'),
+          page('Members', '/members', Users, 'members:read'),
+          page('Notifications', '/notifications', Bell, 'settings:write'),
+        ],
+      },
     ],
   },
 ];
 
+const sections = navigation.flatMap((group) => group.sections);
+export const destinations = sections.flatMap(({ pages }) => pages);
+
 export function destinationAt(pathname: string): Destination | undefined {
-  return navigation
-    .flatMap(({ destinations }) => destinations)
-    .findLast(({ href }) => pathname === href || pathname.startsWith(`${href}/`));
+  return destinations.findLast(({ href }) => pathname === href || pathname.startsWith(`${href}/`));
+}
+
+export function sectionAt(pathname: string): Section | undefined {
+  const here = destinationAt(pathname);
+  return here && sections.find(({ pages }) => pages.includes(here));
 }

@@ -9,8 +9,10 @@ import { WaitingLink } from '@/components/approvals/waiting-count';
 import { Button } from '@/components/ui/button';
 import { useAccount, useCan } from '@/lib/client/account';
 import { useHotkey } from '@/lib/client/use-hotkey';
+import { useWorkspaceInAddress } from '@/lib/client/use-workspace-in-address';
 import { Banners } from './banners';
 import { destinationAt } from './navigation';
+import { SectionTabs } from './section-tabs';
 import { Sidebar } from './sidebar';
 
 const CommandPalette = dynamic(async () => (await import('./command-palette')).CommandPalette);
@@ -22,6 +24,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
   const here = destinationAt(usePathname());
   const close = (): void => setOverlay(undefined);
   const search = (): void => setOverlay('palette');
+  useWorkspaceInAddress(workspace.id);
   useHotkey('mod+k', overlay === 'palette' ? close : search);
 
   return (
@@ -43,6 +46,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
       </header>
       <main id="content" className="mx-auto flex max-w-360 flex-col gap-4 px-4 pt-5 pb-16 lg:px-8 lg:pt-6">
         <Banners />
+        <SectionTabs />
         {children}
       </main>
       <Dialog.Root open={overlay === 'menu'} onOpenChange={close}>

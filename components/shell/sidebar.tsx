@@ -1,58 +1,30 @@
 'use client';
 
-import { Lock, Search } from 'lucide-react';
-import Link from 'next/link';
+import { Search } from 'lucide-react';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { cn } from '@/components/ui/cn';
 import { Kbd } from '@/components/ui/kbd';
-import { Tooltip } from '@/components/ui/tooltip';
 import { useCan } from '@/lib/client/account';
-import { describeRequirement } from '@/lib/contracts/roles';
 import { AccountMenu } from './account-menu';
-import { type Destination, destinationAt, navigation } from './navigation';
+import { navigation, type Section, sectionAt } from './navigation';
+import { NavigationLink } from './navigation-link';
 import { WorkspaceSwitcher } from './workspace-switcher';
 
 const rowClass =
-  'flex h-9 w-full items-center gap-2 rounded-md px-2 font-medium text-fg-muted -outline-offset-2 lg:h-7';
+  'flex h-9 w-full items-center gap-2 rounded-md px-2 font-medium text-fg-muted -outline-offset-2 lg:h-8';
 
-function NavigationLink({ destination, onNavigate }: { destination: Destination; onNavigate?: () => void }): ReactNode {
-  const { label, href, icon: Icon, permission, badge: Badge } = destination;
-  const current = destinationAt(usePathname()) === destination;
-  const allowed = useCan()(permission);
-  const content = (
-    <>
+function SectionLink({ section, onNavigate }: { section: Section; onNavigate?: () => void }): ReactNode {
+  const { label, icon: Icon, pages, badge: Badge } = section;
+  const can = useCan();
+  const current = sectionAt(usePathname()) === section;
+  const open = pages.find(({ permission }) => can(permission));
+  return (
+    <NavigationLink to={open ?? pages[0]} current={current} className={rowClass} onClick={onNavigate}>
       <Icon aria-hidden className="size-4 shrink-0" strokeWidth={1.75} />
       <span className="flex-1 truncate">{label}</span>
-      {allowed ? Badge && <Badge /> : <Lock aria-hidden className="size-3" />}
-    </>
-  );
-  if (!allowed) {
-    const need = `Needs ${describeRequirement(permission)}`;
-    return (
-      <Tooltip content={need}>
-        <span
-          role="link"
-          tabIndex={0}
-          aria-disabled
-          aria-description={need}
-          className={cn(rowClass, 'cursor-not-allowed opacity-60')}
-        >
-          {content}
-        </span>
-      </Tooltip>
-    );
-  }
-  return (
-    <Link
-      href={href}
-      prefetch={false}
-      aria-current={current ? 'page' : undefined}
-      onClick={onNavigate}
-      className={cn(rowClass, 'hover:bg-line/60 hover:text-fg', current && 'bg-line/80 text-fg')}
-    >
-      {content}
-    </Link>
+      {open && Badge && <Badge />}
+    </NavigationLink>
   );
 }
 
@@ -74,13 +46,13 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch: () => void; onNavi
         </button>
       </div>
       <nav aria-label="Main" className="flex flex-1 flex-col gap-3 overflow-y-auto px-2.5 pb-2">
-        {navigation.map(({ title, destinations }) => (
+        {navigation.map(({ title, sections }) => (
           <div key={title}>
             <p className="px-2 py-1 text-xs text-fg-muted">{title}</p>
             <ul aria-label={title} className="flex flex-col gap-px">
-              {destinations.map((destination) => (
-                <li key={destination.href}>
-                  <NavigationLink destination={destination} onNavigate={onNavigate} />
+              {sections.map((section) => (
+                <li key={section.label}>
+                  <SectionLink section={section} onNavigate={onNavigate} />
                 </li>
               ))}
             </ul>

@@ -1,5 +1,5 @@
 const STORAGE_KEY = 'workspace';
-const LINK_PARAM = 'workspace';
+export const WORKSPACE_PARAM = 'workspace';
 
 let current: string | undefined;
 
@@ -8,31 +8,29 @@ export function currentWorkspaceId(): string | undefined {
   return current;
 }
 
-/** The workspace that the link names, else this tab's, else the last one used, else the first. */
+/**
+ * The workspace that the address names, and no other in its place. An address that names none opens in this tab's,
+ * else the last one used, else the first.
+ */
 export function settleWorkspace<Workspace extends { id: string }>(
   workspaces: readonly Workspace[],
 ): Workspace | undefined {
-  const wishes = [
-    current,
-    new URLSearchParams(location.search).get(LINK_PARAM),
-    sessionStorage.getItem(STORAGE_KEY),
-    localStorage.getItem(STORAGE_KEY),
-  ];
-  const chosen = wishes.map((wish) => workspaces.find(({ id }) => id === wish)).find(Boolean) ?? workspaces[0];
+  const find = (wish: string | null): Workspace | undefined => workspaces.find(({ id }) => id === wish);
+  const named = current ?? new URLSearchParams(location.search).get(WORKSPACE_PARAM);
+  const storages = [sessionStorage, localStorage];
+  const chosen = named
+    ? find(named)
+    : (storages.map((storage) => find(storage.getItem(STORAGE_KEY))).find(Boolean) ?? workspaces[0]);
   if (!chosen) return undefined;
-  if (current && current !== chosen.id) {
-    openWorkspace(chosen.id);
-    return undefined;
-  }
   current = chosen.id;
-  for (const storage of [sessionStorage, localStorage]) storage.setItem(STORAGE_KEY, current);
+  for (const storage of storages) storage.setItem(STORAGE_KEY, current);
   return chosen;
 }
 
 /** An address that opens in that workspace, whichever one its reader used last. */
 export function linkInWorkspace(workspaceId: string, path: string): string {
   const url = new URL(path, location.origin);
-  url.searchParams.set(LINK_PARAM, workspaceId);
+  url.searchParams.set(WORKSPACE_PARAM, workspaceId);
   return url.href;
 }
 

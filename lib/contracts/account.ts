@@ -64,6 +64,12 @@ export const accountEndpoints = {
     access: 'signed_in',
     body: z.strictObject({ current_password: z.string().max(1024), new_password: newPassword }),
   }),
+  endSession: endpoint({
+    method: 'DELETE',
+    path: '/api/account/session',
+    summary: 'Sign this browser out',
+    access: 'signed_in',
+  }),
   join: endpoint({
     method: 'POST',
     path: '/api/account/invitations',

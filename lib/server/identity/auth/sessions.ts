@@ -44,3 +44,7 @@ export async function findSignedInUser(runtime: Runtime, request: Incoming): Pro
     select: { id: true, email: true },
   });
 }
+
+export async function endSession(runtime: Runtime, request: Incoming): Promise<void> {
+  await runtime.db.session.deleteMany({ where: { id: (await sessionIdOf(runtime, request)) ?? '' } });
+}

@@ -8,6 +8,7 @@ import { evaluate } from '@/lib/server/decision/gateway/evaluate';
 import { explainHold, isOpen, resolveHold } from '@/lib/server/decision/gateway/hold';
 import { recordUntrusted, reportResult } from '@/lib/server/decision/gateway/results';
 import { holdMsOf, waitForReviewer, waitingFor } from '@/lib/server/decision/gateway/wait';
+import { consoleUrl } from '@/lib/server/insight/notifications/console-url';
 import type { Incoming } from '@/lib/server/platform/http/message';
 import type { CodingAgent, HookAnswer } from './coding-agent';
 
@@ -46,7 +47,11 @@ export async function beforeToolUse(
     redeem: (approval_id) => judge(agent, { ...call, approval_id }, asksUser),
   });
   if (unapproved) {
-    const link = `${agent.runtime.env.publicUrl}/firewall/approvals?approval=${unapproved.id}`;
+    const link = consoleUrl(
+      agent.runtime.env.publicUrl,
+      agent.workspaceId,
+      `/firewall/approvals?approval=${unapproved.id}`,
+    );
     const advice = isOpen(unapproved)
       ? ` An approver can decide at ${link}. The same call will run once it is approved.`
       : '';
