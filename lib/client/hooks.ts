@@ -105,11 +105,11 @@ export function useApiMutation<E extends Endpoint>(
     },
     onSettled: () => (underWay.current = undefined),
   });
-  const mutate: typeof mutation.mutate = (input, options) => {
-    const write = JSON.stringify(input);
+  const mutate: typeof mutation.mutate = (...sent) => {
+    const write = JSON.stringify(sent[0]);
     if (write === underWay.current) return;
     underWay.current = write;
-    mutation.mutate(input, options);
+    mutation.mutate(...sent);
   };
   return { ...mutation, mutate };
 }
