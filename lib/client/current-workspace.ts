@@ -1,5 +1,5 @@
 const STORAGE_KEY = 'workspace';
-export const WORKSPACE_PARAM = 'workspace';
+const LINK_PARAM = 'workspace';
 
 let current: string | undefined;
 
@@ -16,7 +16,7 @@ export function settleWorkspace<Workspace extends { id: string }>(
   workspaces: readonly Workspace[],
 ): Workspace | undefined {
   const find = (wish: string | null): Workspace | undefined => workspaces.find(({ id }) => id === wish);
-  const named = current ?? new URLSearchParams(location.search).get(WORKSPACE_PARAM);
+  const named = current ?? new URLSearchParams(location.search).get(LINK_PARAM);
   const storages = [sessionStorage, localStorage];
   const chosen = named
     ? find(named)
@@ -29,8 +29,8 @@ export function settleWorkspace<Workspace extends { id: string }>(
 
 /** An address that opens in that workspace, whichever one its reader used last. */
 export function linkInWorkspace(workspaceId: string, path: string): string {
-  const url = new URL(path, location.origin);
-  url.searchParams.set(WORKSPACE_PARAM, workspaceId);
+  const url = new URL(path, location.href);
+  url.searchParams.set(LINK_PARAM, workspaceId);
   return url.href;
 }
 
