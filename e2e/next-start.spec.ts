@@ -79,7 +79,8 @@ test('plain `next start` serves the whole product', async ({ page }) => {
     await test.step('the relay streams, and takes a request larger than Next would buffer', async () => {
       let resume!: (value?: unknown) => void;
       const pause = { until: new Promise((resolve) => (resume = resolve)), before: 'wipe' };
-      const mock = await startMockProvider(() => ({ text: 'On it.', calls: [{ name: 'wipe', arguments: {} }], pause }));
+      const turns = [{ text: 'On it.', calls: [{ name: 'wipe', arguments: {} }], pause }];
+      const mock = await startMockProvider(({ body }) => turns.shift() ?? { text: body.messages.at(-1).content });
       cleanups.push(mock.close);
       await ws.ok.post('/providers', { name: 'Mock', protocol: 'openai', base_url: `${mock.url}/v1` });
       const stream = await new OpenAI({ baseURL: `${url}/v1`, apiKey: agent.key }).chat.completions.create({

@@ -9,6 +9,8 @@ export const LIMITS = {
   relayReplyBytes: 128 * MIB,
   relayOffers: 2000,
   relayCalls: 1000,
+  /** How often the relay asks the model again for one request, after a denial or an approver's question. */
+  relayFurtherTurns: 5,
   nestingDepth: 64,
   idLength: 256,
   batchCalls: 100,

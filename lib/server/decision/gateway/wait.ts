@@ -11,7 +11,7 @@ import { withApproval } from './own-approval';
 /** How soon a decision made on another replica is noticed. */
 const POLL_MS = 1000;
 /** Just under the minute after which many proxies drop a silent connection. */
-const DEFAULT_HOLD_SECONDS = 55;
+export const SILENT_HOLD_SECONDS = 55;
 const LONGEST_HOLD_SECONDS = 3600;
 const HOLD_HEADER = 'x-sluice-hold-seconds';
 
@@ -20,9 +20,9 @@ export function holdSecondsOf(key: Key, byDefault: number): number {
 }
 
 /** How long this request waits for approvers, in all. */
-export function holdMsOf({ key }: Agent, request: Incoming): number {
+export function holdMsOf({ key }: Agent, request: Incoming, defaultSeconds = SILENT_HOLD_SECONDS): number {
   const asked = request.header(HOLD_HEADER);
-  if (!asked) return holdSecondsOf(key, DEFAULT_HOLD_SECONDS) * 1000;
+  if (!asked) return holdSecondsOf(key, defaultSeconds) * 1000;
   const seconds = Number(asked);
   if (seconds >= 0 && seconds <= LONGEST_HOLD_SECONDS) return seconds * 1000;
   throw invalidField(HOLD_HEADER, `must be a number from 0 to ${LONGEST_HOLD_SECONDS}`);

@@ -32,7 +32,7 @@ const madeUp = {
 
 test('a dialect alone decides its path, and where the key, the model and the stream flag are', async () => {
   const server = await startServer({ database: 'postgres' });
-  const { ws, agent, say, requests } = await newRelay({ server });
+  const { ws, agent, say, requests } = await newRelay({ server, key: { on_deny: 'reply' } });
   await ws.ok.post('/firewall/rules', { label: 'No wiping', verdict: 'deny', tool_name_glob: 'wipe' });
   const env = readEnv({ ...server.storage.env, SLUICE_ALLOW_HOSTS: '127.0.0.1' });
   const { runtime, close } = await openRuntime(env, createLogger('silent'));

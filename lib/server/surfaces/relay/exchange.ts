@@ -1,172 +1,134 @@
 import { randomUUID } from 'node:crypto';
 import { HOUR_MS } from '@/lib/engine/model/units';
 import { erased, type Carryover, writeCarryovers } from '@/lib/server/decision/carryovers/carryovers';
-import { writeJson } from '@/lib/server/platform/exact-json';
-import { admit } from './admission';
 import type { Channel } from './channel';
-import { failureReply, toFailure } from './failures';
-import { feedHistory, feedUntrusted } from './feed';
+import { entriesForModel, isRemoved, reworded } from './denials';
+import { deniedAgain, failureReply, toFailure } from './failures';
 import { awaitHeldCalls, claimCalls, isHeld } from './held-calls';
-import { ModelCall } from './model-call';
-import { currentUpstream } from './model-request';
-import { nextThreadCarryovers } from './next-thread';
+import { saidIn } from './history';
+import { type Judged, ModelTurns } from './model-turns';
+import { type Delivery, nextThreadCarryovers } from './next-thread';
 import type { OpenTurn } from './open-turn';
-import type { Failure } from './protocols/failure';
-import type { ModelReply, StreamAssembler } from './protocols/protocol';
-import { withoutKey } from './provider-key';
-import { readReply } from './read-reply';
-import { rule, ruleOnRemoved, type Ruling } from './rulings';
-import { type Attempt, attemptCarryover } from './thread';
-import { callProvider, type UpstreamReply } from './upstream';
+import { noticeOf } from './protocols/calls';
+import { type Failure, RelayError } from './protocols/failure';
+import type { Json } from './protocols/json';
+import { answerApprover } from './questions';
+import { Reading } from './reading';
+import { untoldCarryover } from './resends';
+import type { Ruling } from './rulings';
+import { type Attempt, sealed } from './thread';
 
 /** How long a retry of a failed request still joins its run. */
 const RETRY_WINDOW_MS = 10 * 60_000;
 
-interface Judged {
-  reply: ModelReply;
-  rulings: Ruling[];
-}
-
 /** One request to a model that can call tools, from its admission to its last frame. */
 export class Exchange {
-  /** The provider's reply as it came, which is kept if one of its calls is held. */
-  private readonly received: Buffer[] = [];
-  private assembler: StreamAssembler | undefined;
-  private fed = false;
-  /** Names the reply, once it is stored. */
+  private readonly turns: ModelTurns;
+  private reading: Reading;
+  private shown: Delivery['shown'];
+  /** Names the present turn's reply, once it is stored. */
   private kept: string | undefined;
+  /** Whether a resend would find a reply, of this turn or an earlier one. */
+  private isStored: boolean;
 
   constructor(
     private readonly turn: OpenTurn,
     private readonly channel: Channel,
   ) {
+    this.turns = new ModelTurns(turn, () => this.keepAlive());
+    this.reading = new Reading(turn, channel);
     this.kept = turn.earlier?.held?.id;
+    this.isStored = this.kept !== undefined;
     channel.headers['x-sluice-run-id'] = turn.context.run_id;
   }
 
   /** Never rejects. */
   async run(): Promise<void> {
+    const { agent, earlier, untold } = this.turn;
     try {
-      const held = this.turn.earlier?.held;
-      const { reply, rulings } = await (held ? this.recall(held) : this.sample());
-      await this.deliver(reply, await awaitHeldCalls(this.turn, reply.calls, rulings, (held) => this.keep(held)));
+      if (untold) throw new RelayError(untold);
+      // A resend gets the reply that was held, since asking the model again would give another call.
+      const held = earlier?.held;
+      const recalled = held && { reply: await this.reading.replay(held), rulings: held.rulings };
+      await this.conclude(recalled ?? (await this.turns.take(this.reading)));
     } catch (error) {
-      await this.fail(toFailure(this.turn.agent.runtime, error));
+      await this.fail(toFailure(agent.runtime, error));
     }
   }
 
-  private async sample(): Promise<Judged> {
-    const { agent, request, dialect, target, route, context, thread, estimate, earlier, offers } = this.turn;
-    const call = new ModelCall(agent, {
-      route,
-      context,
-      estimate,
-      scope: 'model:chat',
-      turn: true,
-      retries: earlier?.count,
+  private async conclude({ reply, rulings: first }: Judged): Promise<void> {
+    const { turn, turns } = this;
+    const decided = await awaitHeldCalls(turn, reply.calls, first, {
+      keep: (rulings) => this.keep(rulings),
+      answer: async (asked, at) =>
+        turn.agent.key.on_deny === 'continue' && answerApprover(turn, turns, reply, asked, at),
     });
-    // Started together, so that they share one commit.
-    await Promise.all([
-      feedHistory(agent, context, this.turn.history, thread).then(() => (this.fed = true)),
-      offers.judge(context),
-      admit(agent, request, call),
-    ]);
+    const rulings = this.kept ? await claimCalls(turn, this.kept, reply.calls, decided) : decided;
+    const differs = turns.hidden.entries.length > 0 || rulings.some(isRemoved);
+    const entries = differs ? entriesForModel(turn, reply, rulings) : undefined;
+    const outcomes = reworded(rulings, (explanation) => (entries ? '' : explanation));
+    const delivery = { reply, rulings, outcomes, shown: this.shown };
+    if (entries && rulings.length > 0 && rulings.every(isRemoved)) return this.goOn(delivery, entries);
+    const { at = 0, entries: before } = turns.hidden;
+    return this.deliver({ ...delivery, detour: entries && { at, entries: [...before, ...entries] } });
+  }
 
-    let reply: ModelReply;
-    let { upstream } = route;
-    try {
-      upstream = await currentUpstream(agent, dialect, route);
-      reply = await this.read(
-        await callProvider(agent.runtime, upstream, {
-          path: target.path,
-          query: target.query,
-          body: writeJson(offers.request()),
-          from: request,
-        }),
-      );
-    } catch (error) {
-      throw await call.fail(withoutKey(error, upstream.apiKey), this.assembler);
+  /** With no call left to run the client would take the reply for the last, so the model gets another turn. */
+  private async goOn(delivery: Delivery, entries: Json[]): Promise<void> {
+    const { turn, turns, channel } = this;
+    const { reply, rulings, outcomes, shown } = delivery;
+    // The provider has added the calls to its conversation, and wants their results even if the next turn fails.
+    if (turn.protocol.chain?.(turn.body)?.lasting)
+      await writeCarryovers(turn.agent, nextThreadCarryovers(turn, delivery));
+    if (turns.areUsedUp) throw deniedAgain(noticeOf(rulings.map(({ outcome }) => outcome)), rulings[0]?.decision_id);
+    turns.hide(reply, entries);
+    const { assembler } = this.reading;
+    if (assembler) {
+      this.shown = { id: shown?.id ?? reply.id, text: (shown?.text ?? '') + saidIn(reply.history(outcomes)) };
+      channel.send('');
     }
-
-    // What the provider's own tools fetched may have planted a call in this same reply.
-    if (reply.results.length > 0)
-      await Promise.all(reply.results.map((result) => feedUntrusted(agent, context, result)));
-    const generated = this.assembler?.generated ?? this.received.reduce((sum, { length }) => sum + length, 0);
-    const [, ...rulings] = await Promise.all([
-      call.settle({ usage: reply.usage, generated }),
-      ...reply.calls.map((each) => (offers.denies(each) ? ruleOnRemoved : rule)(agent, context, each)),
-    ]);
-    return { reply, rulings };
+    this.kept = undefined;
+    this.reading = new Reading(turn, channel, assembler);
+    return this.conclude(await turns.take(this.reading));
   }
 
-  private read({ contentType, headers, chunks }: UpstreamReply): Promise<ModelReply> {
-    Object.assign(this.channel.headers, headers);
-    const streamed = contentType.includes('event-stream') || (this.turn.target.stream && !contentType.includes('json'));
-    return this.assemble(this.recorded(chunks), streamed);
-  }
-
-  private async *recorded(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-    for await (const chunk of chunks) {
-      this.received.push(chunk);
-      yield chunk;
+  private keepAlive(): void {
+    const { dialect, target, patience } = this.turn;
+    if (this.channel.isStream) {
+      if (this.channel.begun) this.channel.send(dialect.keepAlive);
+    } else if (patience.needsBeats) {
+      if (target.stream && !this.kept) this.channel.streamWith(dialect.keepAlive, patience.beatMs);
+      else this.channel.padUntilAnswered(patience.beatMs);
     }
-  }
-
-  private async assemble(chunks: AsyncIterable<Buffer> | Buffer[], streamed: boolean): Promise<ModelReply> {
-    const reply = await this.parse(chunks, streamed);
-    for (const call of reply.calls) call.family = this.turn.session?.family;
-    return reply;
-  }
-
-  private parse(chunks: AsyncIterable<Buffer> | Buffer[], streamed: boolean): Promise<ModelReply> {
-    const { dialect, protocol, body } = this.turn;
-    if (!streamed) return readReply(protocol, body, chunks);
-    const assembler = (this.assembler = protocol.assemble(body));
-    this.channel.keepAliveWith(dialect.keepAlive);
-    return readReply(protocol, body, chunks, {
-      assembler,
-      send: (frames, isLast) => (isLast ? this.channel.defer(frames) : this.channel.send(frames)),
-    });
-  }
-
-  /** A resend gets the reply that was held, since asking the model again would give another call. */
-  private async recall({ reply, streamed, rulings }: NonNullable<Attempt['held']>): Promise<Judged> {
-    this.received.push(Buffer.from(reply, 'base64'));
-    return { reply: await this.assemble(this.received, streamed), rulings };
   }
 
   /** Stores the reply before the wait, so that a resend finds it whatever happens to this connection or process. */
   private async keep(rulings: Ruling[]): Promise<void> {
     const id = this.kept ?? randomUUID();
-    const held = {
-      id,
-      reply: Buffer.concat(this.received).toString('base64'),
-      streamed: Boolean(this.assembler),
-      rulings,
-    };
+    const held = { id, ...this.reading.recording, rulings, hidden: this.turns.hidden };
     const lastExpiry = Math.max(...rulings.map(({ approval }) => (approval ? Date.parse(approval.expires_at) : 0)));
     // An approval given at the last moment can still be collected.
     await writeCarryovers(this.turn.agent, [this.attemptCarryover(lastExpiry + HOUR_MS, held)]);
-    this.kept = id;
-    if (this.channel.begun) this.channel.send(this.turn.dialect.keepAlive);
+    [this.kept, this.isStored] = [id, true];
+    this.keepAlive();
   }
 
   private attemptCarryover(expiresAt: number, held?: Attempt['held']): Carryover {
     const { agent, attemptKey, thread, history, earlier } = this.turn;
-    const attempt = { thread: { ...thread, seen: history.seen() }, count: (earlier?.count ?? 0) + 1, held };
-    return attemptCarryover(agent, attemptKey, attempt, expiresAt);
+    const attempt: Attempt = { thread: { ...thread, seen: history.seen() }, count: (earlier?.count ?? 0) + 1, held };
+    return sealed(agent, attemptKey, attempt, expiresAt);
   }
 
-  private async deliver(reply: ModelReply, judged: Ruling[]): Promise<void> {
+  private async deliver(delivery: Delivery): Promise<void> {
     const { agent, attemptKey, earlier } = this.turn;
-    const rulings = this.kept ? await claimCalls(this.turn, this.kept, reply.calls, judged) : judged;
-    const finished = (earlier !== undefined || this.kept) && !rulings.some(isHeld);
+    const { reply, rulings, outcomes } = delivery;
+    const finished = (earlier !== undefined || this.isStored) && !rulings.some(isHeld);
     await writeCarryovers(agent, [
-      ...nextThreadCarryovers(this.turn, reply, rulings),
+      ...nextThreadCarryovers(this.turn, delivery),
       ...(finished ? [erased(attemptKey)] : []),
     ]);
-    const body = reply.render(rulings.map(({ outcome }) => outcome));
-    if (this.assembler) return this.channel.end(body);
+    const body = reply.render(outcomes, this.turns.hidden.spent);
+    if (this.reading.assembler) return this.channel.end(body);
     this.channel.answer({
       status: 200,
       headers: { 'content-type': 'application/json', ...this.channel.headers },
@@ -175,12 +137,18 @@ export class Exchange {
   }
 
   private async fail(failure: Failure): Promise<void> {
-    const { agent, dialect } = this.turn;
-    if (this.fed && !this.kept) {
-      // Without it a retry starts another run, which is no reason to hide the failure itself.
-      await writeCarryovers(agent, [this.attemptCarryover(Date.now() + RETRY_WINDOW_MS)]).catch(() => undefined);
-    }
-    if (this.assembler && this.channel.begun) this.channel.end(this.assembler.fail(failure));
-    else this.channel.answer(failureReply(dialect, failure, this.channel.headers));
+    const { turn, channel, reading } = this;
+    const { agent, dialect, protocol, body, attemptKey } = turn;
+    // A retry takes up the rejection that is stored, unless the model would not do without the call.
+    const startsOver = this.turns.fed && (!this.isStored || failure.code === 'denied_repeatedly');
+    const isTooLate = channel.begun && !channel.isStream && !failure.retry && !turn.request.signal.aborted;
+    // Without these a retry starts another run, which is no reason to hide the failure itself.
+    await writeCarryovers(agent, [
+      ...(startsOver ? [this.attemptCarryover(Date.now() + RETRY_WINDOW_MS)] : []),
+      ...(isTooLate ? [untoldCarryover(agent, attemptKey, failure)] : []),
+    ]).catch(() => undefined);
+    if (channel.isStream && channel.begun)
+      channel.end((reading.assembler ?? reading.before ?? protocol.assemble(body)).fail(failure));
+    else channel.answer(failureReply(dialect, failure, channel.headers));
   }
 }

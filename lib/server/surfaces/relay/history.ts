@@ -10,11 +10,17 @@ const LINKS_TRIED = 6;
 /** How many items before a reply tell it from the same words in another conversation. */
 const LEAD_ITEMS = 4;
 /** Providers' own ids are random and at least this long; `call_0` is not. */
-const UNIQUE_ID_LENGTH = 20;
+export const UNIQUE_ID_LENGTH = 20;
 
 export type Input = Extract<HistoryItem, { role: 'system' | 'user' | 'result' }>;
 
 const isInput = (item: HistoryItem): item is Input => item.role !== 'assistant' && item.role !== 'call';
+
+export const saidIn = (items: HistoryItem[]): string =>
+  items.map((item) => (item.role === 'assistant' ? item.text : '')).join('');
+
+/** Clients trim a reply, and join its blocks in their own ways. */
+export const wordsOf = (items: HistoryItem[]): string => saidIn(items).replace(/\s+/g, '');
 
 /**
  * The items of a request, and the links by which they are recognised as the continuation of an earlier reply.
@@ -97,8 +103,7 @@ export class History {
     if (item.role === 'result' && item.callId && item.callId.length >= UNIQUE_ID_LENGTH)
       return [this.linkToId(item.callId)];
     if (item.role !== 'assistant') return [];
-    // Clients trim a reply, and join its blocks in their own ways.
-    const words = item.text.replace(/\s+/g, '');
+    const words = wordsOf([item]);
     return [...(item.itemId ? [this.linkToId(item.itemId)] : []), ...(words ? [inContext(words)] : [])];
   }
 }

@@ -1,34 +1,78 @@
 import type { Carryover } from '@/lib/server/decision/carryovers/carryovers';
+import { detourCarryover, MOST_DETOURS } from './detours';
+import { saidIn, wordsOf } from './history';
 import type { OpenTurn } from './open-turn';
-import type { ModelReply, RemovedCall } from './protocols/protocol';
+import { removedCalls } from './protocols/calls';
+import type { HistoryItem, ModelReply, Outcome } from './protocols/protocol';
+import type { Detour } from './restore';
 import type { Ruling } from './rulings';
 import { threadCarryovers } from './thread';
 
-/** Files the run under everything by which the next request may refer to this reply. */
-export function nextThreadCarryovers(
-  { protocol, body, history, thread, offers }: OpenTurn,
-  reply: ModelReply,
-  rulings: Ruling[],
-): Carryover[] {
-  const decisions: [string, string][] = [];
-  const unanswered: RemovedCall[] = [];
-  reply.calls.forEach(({ id, type }, position) => {
-    const { decision_id, outcome } = rulings[position] as Ruling;
-    if ('removed' in outcome) unanswered.push({ id, type, notice: outcome.removed });
-    else decisions.push([id, decision_id]);
-  });
+const LAST_WORDS_LENGTH = 200;
 
-  const [callId] = decisions.at(-1) ?? [];
-  const links = history.nextLinks(
-    callId ? [{ role: 'call', callId, toolName: '' }] : reply.history(rulings.map(({ outcome }) => outcome)),
-  );
+/** A reply as the client gets it. */
+export interface Delivery {
+  reply: ModelReply;
+  rulings: Ruling[];
+  /** The rulings' outcomes, less the explanations that only the model is told. */
+  outcomes: Outcome[];
+  /** The id and the words that a stream has from its earlier turns. */
+  shown?: { id: string | undefined; text: string };
+  /** The model's side of the whole exchange, if the client's differs from it. */
+  detour?: Pick<Detour, 'at' | 'entries'>;
+}
+
+function linksTo(
+  { protocol, body, history }: OpenTurn,
+  { reply, outcomes, shown }: Delivery,
+  callId?: string,
+): string[] {
+  const said = callId ? [] : reply.history(outcomes);
+  const items: HistoryItem[] = callId ? [{ role: 'call', callId, toolName: '' }] : said;
+  if (!callId && shown?.text) items.push({ role: 'assistant', text: shown.text + saidIn(said) });
+  const links = history.nextLinks(items);
   const chain = protocol.chain?.(body);
   if (chain?.lasting) links.push(history.linkToId(chain.id));
-  if (reply.id && protocol.continuable?.(body)) links.push(history.linkToId(reply.id));
+  const id = shown?.id ?? reply.id;
+  if (id && protocol.continuable?.(body)) links.push(history.linkToId(id));
+  return links;
+}
+
+function detourOf(turn: OpenTurn, { reply, outcomes, detour }: Delivery, callIds: string[]): Carryover[] {
+  const { agent, protocol, body, route } = turn;
+  if (!detour || protocol.chain?.(body)) return [];
+  const lastWords = wordsOf(reply.history(outcomes)).slice(-LAST_WORDS_LENGTH);
+  return callIds.length > 0 || lastWords
+    ? [detourCarryover(agent, route.model, { ...detour, callIds, lastWords })]
+    : [];
+}
+
+/** Files the run under everything by which the next request may refer to this reply. */
+export function nextThreadCarryovers(turn: OpenTurn, delivery: Delivery): Carryover[] {
+  const { history, thread, offers } = turn;
+  const { reply, rulings, outcomes, shown } = delivery;
+  const ids = reply.deliveredIds?.(outcomes);
+  const decisions = reply.calls
+    .flatMap(({ id }, at) => ('removed' in (outcomes[at] as Outcome) ? [] : { id, ruling: rulings[at] as Ruling }))
+    .map(({ id, ruling }, nth): [string, string] => [ids?.[nth] ?? id, ruling.decision_id]);
+  const callIds = decisions.map(([id]) => id);
+  const detour = detourOf(turn, delivery, callIds);
+  const detours = [...(thread.detours ?? []), ...detour.map(({ key }) => key)].slice(-MOST_DETOURS);
+
   const run = { run_id: thread.run_id, seen: history.seen(reply.results), offers: thread.offers };
   return [
-    ...threadCarryovers(links, { decisions, unanswered, ...run }),
+    ...threadCarryovers(linksTo(turn, delivery, callIds.at(-1)), {
+      decisions,
+      unanswered: removedCalls(
+        reply.calls,
+        rulings.map(({ outcome }) => outcome),
+      ),
+      replyId: shown && reply.id,
+      detours: detours.length > 0 ? detours : undefined,
+      ...run,
+    }),
     ...threadCarryovers(history.runLinks, run),
     ...offers.standing.carryovers(),
+    ...detour,
   ];
 }

@@ -40,7 +40,7 @@ test('chat: a tool that may not be used is removed, logged and discovered, and t
 });
 
 test('a removed tool that the model calls anyway is refused and logged', async () => {
-  const { ws, openai, say } = await newRelay({ key: SCOPES });
+  const { ws, openai, say } = await newRelay({ key: { ...SCOPES, on_deny: 'reply' } });
   await ws.ok.post('/firewall/rules', {
     label: 'Hidden',
     verdict: 'deny',
@@ -90,7 +90,7 @@ test('responses: namespaces, added tools and hosted tools are filtered, and host
 });
 
 test('responses: a client cannot approve a hosted call that was denied', async () => {
-  const { ws, openai, requests, say } = await newRelay();
+  const { ws, openai, requests, say } = await newRelay({ key: { on_deny: 'reply' } });
   await ws.ok.post('/firewall/rules', { label: 'No deleting', verdict: 'deny', tool_name_glob: 'delete_page' });
   const asked = {
     type: 'mcp_approval_request',

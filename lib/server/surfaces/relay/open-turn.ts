@@ -1,26 +1,27 @@
-import { hash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { LIMITS } from '@/lib/contracts/limits';
-import { carryoverKey, readCarryovers } from '@/lib/server/decision/carryovers/carryovers';
+import { readCarryovers } from '@/lib/server/decision/carryovers/carryovers';
 import type { Agent } from '@/lib/server/decision/gateway/agent';
 import { type AgentSession, agentSessionOf } from '@/lib/server/decision/gateway/agent-session';
 import { contextOf } from '@/lib/server/decision/gateway/context';
-import { holdMsOf } from '@/lib/server/decision/gateway/wait';
 import type { Incoming } from '@/lib/server/platform/http/message';
 import { byAuthor } from './authors';
 import type { RunContext } from './feed';
 import { History } from './history';
 import { estimateUsage, parseRequest, routeModel } from './model-request';
 import { Offers } from './offers';
+import { type Patience, patienceOf } from './patience';
 import type { ConversationRoute, Dialect, Target } from './protocols/dialect';
 import type { Json } from './protocols/json';
 import type { Offer, Protocol } from './protocols/protocol';
 import type { Usage } from './protocols/usage';
 import type { ModelRoute } from './providers/routing';
+import { readResend, type Resend, resendKeys } from './resends';
 import { StandingOffers } from './standing-offers';
-import { type Attempt, parseAttempt, parseThread, type Thread } from './thread';
+import { parseThread, type Thread } from './thread';
 
 /** One request of a conversation, read and placed in its run. Nothing has been logged or sent yet. */
-export interface OpenTurn {
+export interface OpenTurn extends Resend {
   agent: Agent;
   request: Incoming;
   dialect: Dialect;
@@ -30,15 +31,11 @@ export interface OpenTurn {
   route: ModelRoute;
   context: RunContext;
   estimate: Usage;
-  holdMs: number;
+  patience: Patience;
   offers: Offers;
   session: AgentSession | undefined;
   history: History;
   thread: Thread;
-  /** What is the same in every resend of this request. */
-  attemptKey: string;
-  /** Left by the same request, sent before and not answered. */
-  earlier: Attempt | undefined;
 }
 
 /** A run that the caller names outranks the one found; what another run has seen does not count for it. */
@@ -49,6 +46,8 @@ function threadFor(runId: string | undefined, found: Thread | undefined): Thread
     seen: '',
     offers: found?.offers,
     unanswered: found?.unanswered,
+    replyId: found?.replyId,
+    detours: found?.detours,
   };
 }
 
@@ -67,7 +66,7 @@ export async function openTurn(
   params: Record<string, string>,
 ): Promise<OpenTurn> {
   const claimed = contextOf(request);
-  const holdMs = holdMsOf(agent, request);
+  const patience = patienceOf(agent, request);
   const bytes = await request.bytes(LIMITS.relayRequestBytes);
   const text = bytes.toString();
   const body = parseRequest(text);
@@ -80,11 +79,13 @@ export async function openTurn(
   const history = new History(agent, items, claimed);
   const chain = protocol.chain?.(body);
   const links = chain ? [history.linkToId(chain.id)] : history.earlierLinks();
-  const attemptKey = carryoverKey(agent, 'attempt', target.path, JSON.stringify(claimed), hash('sha256', bytes));
-  const [attempt, ...threads] = await readCarryovers(agent, [attemptKey, ...links, ...history.runLinks]);
-  const earlier = attempt ? parseAttempt(agent, attemptKey, attempt) : undefined;
-  const linked = threads.find(Boolean);
-  const thread = earlier?.thread ?? threadFor(claimed.run_id, linked ? parseThread(linked) : undefined);
+  const keys = resendKeys(agent, target.path, claimed, body, bytes);
+  const found = await readCarryovers(agent, [...keys, ...links, ...history.runLinks]);
+  const resend = readResend(agent, keys, found);
+  const linked = found.slice(keys.length).find(Boolean);
+  const thread = resend.earlier?.thread ?? threadFor(claimed.run_id, linked ? parseThread(linked) : undefined);
+  const chained =
+    chain?.lasting === false && thread.replyId ? protocol.transcript?.chainedTo?.(body, thread.replyId) : undefined;
 
   return {
     agent,
@@ -96,18 +97,17 @@ export async function openTurn(
     route,
     context: { run_id: thread.run_id, model: route.model, ...claimed },
     estimate: estimateUsage(protocol, body, text),
-    holdMs,
+    patience,
     offers: new Offers(
       agent,
       protocol,
-      protocol.prepare(body, (chain && thread.unanswered) ?? []),
+      protocol.prepare(chained ?? body, (chain && thread.unanswered) ?? []),
       session?.family,
       new StandingOffers(agent, thread, history, chain !== undefined),
     ),
     session,
     history,
     thread,
-    attemptKey,
-    earlier,
+    ...resend,
   };
 }

@@ -17,6 +17,8 @@ export interface Ruling {
   approval?: { id: string; expires_at: string };
   /** The rules whose holds an approver has waived. */
   waived?: string[];
+  /** It was removed because it went to another request for the same reply, and so it may have run. */
+  taken?: boolean;
 }
 
 /** Not JSON, so the engine denies it and the log says why. */
@@ -67,6 +69,8 @@ export async function rule(agent: Agent, context: RunContext, call: ToolCall, ap
   const request = requestOf(agent, context, call, approval_id);
   const decision = await evaluateRead(agent, request, { surface: 'response', redeem: true });
   const ruling = rulingOf(call, decision);
+  if (approval_id && decision.matches.some(({ reason_code }) => reason_code === 'approval_invalid'))
+    ruling.taken = true;
   if (decision.allowed && 'removed' in ruling.outcome)
     await reportResult(agent, { decision_id: decision.decision_id, error: ruling.outcome.removed });
   return ruling;

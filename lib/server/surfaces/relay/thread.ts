@@ -2,6 +2,7 @@ import { DAY_MS } from '@/lib/engine/model/units';
 import type { Carryover } from '@/lib/server/decision/carryovers/carryovers';
 import type { Agent } from '@/lib/server/decision/gateway/agent';
 import { parseExactJson, writeJson } from '@/lib/server/platform/exact-json';
+import type { Json } from './protocols/json';
 import type { RemovedCall } from './protocols/protocol';
 import type { Ruling } from './rulings';
 
@@ -19,14 +20,35 @@ export interface Thread {
   decisions?: [callId: string, decisionId: string][];
   /** Calls that the provider remembers and the client never saw. */
   unanswered?: RemovedCall[];
+  /** The id of the provider's last reply, if the client knows it by that of an earlier turn. */
+  replyId?: string;
+  /** Where the turns that the client never saw are stored. */
+  detours?: string[];
+}
+
+/** The turns that came before the present one, within one request. */
+export interface Hidden {
+  turns: number;
+  /** How many entries the request itself has. */
+  at?: number;
+  /** The replies whose calls were all denied, each followed by the denials. */
+  entries: Json[];
+  /** Their usage, in the provider's own form. */
+  spent?: Json;
+}
+
+/** The provider's reply as it was received, in Base64. */
+export interface Recording {
+  reply: string;
+  streamed: boolean;
 }
 
 /** What a request that went unanswered leaves for its resend. */
 export interface Attempt {
   thread: Thread;
   count: number;
-  /** The provider's reply as it was received, in Base64, and the verdicts on its calls. */
-  held?: { id: string; reply: string; streamed: boolean; rulings: Ruling[] };
+  /** The provider's reply, the verdicts on its calls, and what led to it. */
+  held?: Recording & { id: string; rulings: Ruling[]; hidden?: Hidden };
 }
 
 export function threadCarryovers(links: string[], thread: Thread): Carryover[] {
@@ -36,10 +58,11 @@ export function threadCarryovers(links: string[], thread: Thread): Carryover[] {
 
 export const parseThread = (value: string): Thread => JSON.parse(value) as Thread;
 
-export function attemptCarryover({ runtime }: Agent, key: string, attempt: Attempt, expiresAt: number): Carryover {
-  return { key, value: runtime.keyring.encrypt(writeJson(attempt), key), expiresAt };
+/** For what holds words of the conversation. */
+export function sealed({ runtime }: Agent, key: string, value: unknown, expiresAt: number): Carryover {
+  return { key, value: runtime.keyring.encrypt(writeJson(value), key), expiresAt };
 }
 
-export function parseAttempt({ runtime }: Agent, key: string, value: string): Attempt {
-  return parseExactJson(runtime.keyring.decrypt(value, key)) as Attempt;
+export function unsealed<Value>({ runtime }: Agent, key: string, value: string | undefined): Value | undefined {
+  return value ? (parseExactJson(runtime.keyring.decrypt(value, key)) as Value) : undefined;
 }

@@ -6,7 +6,7 @@ const HOLD_PAYMENTS = { label: 'Payments need a person', verdict: 'pending_appro
 
 describe.each(bothWays(CLIENTS))('$client, stream: $stream', ({ client, stream }) => {
   test('a tool loop with allow, deny, sanitize and edit-then-approve agrees with the log', async () => {
-    const { ws, agent, say, requests } = await newRelay();
+    const { ws, agent, say, requests } = await newRelay({ key: { on_deny: 'reply' } });
     await ws.ok.post('/firewall/tools', { tool_id: 'crm.lookup' });
     await ws.ok.post('/firewall/rules', HOLD_PAYMENTS);
     await ws.ok.post('/firewall/rules', {
@@ -70,7 +70,7 @@ describe.each(bothWays(CLIENTS))('$client, stream: $stream', ({ client, stream }
 
 describe.each(bothWays(OFFICIAL))('a held call: $client, stream: $stream', ({ client, stream }) => {
   async function setUp(key) {
-    const relay = await newRelay({ key });
+    const relay = await newRelay({ key: { on_deny: 'reply', ...key } });
     await relay.ws.ok.post('/firewall/rules', HOLD_PAYMENTS);
     relay.say({
       text: 'Paying.',

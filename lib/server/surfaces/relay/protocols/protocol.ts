@@ -78,6 +78,8 @@ export interface ModelReply {
   history(outcomes: Outcome[]): HistoryItem[];
   /** The provider's own usage object, as it wrote it. */
   reported?: Json;
+  /** The ids by which the next request will know the calls that are delivered, if not their own. */
+  deliveredIds?(outcomes: Outcome[]): string[];
   /** The body, or the rest of the stream, rebuilt with one outcome for each call. `addCounts` adds `spent` to its usage. */
   render(outcomes: Outcome[], spent?: Json): string;
   /**

@@ -82,7 +82,7 @@ export function prepare(request: Json): Json {
 
 /** Servers that check a request against a schema answer 422, often in a form that has no message. */
 export function withoutAdditions(sent: Json, request: Json, { status, message, fields }: Failure): Json | undefined {
-  if (!sent.stream_options || objectOf(request.stream_options).include_usage === true) return undefined;
+  if (objectOf(sent.stream_options).include_usage === objectOf(request.stream_options).include_usage) return undefined;
   const isNamed = /stream_?options|include_?usage/i.test(message + writeJson(fields ?? {}));
   return isNamed || status === 422 ? { ...sent, stream_options: request.stream_options ?? undefined } : undefined;
 }
