@@ -11,7 +11,7 @@ import { strictestFirst } from '@/lib/engine/model/verdict';
 export function ChainSteps({ chain }: { chain: Chain }): ReactNode {
   return (
     <ol aria-label="Steps" className="flex flex-wrap items-center gap-x-1.5 gap-y-1 text-xs">
-      {chain.steps.map(({ match, min_count, egress, condition, event_ids, in_other_runs }, index) => (
+      {chain.steps.map(({ match, min_count, egress, new_destination, condition, event_ids, in_other_runs }, index) => (
         <li key={index} className="flex max-w-full items-center gap-1.5">
           {index > 0 && <ArrowRight aria-hidden className="size-3 shrink-0 text-fg-muted" />}
           <span className="flex min-w-0 flex-wrap items-center gap-x-1.5 rounded-md border bg-surface px-1.5 py-0.5">
@@ -24,6 +24,7 @@ export function ChainSteps({ chain }: { chain: Chain }): ReactNode {
             {condition && <span className="wrap-anywhere">where {condition}</span>}
             {min_count > 1 && <span>× {formatCount(min_count)}</span>}
             {egress && match !== '*' && <span>as egress</span>}
+            {new_destination && <span>to a new destination</span>}
             {in_other_runs > 0 && (
               <span className="text-fg-muted">({formatCount(in_other_runs)} outside this run)</span>
             )}

@@ -138,6 +138,7 @@ export const chainSchema = z.object({
       match: z.string(),
       min_count: z.number(),
       egress: flag,
+      new_destination: flag,
       condition: text.describe('What the step asks of arguments and effects, in words'),
       event_ids: z.array(z.string()).describe('Oldest first; fewer than min_count if some are no longer in the log'),
       in_other_runs: z.number(),

@@ -120,7 +120,9 @@ const exceptionSchema = z.strictObject({
 const stepSchema = z.strictObject({
   match: glob,
   min_count: z.int().min(1).max(LIMITS.sequenceMinCount).optional(),
-  egress: z.boolean().optional(),
+  egress: z
+    .literal([true, false, 'new'], 'must be true, false, or "new" for a destination that is new to the workspace')
+    .optional(),
   args_match: argumentsMatchSchema.optional(),
   effects: effectsSchema.optional(),
 });
@@ -159,7 +161,7 @@ export const ruleShape = {
     .optional(),
   approval: approvalOptionsSchema.optional(),
   on_limit: onLimitSchema.optional(),
-  egress: z.strictObject({ allow: hosts, deny: hosts }).optional(),
+  egress: z.strictObject({ allow: hosts, deny: hosts, new: z.boolean().optional() }).optional(),
   sequence: z
     .strictObject({ window_seconds: window.default(0), per, steps: listOf(stepSchema, LIMITS.sequenceSteps).min(1) })
     .optional(),

@@ -14,7 +14,9 @@ import {
   type Redemption,
   waive,
 } from './checks/holds';
+import { loggedDestinations } from './checks/observe';
 import { bypassesApprovals, type Config } from './config/config';
+import { hostKeys, KNOWN_HOSTS, newDestinations } from './egress/known-hosts';
 import { approvalKey, type ApprovalRecord, joinKey, passKey } from './history/approval';
 import { findSameCall } from './history/recent-calls';
 import { runKey, type RunState, wasHeld } from './history/run';
@@ -47,12 +49,13 @@ export class NeedsEdit extends Error {
 }
 
 /** The cells that `decide` and the entry's updates usually touch, for loading ahead. */
-export function cellsFor({ source }: Config, facts: Facts): string[] {
+export function cellsFor({ source, trackers }: Config, facts: Facts): string[] {
   const { plan, keyPlan, caller, call, observation, findings } = facts;
   const keys = [runKey(caller)];
   for (const { sequence } of plan.sequences) keys.push(sequence.cellOf(caller));
   for (const { sequence } of keyPlan.stateful)
     if (sequence && (observation.egress || !sequence.steps.at(-1)?.egress)) keys.push(sequence.cellOf(caller));
+  if (trackers.has(KNOWN_HOSTS)) keys.push(...hostKeys(loggedDestinations(observation)));
   for (const meter of plan.meters) keys.push(meter.cellOf(caller));
   if (findings.some(holds))
     keys.push(joinKey(digestOf(facts, facts.sent), facts.how.prompts), passKey({ ...caller, tool_name: plan.name }));
@@ -151,6 +154,8 @@ export function decide(
       });
   const entry = describeCall(config, facts, seq, now, run, sameCall);
   entry.planted = planted;
+  if (entry.egress && config.trackers.has(KNOWN_HOSTS))
+    entry.new_destination = newDestinations(state, loggedDestinations(facts.observation)).length > 0 || undefined;
 
   const stateful = redemption && 'refusal' in redemption ? [redemption.refusal] : [];
   checkHistory(state, facts, { run, sameCall, planted }, now, stateful);

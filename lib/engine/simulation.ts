@@ -2,13 +2,14 @@ import { LRUCache } from 'lru-cache';
 import type { Call, Facts, Hashing } from './checks/facts';
 import { type CompiledKey, compileConfig, type Config } from './config/config';
 import { type Circumstances, decide, type Judgement } from './decide';
+import { hostUpdates, KNOWN_HOSTS, withNovelty } from './egress/known-hosts';
 import { inspect } from './inspect';
 import { callerOf, type Claims } from './model/caller';
 import type { ConfigSource, Key } from './model/config-types';
 import type { DecisionEntry, Entry } from './model/entries';
 import type { Finding } from './model/finding';
 import type { Surface } from './model/rule-types';
-import type { State } from './model/state';
+import type { State, Update } from './model/state';
 import { readMessage, readResult, type MemoryUpdate } from './provenance';
 import { updatesOf } from './updates';
 
@@ -48,12 +49,20 @@ export function createSimulation(source: ConfigSource, hashing: Hashing = NO_HAS
   const state: State = { get: <Value>(key: string) => cells.get(key) as Value | undefined };
   let seq = 0;
 
-  function apply(entry: Entry, remembered?: MemoryUpdate): void {
-    for (const { key, change } of updatesOf(config, entry, remembered)) {
+  function fold(updates: Update[]): void {
+    for (const { key, change } of updates) {
       const known = cells.get(key);
       const next = change(known as never) ?? known;
       if (next !== known) cells.set(key, next);
     }
+  }
+
+  const apply = (entry: Entry, remembered?: MemoryUpdate): void => fold(updatesOf(config, entry, remembered));
+
+  function recall(entry: Entry): void {
+    if (!config.trackers.has(KNOWN_HOSTS)) return apply(entry);
+    fold(hostUpdates(entry));
+    apply(withNovelty(state, entry));
   }
 
   function judge(facts: Facts, position: number, circumstances?: Circumstances): Simulated {
@@ -71,7 +80,7 @@ export function createSimulation(source: ConfigSource, hashing: Hashing = NO_HAS
 
   return {
     config,
-    apply,
+    apply: recall,
     judge,
     evaluate(call, options) {
       const how = {

@@ -1,5 +1,6 @@
 import { meterUpdate } from './budgets/meter';
 import type { Config } from './config/config';
+import { hostUpdates, KNOWN_HOSTS } from './egress/known-hosts';
 import { approvalUpdates } from './history/approval';
 import { emptyRun, memoryKey, recordInRun, runKey, type RunState } from './history/run';
 import type { Caller, DecisionEntry, Entry, ResultEntry } from './model/entries';
@@ -48,9 +49,9 @@ function memoryUpdate(
   });
 }
 
-/** What an entry adds to sequences and budgets: the part of the fold that a new rule has to catch up on. */
+/** What an entry adds to sequences, budgets and known hosts: the part of the fold that a new rule has to catch up on. */
 export function trackerUpdates(config: Config, entry: Entry): Update[] {
-  const updates: Update[] = [];
+  const updates = config.trackers.has(KNOWN_HOSTS) ? hostUpdates(entry) : [];
   if (entry.type === 'result' && entry.settlement && entry.settlement.delta_micros !== 0) {
     const { charge, delta_micros } = entry.settlement;
     for (const meter of config.planOf(charge.tool_name, charge.kind === 'model').meters)

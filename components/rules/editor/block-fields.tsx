@@ -1,6 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { Checkbox } from '@/components/ui/checkbox';
 import { Field } from '@/components/ui/field';
 import { NumberInput } from '@/components/ui/number-input';
 import { TagInput } from '@/components/ui/tag-input';
@@ -53,6 +54,12 @@ export function BlockFields(): ReactNode {
             onValueChange={(allow) => set({ egress: withOptions(egress, { allow }) ?? {} })}
           />
         </Field>
+        <Checkbox
+          label="Only if the destination is new to this workspace"
+          hint="Each host that a call was let through to joins the allow list, which may be empty."
+          checked={egress.new === true}
+          onCheckedChange={(on) => set({ egress: withOptions(egress, { new: on || undefined }) ?? {} })}
+        />
       </div>
     );
   if (after_reading)

@@ -126,11 +126,16 @@ export function SequenceFields({ sequence }: { sequence: SequenceSpec }): ReactN
                     onValueChange={(min_count) => change({ min_count })}
                   />
                 </Field>
-                <div className="pt-8">
+                <div className="flex flex-wrap gap-x-4 gap-y-2 sm:pt-8">
                   <Checkbox
                     label="Egress only"
-                    checked={step.egress === true}
+                    checked={Boolean(step.egress)}
                     onCheckedChange={(on) => change({ egress: on || undefined })}
+                  />
+                  <Checkbox
+                    label="To a new destination"
+                    checked={step.egress === 'new'}
+                    onCheckedChange={(on) => change({ egress: on ? 'new' : true })}
                   />
                 </div>
               </div>

@@ -1,4 +1,5 @@
 import type { Config } from '../config/config';
+import { MAX_LOGGED_DESTINATIONS } from '../egress/known-hosts';
 import type { RecentCall } from '../history/recent-calls';
 import type { RunState } from '../history/run';
 import type { DecisionEntry } from '../model/entries';
@@ -6,8 +7,6 @@ import type { Facts } from './facts';
 import { loggedDestinations } from './observe';
 import { outlinesOf } from './outlines';
 import { worthKeeping } from './scripts';
-
-const MAX_LOGGED_DESTINATIONS = 50;
 
 /** Where no model call is seen, each call is a turn unless it shares its parent with the one before. */
 function beginsTurn({ how, call }: Facts, run: RunState | undefined): boolean {
@@ -69,6 +68,7 @@ export function describeCall(
     execution_type: tool?.execution_type,
     egress: observation.egress || undefined,
     destinations: destinations.length > 0 ? destinations.slice(0, MAX_LOGGED_DESTINATIONS) : undefined,
+    new_destination: undefined,
     effects: outlinesOf(observation),
     scripts: facts.scripts && worthKeeping(facts.scripts, run?.scripts),
     args_digest: facts.rewritten.digest,

@@ -1,12 +1,15 @@
 import type { Config } from '../config/config';
+import { newDestinations } from '../egress/known-hosts';
 import type { RecentCall } from '../history/recent-calls';
 import { memoryKey, runKey, type RunState, stillHolds } from '../history/run';
 import { builtIn, type Finding, withDetail } from '../model/finding';
 import type { State } from '../model/state';
 import { describePlanted, examineCall, type Planted, type RunMemory, type MemoryUpdate } from '../provenance';
 import type { CompiledRule } from '../rules/compile-rule';
-import { completes, meetsConditions, type Progress } from '../sequences/sequence';
+import { completedChainStart, meetsConditions, type Progress } from '../sequences/sequence';
 import type { Facts } from './facts';
+import { newDestinationFinding } from './new-destinations';
+import { loggedDestinations } from './observe';
 import { conditionsHold } from './policy-findings';
 
 export interface History {
@@ -50,6 +53,7 @@ function statefulFinding(
   const { rule, sequence, finding } = compiled;
   const { caller, observation } = facts;
   const { run, sameCall, planted } = history;
+  if (compiled.hostLists) return newDestinationFinding(compiled, state, observation);
   // The first surface judged this call's history, which its own record or result has changed since.
   if (
     sameCall &&
@@ -60,7 +64,12 @@ function statefulFinding(
   if (sequence) {
     const last = sequence.steps.at(-1);
     if ((last?.egress && !observation.egress) || !meetsConditions(last, observation.hits)) return undefined;
-    return completes(sequence, state.get<Progress>(sequence.cellOf(caller)), now) ? finding : undefined;
+    const start = completedChainStart(sequence, state.get<Progress>(sequence.cellOf(caller)), now);
+    if (start === undefined) return undefined;
+    if (last?.egress !== 'new') return finding;
+    // A host that was first reached after the chain began is still new to it, or a harmless visit would disarm the rule.
+    const knownBy = last.min === 1 ? start : undefined;
+    return newDestinations(state, loggedDestinations(observation), knownBy).length > 0 ? finding : undefined;
   }
   if (rule.provenance) {
     if (!planted) return undefined;
@@ -73,7 +82,7 @@ function statefulFinding(
   return read === undefined ? undefined : withDetail(finding, `The run has read data of class ${read}.`);
 }
 
-/** Sequences, provenance, `after_reading`, and a run that a budget dropped to read-only tools. */
+/** Sequences, provenance, `after_reading`, new destinations, and a run that a budget dropped to read-only tools. */
 export function checkHistory(state: State, facts: Facts, history: History, now: number, findings: Finding[]): void {
   const { plan, keyPlan, caller } = facts;
   for (const compiled of keyPlan.stateful) {

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { compileMeter, type Meter, type Reach } from '../budgets/meter';
+import { KNOWN_HOSTS } from '../egress/known-hosts';
 import type { ConfigSource, Key, Policy, Tool } from '../model/config-types';
 import type { Rewrite } from '../model/finding';
 import { redactText } from '../redaction/redact';
@@ -34,7 +35,7 @@ export interface Config {
   /** Every condition on effects, of whichever rule or step. */
   conditions: CompiledCondition[];
   dailySpend?: Meter;
-  /** The id of every sequence and meter, and how far back it looks in milliseconds. */
+  /** The id of every sequence and meter, and of the known hosts if a rule asks for them, with how far back it looks in milliseconds. */
   trackers: Map<string, number>;
   keyOf(id: string): CompiledKey | undefined;
   /** By id, alias or any other spelling. */
@@ -78,7 +79,15 @@ export function compileConfig(source: ConfigSource): Config {
     ? compileMeter(DAILY_SPEND)
     : undefined;
   const budgets = [...rules.flatMap(({ budget }) => budget ?? []), ...source.tools.flatMap(budgetsOfTool)];
-  const trackers = [...sequences, ...budgets.map(({ meter }) => meter), ...(dailySpend ? [dailySpend] : [])];
+  const asksForNewHosts = rules.some(
+    ({ rule }) => rule.egress?.new || rule.sequence?.steps.some(({ egress }) => egress === 'new'),
+  );
+  const trackers = [
+    ...sequences,
+    ...budgets.map(({ meter }) => meter),
+    ...(dailySpend ? [dailySpend] : []),
+    ...(asksForNewHosts ? [{ id: KNOWN_HOSTS, windowMs: Infinity }] : []),
+  ];
 
   const keys = new Map(
     source.keys.map((key) => {

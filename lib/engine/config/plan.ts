@@ -44,7 +44,7 @@ export interface KeyPlan {
   /** Of the registry and the scopes. */
   findings: Finding[];
   policies: { rules: RuleList; fallback?: Finding }[];
-  /** Sequences that this tool can complete, provenance and `after_reading`. */
+  /** Sequences that this tool can complete, provenance, `after_reading` and new destinations. */
   stateful: CompiledRule[];
   budgets: Budget[];
 }

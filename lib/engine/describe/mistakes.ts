@@ -62,6 +62,7 @@ function* inboundMistakes(rule: RuleSpec): Generator<Mistake> {
     rule.args_match?.clauses.length && 'args_match',
     rule.effects?.length && 'effects',
     rule.verdict === 'sanitize' && 'sanitize',
+    rule.egress?.new && 'egress.new',
     RULE_BLOCKS.find((block) => block !== 'egress' && rule[block]),
   ].find(Boolean);
   if (!needsCall) return;

@@ -23,6 +23,7 @@ const ACTIONS: Record<Verdict, string> = {
   pending_approval: 'Hold for approval',
   deny: 'Deny',
 };
+const NEW_DESTINATION = 'a destination that is new to this workspace';
 const DETECTED = { secrets: 'secrets', payment: 'payment data', personal: 'personal data' } as const;
 
 export const SURFACE_WORDS: Record<Surface, string> = {
@@ -45,11 +46,12 @@ function action({ verdict, sanitize, on_limit }: Described): string {
   return verdict === 'sanitize' ? `Redact ${redacted(sanitize)} from` : ACTIONS[verdict];
 }
 
-function egress({ allow = [], deny = [] }: EgressSpec): string {
+function egress({ allow = [], deny = [], new: isNew }: EgressSpec): string {
   if (deny.includes('*')) return 'it is egress';
+  const allowed = listed(allow, 'and');
   const places = [
     deny.length > 0 && `to ${listed(deny, 'or')}`,
-    allow.length > 0 && `anywhere but ${listed(allow, 'and')}`,
+    isNew ? `to ${NEW_DESTINATION}${allowed && `, other than ${allowed}`}` : allowed && `anywhere but ${allowed}`,
   ];
   return `it goes ${places.filter(Boolean).join(', or ') || 'to a listed destination'}`;
 }
@@ -72,7 +74,8 @@ function describeSequence({ steps, window_seconds, per = 'key' }: SequenceSpec):
     const content = describeContent(step);
     const noun = egress ? 'egress call' : 'call';
     const calls = min_count > 1 ? `${counted(min_count, noun)} or more` : `${egress ? 'an' : 'a'} ${noun}`;
-    return (match === '*' ? calls : `${calls} to ${match}`) + (content && ` where ${content}`);
+    const going = egress === 'new' ? ` going to ${NEW_DESTINATION}` : '';
+    return (match === '*' ? calls : `${calls} to ${match}`) + going + (content && ` where ${content}`);
   });
   return `${parts.join(', then ')}, by ${owner(per)}${within(window_seconds)}`;
 }

@@ -17,7 +17,8 @@ export interface Surroundings {
 }
 
 const globsOf = (rule: RuleSpec): string[] => [rule.tool_name_glob ?? []].flat();
-const isStateless = (rule: RuleSpec): boolean => RULE_BLOCKS.every((block) => block === 'egress' || !rule[block]);
+const isStateless = (rule: RuleSpec): boolean =>
+  !rule.egress?.new && RULE_BLOCKS.every((block) => block === 'egress' || !rule[block]);
 
 function toolTest(globs: string | string[], exact: boolean): (tool: ToolSpec) => boolean | undefined {
   const matches = compileToolGlob(globs, exact);
@@ -112,7 +113,7 @@ function hides(other: RuleSpec, rule: RuleSpec): boolean {
 
 function* blockWarnings(rule: RuleSpec, { tools, siblings, now }: Surroundings): Generator<string> {
   const { egress, after_reading } = rule;
-  if (egress && !egress.deny?.length && (!egress.allow?.length || egress.allow.includes('*')))
+  if (egress && !egress.deny?.length && (egress.allow?.length ? egress.allow.includes('*') : !egress.new))
     yield 'Its lists leave no destination to match.';
   if (rule.effects?.some(({ kind = 'run', words }) => words && kind !== 'run'))
     yield 'Only the effect of running a program has words, so a condition on words needs the kind run.';

@@ -1,4 +1,5 @@
 import type { Tally } from '../budgets/tally';
+import type { FirstVisit } from '../egress/known-hosts';
 import type { State, Update } from '../model/state';
 import type { Progress } from '../sequences/sequence';
 import type { Pass } from './approval';
@@ -40,12 +41,17 @@ function correctPass(pass: Pass, now: number, setBackAt: number): Pass {
   return pass.at > now ? { ...pass, at: setBackAt, until: setBackAt + pass.until - pass.at } : pass;
 }
 
+function correctVisit(visit: FirstVisit, now: number, setBackAt: number): FirstVisit {
+  return visit.at > now ? { ...visit, at: setBackAt } : visit;
+}
+
 /** By the first letter of a cell's key. */
 const CORRECTIONS: Partial<Record<string, Correct>> = {
   b: correctTally,
   q: correctProgress,
   r: correctRun,
   p: correctPass,
+  h: correctVisit,
 };
 
 /** What was stamped with a time that has not come yet happened, at the latest, when the clock was set back. */

@@ -112,6 +112,8 @@ export interface DecisionEntry extends Position, Caller {
   egress?: true;
   /** Hosts and recipient domains; `?` is one that could not be read. */
   destinations?: string[];
+  /** One of them was new to the workspace. Logged only while some rule asks about that. */
+  new_destination?: true;
   /** What its commands, code or SQL would do that is of note. */
   effects?: Outline[];
   /** Files that it writes and that the run may start later. */

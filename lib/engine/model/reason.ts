@@ -15,7 +15,8 @@ function explain({ rule_id, reason_code, label, detail, sequence }: Match, outco
   const chain = sequence?.steps.map((step) => {
     const { match, min_count = 1, egress } = step;
     const tools = hasConditions(step) ? `${match} (with conditions)` : match;
-    const calls = egress ? (tools === '*' ? 'egress' : `egress by ${tools}`) : tools;
+    const leaving = egress === 'new' ? 'egress to a new destination' : 'egress';
+    const calls = egress ? (tools === '*' ? leaving : `${leaving} by ${tools}`) : tools;
     return min_count > 1 ? `${min_count} × ${calls}` : calls;
   });
   const why = chain ? `It completes the sequence ${chain.join(' → ')}.` : detail;

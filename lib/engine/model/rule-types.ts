@@ -67,12 +67,15 @@ export interface SanitizeSpec {
 export interface EgressSpec {
   allow?: string[];
   deny?: string[];
+  /** Every host that the workspace has reached counts as being in `allow`, so new destinations match. */
+  new?: boolean;
 }
 
 export interface SequenceStep extends Conditions {
   match: string;
   min_count?: number;
-  egress?: boolean;
+  /** `new`: egress to a destination that is new to the workspace. */
+  egress?: boolean | 'new';
 }
 
 export interface SequenceSpec {

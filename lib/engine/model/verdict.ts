@@ -23,6 +23,7 @@ export const REASON_CODES = [
   'sequence',
   'provenance',
   'after_reading',
+  'new_destination',
   'budget',
   'deferred',
   'read_only',

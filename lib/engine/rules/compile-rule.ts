@@ -10,6 +10,7 @@ import type { ReasonCode } from '../model/verdict';
 import { compileClamp, compileSanitize } from '../redaction/rewrites';
 import { compileSequence, type Sequence } from '../sequences/sequence';
 import { compileToolGlob, type Glob } from '../values/glob';
+import { compileHostList } from '../values/hosts';
 import { compileMatcher, compileStepMatchers, type Matcher } from './matcher';
 
 export interface Budget {
@@ -39,6 +40,8 @@ export interface CompiledRule {
   namesModel: Glob;
   covers?: Coverage;
   matcher?: Matcher;
+  /** Of a rule on new destinations. They are no part of its matcher, since the state decides with them. */
+  hostLists?: Record<'allows' | 'denies', (host: string) => boolean>;
   sequence?: Sequence;
   stepMatchers: Matcher[];
   budget?: Budget;
@@ -60,6 +63,7 @@ function limitOf({ rate_limit: rate, cap_cost: cap, max_depth: depth }: Rule): L
 
 function reasonCodeOf(rule: Rule): ReasonCode {
   if (limitOf(rule)) return rule.on_limit?.action === 'defer' ? 'deferred' : 'budget';
+  if (rule.egress?.new) return 'new_destination';
   return (['sequence', 'provenance', 'after_reading'] as const).find((block) => rule[block]) ?? 'rule';
 }
 
@@ -74,7 +78,7 @@ function compileBudget(rule: Rule, compiled: CompiledRule, { max, ...counting }:
 }
 
 function compile(rule: Rule, policyInShadow: boolean, reach: Reach): CompiledRule {
-  const { id, label, verdict, approval, sequence } = rule;
+  const { id, label, verdict, approval, sequence, egress } = rule;
   const reason_code = reasonCodeOf(rule);
   const stateless = reason_code === 'rule';
   const limit = limitOf(rule);
@@ -100,7 +104,10 @@ function compile(rule: Rule, policyInShadow: boolean, reach: Reach): CompiledRul
           true,
         ),
     covers: compileCoverage(rule),
-    matcher: compileMatcher(rule, mustChange),
+    matcher: compileMatcher(egress?.new ? { ...rule, egress: undefined } : rule, mustChange),
+    hostLists: egress?.new
+      ? { allows: compileHostList(egress.allow ?? []), denies: compileHostList(egress.deny ?? []) }
+      : undefined,
     sequence: sequence && compileSequence(sequence, rule),
     stepMatchers: compileStepMatchers(sequence?.steps ?? []),
     budget: undefined,

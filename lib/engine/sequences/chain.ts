@@ -2,7 +2,7 @@ import { principalOf } from '../model/caller';
 import type { DecisionEntry, Entry } from '../model/entries';
 import type { SequenceSpec } from '../model/rule-types';
 import { isAllowed } from '../model/verdict';
-import { compileSequence, meetsConditions } from './sequence';
+import { compileSequence, leavesAsAsked, meetsConditions } from './sequence';
 
 export interface ChainLink {
   seq: number;
@@ -42,7 +42,8 @@ export function startChainWalk(
       const fits =
         namesOf(entry.tool_name).some(wanted.matches) &&
         meetsConditions(wanted, entry.hits) &&
-        (entry.twin_of ? wanted.egress && entry.newly_egress : entry.egress || !wanted.egress);
+        leavesAsAsked(wanted, entry) &&
+        (!entry.twin_of || entry.newly_egress);
       if (fits && isAllowed(entry.verdict) && principalOf(entry, per) === principal) take(entry.seq);
       return step >= 0;
     },

@@ -8,7 +8,7 @@ import { shortHash } from '../values/short-hash';
 export interface Step {
   matches: Glob;
   min: number;
-  egress: boolean;
+  egress: boolean | 'new';
   /** The id under which a call logs that it meets the step's conditions. */
   condition?: string;
 }
@@ -65,12 +65,22 @@ function startFor({ steps }: Sequence, progress: Progress | undefined, step: num
   return earlier?.length === steps[step - 1]?.min ? earlier?.[0] : undefined;
 }
 
-/** Whether a call that fits the last step would complete the chain. Nothing is recorded. */
-export function completes(sequence: Sequence, progress: Progress | undefined, now: number): boolean {
+/** When the chain began that a call fitting the last step would complete, if there is one. Nothing is recorded. */
+export function completedChainStart(
+  sequence: Sequence,
+  progress: Progress | undefined,
+  now: number,
+): number | undefined {
   const last = sequence.steps.length - 1;
   const others = (sequence.steps[last]?.min ?? 1) - 1;
   const start = others === 0 ? startFor(sequence, progress, last, now) : progress?.[last]?.at(-others);
-  return start !== undefined && now - start <= sequence.windowMs;
+  return start !== undefined && now - start <= sequence.windowMs ? start : undefined;
+}
+
+/** The first surface to see a call filled the steps that are not about egress. */
+export function leavesAsAsked({ egress }: Step, entry: DecisionEntry): boolean {
+  if (!egress) return entry.twin_of === undefined;
+  return (egress === 'new' ? entry.new_destination : entry.egress) === true;
 }
 
 /** The steps that a tool can fill and that later calls depend on, last step first so that one call fills one place. */
@@ -81,10 +91,8 @@ export function stepsToRecord({ steps }: Sequence, toolNames: string[]): number[
 
 export function sequenceUpdate(sequence: Sequence, places: number[], entry: DecisionEntry): Update | undefined {
   const { steps, windowMs, covers } = sequence;
-  // The first surface to see a call filled its other steps.
   const filled = places.filter(
-    (place) =>
-      (steps[place]?.egress ? entry.egress : entry.twin_of === undefined) && meetsConditions(steps[place], entry.hits),
+    (place) => leavesAsAsked(steps[place] as Step, entry) && meetsConditions(steps[place], entry.hits),
   );
   if (filled.length === 0 || covers?.(entry, entry.at) === false) return undefined;
   const expiry = windowMs === Infinity ? undefined : entry.at + windowMs;

@@ -1,4 +1,6 @@
 import type { Config } from '@/lib/engine/config/config';
+import { hostKeys, hostUpdates, KNOWN_HOSTS, withNovelty } from '@/lib/engine/egress/known-hosts';
+import type { Entry } from '@/lib/engine/model/entries';
 import { trackerUpdates } from '@/lib/engine/updates';
 import { Cells } from './cells';
 import type { Head } from './head';
@@ -32,6 +34,16 @@ export async function findBacklog(
   return { config, trackers: new Set(ids), after: Math.min(head.seq, ...starts), through: head.seq };
 }
 
+/** Tells of each call whether it went somewhere new, which it did not log if no rule asked at the time. */
+async function withNovelties(db: Queryable, cells: Cells, entries: Entry[], learns: boolean): Promise<Entry[]> {
+  if (learns) await applyAll(db, cells, entries, hostUpdates);
+  await cells.load(
+    db,
+    entries.flatMap((entry) => (entry.type === 'decision' ? hostKeys(entry.destinations) : [])),
+  );
+  return entries.map((entry) => withNovelty(cells, entry));
+}
+
 /** Folds the backlog straight into the cells table. Cells skip what they have seen, so doing it twice is harmless. */
 export async function backfill(
   db: Queryable,
@@ -42,11 +54,15 @@ export async function backfill(
   const hasConditions = config.sequences.some(
     ({ id, steps }) => trackers.has(id) && steps.some(({ condition }) => condition),
   );
+  const asksNovelty = config.sequences.some(
+    ({ id, steps }) => trackers.has(id) && steps.some(({ egress }) => egress === 'new'),
+  );
   let cells = new Cells(workspace_id);
   for await (const chunk of chunksOf(db, workspace_id, after, through)) {
-    const entries = hasConditions
+    let entries = hasConditions
       ? await withStepOutcomes(db, config, chunk, ({ tool_name }) => config.planOf(tool_name).stepMatchers)
       : chunk;
+    if (asksNovelty) entries = await withNovelties(db, cells, entries, trackers.has(KNOWN_HOSTS));
     await applyAll(db, cells, entries, (entry) =>
       trackerUpdates(config, entry).filter(({ key }) => trackers.has(key.slice(0, key.indexOf(':')))),
     );

@@ -95,7 +95,7 @@ async function fillSteps(reader: Reader, completing: DecisionEntry, spec: Sequen
   }
 
   return spec.steps.map(({ match, min_count = 1, egress, ...conditions }, index) => ({
-    ...{ match, min_count, egress },
+    ...{ match, min_count, egress: Boolean(egress), new_destination: egress === 'new' },
     condition: describeContent(conditions) || undefined,
     event_ids: (filled[index] ?? []).map(({ seq }) => idAt('dec', reader.workspaceId, seq)).reverse(),
     in_other_runs: (filled[index] ?? []).filter(({ run_id }) => run_id !== completing.run_id).length,

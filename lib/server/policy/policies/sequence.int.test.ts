@@ -71,12 +71,18 @@ describe('bulk read, export, egress', () => {
 
   it('holds across a stop and a kill in mid-chain', async () => {
     const server = await startServer();
-    const { agent } = await withRules([DENYING], server);
+    const newHosts = { verdict: 'audit', tool_name_glob: 'ping', egress: { new: true } };
+    const { agent } = await withRules([DENYING, newHosts], server);
+    const ping = async (destination: string) => (await agent.evaluate('ping', {}, { destination })).verdict;
+    expect(await ping('a.example.com')).toBe('audit');
     await read(agent, 30);
     await server.restart();
     await read(agent, 20);
+    expect([await ping('a.example.com'), await ping('b.example.com')]).toEqual(['allow', 'audit']);
     await exportReport(agent);
     await server.restart({ signal: 'SIGKILL' });
     expect((await fetchOut(agent)).verdict).toBe('deny');
+    const { matches } = await agent.evaluate('ping', {}, { destination: 'b.example.com' });
+    expect(matches).toMatchObject([{ label: RULE.label }]);
   });
 });

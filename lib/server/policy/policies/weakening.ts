@@ -35,7 +35,7 @@ function sequenceCovers(next: SequenceSpec | undefined, last: SequenceSpec | und
       return (
         match === step?.match &&
         min_count <= (step.min_count ?? 1) &&
-        (!egress || step.egress === true) &&
+        (!egress || egress === step.egress || (egress === true && step.egress === 'new')) &&
         conditionsCover(conditions, step)
       );
     })
@@ -55,7 +55,10 @@ function conditionsCover(next: Conditions, last: Conditions): boolean {
 
 function egressCovers(next: RuleSpec['egress'], last: RuleSpec['egress']): boolean {
   if (!next || !last) return !next;
-  return includesAll(next.deny, last.deny) && admitsAll(last.allow, next.allow);
+  if (!includesAll(next.deny, last.deny)) return false;
+  if (last.new) return Boolean(next.new || next.allow?.length) && includesAll(last.allow, next.allow);
+  // The known hosts join its allow list.
+  return next.new ? !last.allow?.length : admitsAll(last.allow, next.allow);
 }
 
 /** True only where it is certain that `next` matches every call that `last` does. */
