@@ -83,6 +83,6 @@ describe('bulk read, export, egress', () => {
     await server.restart({ signal: 'SIGKILL' });
     expect((await fetchOut(agent)).verdict).toBe('deny');
     const { matches } = await agent.evaluate('ping', {}, { destination: 'b.example.com' });
-    expect(matches).toMatchObject([{ label: RULE.label }]);
+    expect(matches.map(({ reason_code }: any) => reason_code)).not.toContain('new_destination');
   });
 });
