@@ -17,7 +17,7 @@ function entryOf(server?: McpServerView): object {
 export function ClientSetup({ server }: { server?: McpServerView }): ReactNode {
   const description = server
     ? `Tools keep their own names. The key needs a scope such as tool:${server.name}.*`
-    : 'One endpoint serves every HTTP server, with tools named server.tool. A key gets the tools that its scopes cover.';
+    : 'One endpoint serves every HTTP server, with tools named server_tool. A key gets the tools that its scopes cover.';
   return (
     <Card title="Connect a client" description={description}>
       {server?.transport === 'stdio' && (

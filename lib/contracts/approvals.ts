@@ -9,7 +9,8 @@ import { LIMITS } from './limits';
 import { reviewSchema } from './reviewer';
 
 const stateSchema = z.enum(APPROVAL_STATES);
-const remark = z.string().trim().max(2000);
+export const LONGEST_REMARK = 2000;
+const remark = z.string().trim().max(LONGEST_REMARK);
 const optionalText = z.string().nullable();
 
 const approvalSchema = z.object({

@@ -91,6 +91,7 @@ const heldSchema = z.object({
   expires_at: z.string(),
   requester_may_confirm: z.boolean(),
   independent: z.boolean().describe('A rule or the tool wants someone other than the requester to decide'),
+  question: z.string().optional().describe('What the approver asks; answer at /approvals/{id}/reply'),
 });
 
 const budgetSchema = z.object({

@@ -62,7 +62,13 @@ const admissionSchema = z.discriminatedUnion('outcome', [
     reason: z.string(),
     retry_after_seconds: z.number().optional(),
   }),
-  z.object({ outcome: z.literal('held'), approval_id: z.string(), reason: z.string(), hold_seconds: z.number() }),
+  z.object({
+    outcome: z.literal('held'),
+    approval_id: z.string(),
+    reason: z.string(),
+    hold_seconds: z.number(),
+    question: z.string().optional().describe('What the approver asks'),
+  }),
   z.object({
     outcome: z.literal('allowed'),
     decision_id: z.string(),
@@ -134,7 +140,7 @@ const PROTOCOL_METHODS = [
 
 export const mcpProtocolEndpoints: (Endpoint & { access: 'agent' })[] = PROTOCOL_METHODS.flatMap(
   ({ method, purpose }) => [
-    { method, path: '/api/v1/firewall/mcp', summary: `MCP, all servers as server.tool: ${purpose}`, access: 'agent' },
+    { method, path: '/api/v1/firewall/mcp', summary: `MCP, all servers as server_tool: ${purpose}`, access: 'agent' },
     { method, path: '/api/v1/firewall/mcp/{server}', summary: `MCP, one server: ${purpose}`, access: 'agent' },
   ],
 );

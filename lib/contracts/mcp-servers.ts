@@ -123,7 +123,7 @@ export type McpServerView = z.output<typeof serverSchema>;
 export type McpServerInput = z.input<typeof serverSchema>;
 
 const findingSchema = z.object({
-  kind: z.enum(['invisible_characters', 'unusual_name', 'name_clash', 'unchecked_arguments']),
+  kind: z.enum(['invisible_characters', 'unusual_name', 'name_clash', 'unchecked_arguments', 'unusable_output_schema']),
   message: z.string(),
 });
 export type ReviewFinding = z.output<typeof findingSchema>;

@@ -125,7 +125,6 @@ export class LocalServer {
     const { name, runId } = this.options;
     const source: Source = { name, link: this.linkFor(features), gate: this.gate };
     return {
-      isJoined: false,
       owner: runId,
       context: { run_id: runId },
       session: this.session,

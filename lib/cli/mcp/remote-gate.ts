@@ -28,6 +28,7 @@ export function remoteGate(api: Api, server: string, warn: (message: string) => 
     admit: (body) => api(mcpWrapEndpoints.admit, { params, body }),
     waitForApproval: (id, waitMs) =>
       api(agentApprovalEndpoints.wait, { params: { id }, query: { wait: Math.max(waitMs, 0) / 1000 } }),
+    replyToApprover: (id, message) => api(agentApprovalEndpoints.reply, { params: { id }, body: { message } }),
     async report(result) {
       await api(decisionEndpoints.result, { body: withinLimit(result) }).catch((error: Error) => {
         warn(`A result was not recorded. ${error.message}`);

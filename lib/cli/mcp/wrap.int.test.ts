@@ -56,8 +56,11 @@ describe.each(ERAS)('server-filesystem, from a %s client', (era) => {
     const writing = client.call('write_file', { path: copy, content: 'written' });
     await eventually(async () => (await ws.ok.get('/firewall/approvals')).items.length > 0);
     expect(fs.readdirSync(folder)).toEqual(['notes.txt']);
+    await decideWaiting(ws, { decision: 'clarify', comment: 'What for?' });
+    expect(said(await writing)).toContain('What for?');
+    const answering = client.call('write_file', { path: copy, content: 'written', sluice_reply: 'A backup.' });
     await decideWaiting(ws);
-    expect((await writing).isError).toBeFalsy();
+    expect((await answering).isError).toBeFalsy();
     expect(fs.readFileSync(copy, 'utf8')).toBe('written');
 
     await ws.ok.patch('/firewall/tools/server-filesystem.write_file', { approval_policy: 'never' });
@@ -132,9 +135,9 @@ it('sends tools for review with no client, and says what is wrong with a command
     stderr: expect.stringContaining('no-such-program'),
   });
   expect((await run('other', [process.execPath, PROBE])).stderr).toContain('no scope for the tools of "other"');
-  expect((await run('local', [process.execPath, PROBE], { SLUICE_URL: ws.url, HOME: '/nonexistent' })).stderr).toContain(
-    'Set SLUICE_API_KEY',
-  );
+  expect(
+    (await run('local', [process.execPath, PROBE], { SLUICE_URL: ws.url, HOME: '/nonexistent' })).stderr,
+  ).toContain('Set SLUICE_API_KEY');
 });
 
 it.each([

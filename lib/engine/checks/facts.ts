@@ -41,6 +41,8 @@ export interface Inspection {
   offeredBy?: 'client' | 'provider';
   /** The caller has a permission prompt, at which it asks its user about a hold. */
   prompts?: true;
+  /** The caller hears how an approval ended only by sending its call again. */
+  cannotPoll?: true;
   /** The call is reported after it has run, so it can be recorded but not stopped. */
   hasRun?: true;
   /** The caller's own copy of an MCP server defines the tool in a way that nobody has approved. */

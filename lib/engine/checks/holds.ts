@@ -1,5 +1,15 @@
 import { bypassesApprovals, type Config } from '../config/config';
-import { approvalKey, type ApprovalRecord, isWaiting, joinKey, type Pass, passKey, stateOf } from '../history/approval';
+import {
+  approvalKey,
+  type ApprovalRecord,
+  type ApprovalState,
+  isWaiting,
+  joinKey,
+  type Pass,
+  passKey,
+  questionOf,
+  stateOf,
+} from '../history/approval';
 import type { RecentCall } from '../history/recent-calls';
 import { reviewOf } from '../history/review';
 import type { ApprovalTerms, Caller, DecisionEntry } from '../model/entries';
@@ -26,7 +36,8 @@ export type Redemption = { consent: Consent; record: ApprovalRecord } | { refusa
 
 const REFUSALS = {
   pending: 'The approval is still waiting for a decision. Wait for it, then send the call again.',
-  needs_clarification: 'The approver asked a question. Answer it, then wait for the decision.',
+  needs_clarification:
+    'The approver asked a question. Answer it with POST /api/v1/firewall/approvals/{id}/reply, then wait for the decision.',
   rejected: 'The approval was rejected. Do not try this call again.',
   expired: 'The approval has expired. Send the call without approval_id to ask again.',
   used: 'The approval was already used. Send the call without approval_id to ask again.',
@@ -34,6 +45,11 @@ const REFUSALS = {
 
 function refuse(detail: string): { refusal: Finding } {
   return { refusal: builtIn('approval_invalid', 'deny', 'Approval not valid', detail) };
+}
+
+function whyNotApproved(record: ApprovalRecord, status: Exclude<ApprovalState, 'approved'>): string {
+  const words = { rejected: record.decided?.comment, needs_clarification: questionOf(record) }[status as string];
+  return words ? `${REFUSALS[status]} The approver wrote: ${words}` : REFUSALS[status];
 }
 
 function wasConfirmedAtPrompt({ prompted, decided }: ApprovalRecord): true | undefined {
@@ -60,7 +76,8 @@ export function redeem(
     return refuse('The call costs more than was approved. Send it without approval_id to ask again.');
   const status = stateOf(record, now);
   if (isWaiting(status) && bypassesApprovals(config, now)) return undefined;
-  if (status !== 'approved') return refuse(facts.how.hasRun ? `Its approval was ${status}.` : REFUSALS[status]);
+  if (status !== 'approved')
+    return refuse(facts.how.hasRun ? `Its approval was ${status}.` : whyNotApproved(record, status));
   if (facts.how.hasRun && record.edit_seq && record.call_digests.at(-1) !== digestOf(facts, facts.sent))
     return refuse('The approver allowed other arguments.');
   const { waivers, replaces, decided, edit_seq } = record;
@@ -146,9 +163,9 @@ function isOpen(record: ApprovalRecord, now: number): boolean {
   return isWaiting(status) || (status === 'approved' && !wasConfirmedAtPrompt(record));
 }
 
-/** These callers cannot poll, so they learn of a rejection only by sending the call again. */
-function owesRejection(record: ApprovalRecord | undefined, { surface, how }: Facts): boolean {
-  return record?.state === 'rejected' && !record.told && (surface === 'mcp' || how.prompts === true);
+/** Some callers learn of a rejection only by sending the call again. */
+function owesRejection(record: ApprovalRecord | undefined, { how }: Facts): boolean {
+  return record?.state === 'rejected' && !record.told && how.cannotPoll === true;
 }
 
 /** The same call's approvals. A caller that prompts may also have one that only an approver can answer. */
@@ -194,8 +211,7 @@ export function hold(
   const earlierId = earlier && idAt('apr', source.workspace_id, earlier.seq);
   if (earlier && owesRejection(earlier, facts)) {
     entry.approval_id = earlierId;
-    const comment = earlier.decided?.comment;
-    return refuse(`${REFUSALS.rejected}${comment ? ` The approver wrote: ${comment}` : ''}`);
+    return refuse(whyNotApproved(earlier, 'rejected'));
   }
   if (earlier && isOpen(earlier, entry.at) && earlierId !== outgrown && facts.cost_micros <= earlier.cost_micros) {
     entry.approval_id = earlierId;

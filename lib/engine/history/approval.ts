@@ -68,6 +68,11 @@ export function isWaiting(state: ApprovalState): boolean {
   return state === 'pending' || state === 'needs_clarification';
 }
 
+/** What an approver has asked and the agent has yet to answer. */
+export function questionOf({ state, thread }: ApprovalRecord): string | undefined {
+  return state === 'needs_clarification' ? thread.at(-1)?.text : undefined;
+}
+
 export function awaitsReview(record: ApprovalRecord, now: number): boolean {
   return goesToReviewer(record) && !record.reviewed && stateOf(record, now) === 'pending';
 }

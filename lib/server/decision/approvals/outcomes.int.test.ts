@@ -92,3 +92,18 @@ test('an approved MCP call that fails shows as failed, with the reason', async (
     { state: 'used', overtaken_by: null, outcome: 'error', error: expect.stringContaining('"crm" failed') },
   ]);
 });
+
+test("evaluate gives the approver's question, and their reason for a rejection", async () => {
+  const ws = await newWorkspace();
+  await ws.ok.post('/firewall/tools', { tool_id: 'bank.pay', approval_policy: 'always' });
+  const agent = await ws.newAgent();
+  const send = (fields = {}) => agent.ok.post('/evaluate', { tool_name: 'bank.pay', ...fields });
+  const approval_id = (await send()).approval.id;
+  const decide = (decision, comment) =>
+    ws.ok.post(`/firewall/approvals/${approval_id}/decision`, { decision, comment });
+  await decide('clarify', 'Which invoice?');
+  expect((await send()).approval).toMatchObject({ id: approval_id, question: 'Which invoice?' });
+  expect((await send({ approval_id })).reason).toMatch(/\/reply.*Which invoice\?/);
+  await decide('reject', 'Already paid.');
+  expect((await send({ approval_id })).reason).toMatch(/rejected.*Already paid/);
+});

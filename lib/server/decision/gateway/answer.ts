@@ -2,6 +2,7 @@ import type { Decision } from '@/lib/contracts/decisions';
 import type { Balance } from '@/lib/engine/checks/budget-findings';
 import type { Facts } from '@/lib/engine/checks/facts';
 import type { Judgement } from '@/lib/engine/decide';
+import { type ApprovalRecord, questionOf } from '@/lib/engine/history/approval';
 import type { ApprovalTerms, DecisionEntry, Match } from '@/lib/engine/model/entries';
 import { idAt } from '@/lib/engine/model/entry-id';
 import { reasonOf } from '@/lib/engine/model/reason';
@@ -45,7 +46,11 @@ function budgetOf({ balances, progress, entry }: Judgement, spent: boolean): Dec
   return { ...budget, run: { calls, turns, cost_usd, summary } };
 }
 
-function heldAs({ plan, call }: Facts, { entry, toRun }: Judgement, terms: ApprovalTerms): Decision['approval'] {
+function heldAs(
+  { plan, call }: Facts,
+  { entry, toRun }: Judgement,
+  terms: ApprovalTerms | ApprovalRecord,
+): Decision['approval'] {
   const redacted_arguments = maskForApprover(toRun.arguments);
   return {
     id: entry.approval_id ?? '',
@@ -64,6 +69,7 @@ function heldAs({ plan, call }: Facts, { entry, toRun }: Judgement, terms: Appro
     expires_at: new Date(terms.expires_at).toISOString(),
     requester_may_confirm: terms.requester_may_confirm,
     independent: terms.independent,
+    question: 'thread' in terms ? questionOf(terms) : undefined,
   };
 }
 

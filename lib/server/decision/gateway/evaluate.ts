@@ -10,7 +10,7 @@ import { catchUpOnUnread, hasUnread } from './unread';
 
 type EvaluateOptions = Pick<
   JudgeOptions,
-  'surface' | 'redeem' | 'prompts' | 'hasRun' | 'unreviewed' | 'idempotency' | 'chars'
+  'surface' | 'redeem' | 'prompts' | 'cannotPoll' | 'hasRun' | 'unreviewed' | 'idempotency' | 'chars'
 >;
 
 export async function evaluateRead(

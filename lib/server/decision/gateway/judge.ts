@@ -19,7 +19,7 @@ import { isSampledOut, logArguments, type LoggedArguments } from './logged-argum
 
 export interface JudgeOptions extends Pick<
   Inspection,
-  'surface' | 'model' | 'flaw' | 'edit' | 'prompts' | 'hasRun' | 'unreviewed'
+  'surface' | 'model' | 'flaw' | 'edit' | 'prompts' | 'cannotPoll' | 'hasRun' | 'unreviewed'
 > {
   idempotency?: Idempotency;
   /** Redeems the call's own approval, if it has one that is approved, although the call does not name it. */
@@ -58,7 +58,7 @@ class Judging implements Task<Outcome> {
   prepare(config: Config): NonNullable<Judging['prepared']> {
     if (this.prepared?.config === config) return this.prepared;
     const { agent, call, options } = this;
-    const { surface, model, flaw, edit, prompts, hasRun, unreviewed } = options;
+    const { surface, model, flaw, edit, prompts, cannotPoll, hasRun, unreviewed } = options;
     const now = agent.runtime.ledgers.now(agent.workspaceId);
     const key = activeKey(config, agent.key.id, now);
     const facts = inspect(config, call, {
@@ -70,6 +70,7 @@ class Judging implements Task<Outcome> {
       flaw,
       edit,
       prompts,
+      cannotPoll,
       hasRun,
       unreviewed,
     });

@@ -1,7 +1,14 @@
 import type { ApprovalProgress } from '@/lib/contracts/approvals';
 import { notFound } from '@/lib/contracts/errors';
 import { bypassesApprovals } from '@/lib/engine/config/config';
-import { approvalKey, type ApprovalRecord, isWaiting, mayBeReleased, stateOf } from '@/lib/engine/history/approval';
+import {
+  approvalKey,
+  type ApprovalRecord,
+  isWaiting,
+  mayBeReleased,
+  questionOf,
+  stateOf,
+} from '@/lib/engine/history/approval';
 import { seqOf } from '@/lib/engine/model/entry-id';
 import { readPayload } from '@/lib/server/decision/ledger/read';
 import type { Moment } from '@/lib/server/decision/ledger/task';
@@ -44,7 +51,7 @@ export async function withApproval(
     state === 'approved' && record.edit_seq
       ? await readPayload<HeldCall>(runtime, workspaceId, 'held', record.edit_seq)
       : undefined;
-  const question = state === 'needs_clarification' ? record.thread.at(-1)?.text : undefined;
+  const question = state === 'needs_clarification' ? questionOf(record) : undefined;
   return {
     id,
     state,

@@ -108,3 +108,24 @@ test('a new tool asks, out of the inbox, and a folder that the model chose is no
   expect(await hook({ ...before('rm -r old'), cwd: `${cwd}/web` })).toEqual({});
   expect(await hook({ ...before('rm -r old'), cwd: '/home/sam/papers' })).toMatchObject(denies);
 });
+
+test("an agent hears an approver's question and reason, and it or its user can answer", async () => {
+  const { ws, hook } = await connect('codex');
+  const { before, prompt } = AGENTS.codex;
+  const told = async (command) => (await hook(before(command))).hookSpecificOutput.permissionDecisionReason;
+  const push = 'git push --force';
+  const [id] = (await told(push)).match(/apr_\w+/);
+  const decide = (decision, comment) => ws.ok.post(`/firewall/approvals/${id}/decision`, { decision, comment });
+
+  await decide('clarify', 'Which branch?');
+  expect(await told(push)).toMatch(new RegExp(`Which branch\\?.*sluice reply ${id} `, 's'));
+  expect(await told(`sluice reply ${id} "Only mine."`)).toContain('gave your answer to the approver');
+  expect(await told(`sluice reply ${id} Again`)).toContain('no open question');
+  await decide('clarify', 'Sure?');
+  expect(await hook({ ...prompt, prompt: `sluice reply ${id} Yes, sure.` })).toEqual({});
+  const { thread } = await ws.ok.get(`/firewall/approvals/${id}`);
+  expect(thread.map(({ text }) => text)).toEqual(['Which branch?', 'Only mine.', 'Sure?', 'Yes, sure.']);
+
+  await decide('reject', 'Use a new branch.');
+  expect(await told(push)).toMatch(/rejected.*Use a new branch/);
+});

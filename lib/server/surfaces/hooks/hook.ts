@@ -1,5 +1,6 @@
 import type { EvaluateRequest } from '@/lib/contracts/decisions';
 import { LIMITS } from '@/lib/contracts/limits';
+import { takeTypedReply } from '@/lib/server/decision/approvals/typed-reply';
 import { type Agent, authenticateAgent } from '@/lib/server/decision/gateway/agent';
 import { contextOf } from '@/lib/server/decision/gateway/context';
 import { recordPrompt } from '@/lib/server/decision/gateway/prompts';
@@ -24,7 +25,10 @@ async function answer(agent: Agent, request: Incoming, adapter: CodingAgent, eve
   });
   if (event.type === 'before_tool') return beforeToolUse(agent, request, await inContext(event.use), adapter);
   if (event.type === 'after_tool') await afterToolUse(agent, await inContext(event.use), event.result);
-  if (event.type === 'prompt') await recordPrompt(agent, event.run_id, event.text);
+  if (event.type === 'prompt') {
+    await recordPrompt(agent, event.run_id, event.text);
+    await takeTypedReply(agent, event.text);
+  }
   return { action: 'proceed' };
 }
 

@@ -1,11 +1,13 @@
 import type { Decision, EvaluateRequest, ResultRequest } from '@/lib/contracts/decisions';
 import { ApiError } from '@/lib/contracts/errors';
 import { DAY_MS } from '@/lib/engine/model/units';
+import { isObject } from '@/lib/engine/values/json-path';
 import { confirmApproval } from '@/lib/server/decision/approvals/agent-side';
+import { adviseOn, takeTypedReply } from '@/lib/server/decision/approvals/typed-reply';
 import { carryoverKey, readCarryovers, writeCarryovers } from '@/lib/server/decision/carryovers/carryovers';
 import type { Agent } from '@/lib/server/decision/gateway/agent';
 import { evaluate } from '@/lib/server/decision/gateway/evaluate';
-import { explainHold, isOpen, resolveHold } from '@/lib/server/decision/gateway/hold';
+import { resolveHold } from '@/lib/server/decision/gateway/hold';
 import { recordUntrusted, reportResult } from '@/lib/server/decision/gateway/results';
 import { holdMsOf, waitForReviewer, waitingFor } from '@/lib/server/decision/gateway/wait';
 import { consoleUrl } from '@/lib/server/insight/notifications/console-url';
@@ -16,7 +18,7 @@ import type { CodingAgent, HookAnswer } from './coding-agent';
 const LONGEST_WAIT_MS = 540_000;
 
 const judge = (agent: Agent, call: EvaluateRequest, asksUser = true): Promise<Decision> =>
-  evaluate(agent, call, { surface: 'api', redeem: true, prompts: asksUser || undefined });
+  evaluate(agent, call, { surface: 'api', redeem: true, cannotPoll: true, prompts: asksUser || undefined });
 
 /** Where the decision, or the approval that the user is being asked about, waits for the tool's result. */
 const carryoverOf = (agent: Agent, { run_id = '', call_id, tool_name, arguments: input }: EvaluateRequest): string =>
@@ -39,6 +41,9 @@ export async function beforeToolUse(
   call: EvaluateRequest,
   { asksUser }: CodingAgent,
 ): Promise<HookAnswer> {
+  // It is a message to Sluice, so it never runs.
+  const replied = await takeTypedReply(agent, isObject(call.arguments) && call.arguments.command);
+  if (replied) return { action: 'deny', reason: replied };
   const waiting = waitingFor(agent, request, Math.min(holdMsOf(agent, request), LONGEST_WAIT_MS));
   const first = asksUser ? await judgeWithReviewer(agent, request, call) : await judge(agent, call, false);
   const { judged: decision, unapproved } = await resolveHold(first, {
@@ -47,18 +52,10 @@ export async function beforeToolUse(
     redeem: (approval_id) => judge(agent, { ...call, approval_id }, asksUser),
   });
   if (unapproved) {
-    const link = consoleUrl(
-      agent.runtime.env.publicUrl,
-      agent.workspaceId,
-      `/firewall/approvals?approval=${unapproved.id}`,
-    );
-    const advice = isOpen(unapproved)
-      ? ` An approver can decide at ${link}. The same call will run once it is approved.`
-      : '';
-    return {
-      action: 'deny',
-      reason: `Sluice did not run this call. ${decision.reason} ${explainHold(unapproved)}${advice}`,
-    };
+    const page = `/firewall/approvals?approval=${unapproved.id}`;
+    const link = consoleUrl(agent.runtime.env.publicUrl, agent.workspaceId, page);
+    const advice = adviseOn(unapproved, link, 'run this shell command, which Sluice takes');
+    return { action: 'deny', reason: `Sluice did not run this call. ${decision.reason} ${advice}` };
   }
 
   const { allowed, approval, reason } = decision;

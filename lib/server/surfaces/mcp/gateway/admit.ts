@@ -42,7 +42,7 @@ function toAdmission(key: Key, decision: Decision): McpAdmission {
   if (decision.verdict === 'deny' || !approval)
     return { outcome: 'denied', decision_id, reason_code, reason, retry_after_seconds };
   const hold_seconds = holdSecondsOf(key, DEFAULT_HOLD_SECONDS);
-  return { outcome: 'held', approval_id: approval.id, reason, hold_seconds };
+  return { outcome: 'held', approval_id: approval.id, reason, hold_seconds, question: approval.question };
 }
 
 const NO_SUCH_TOOL = builtIn('invalid_call', 'deny', 'Unknown tool', 'No MCP server offers a tool of this name.');
@@ -71,7 +71,10 @@ export async function admit(agent: Agent, server: CatalogServer, use: McpUse): P
   // A client that does not say which definition it has may have any that was ever reported.
   const isApproved = use.hash === undefined ? !pin?.hasUnapproved : pin?.approved.has(use.hash);
   const unreviewed = pin && server.transport === 'stdio' && !isApproved && !use.unreachable;
-  const admission = toAdmission(key, await evaluate(agent, request, { surface: 'mcp', redeem, unreviewed }));
+  const admission = toAdmission(
+    key,
+    await evaluate(agent, request, { surface: 'mcp', cannotPoll: true, redeem, unreviewed }),
+  );
   if (admission.outcome === 'held') rememberHeld(key, tool_name, use, run_id, admission.approval_id);
   if (admission.outcome === 'allowed' && pin) admission.definition = pin.approved.get(use.hash ?? '') ?? pin.definition;
   return admission;

@@ -10,7 +10,7 @@ describe.each(pairs)('a $era client, and a server that is legacy only: $legacyOn
     const { ws, upstream } = await withCrm([tool('search'), tool('notes')], options);
     const client = await connect(ws, await ws.newAgent({ scopes: ['tool:crm.search'] }), options);
     expect(client.getProtocolEra()).toBe(options.era);
-    expect(await client.names()).toEqual(['crm.search']);
+    expect(await client.names()).toEqual(['crm_search']);
     expect(said(await client.call('crm.search', { q: 'é' }))).toBe('{"q":"é"}');
 
     const denied = await client.call('crm.notes');
@@ -113,6 +113,23 @@ describe.each(ERAS)('a %s client', (era) => {
     expect(said(await client.call('crm.note'))).toMatch(/was rejected.*Not today/);
     expect((await ws.ok.get('/firewall/approvals')).items).toMatchObject([{ state: 'rejected' }]);
     expect(outcome(await client.call('crm.note')).outcome).toBe('held');
+  });
+
+  it("hears an approver's question, and answers it with an argument that the server never sees", async () => {
+    const inputSchema = { type: 'object', properties: { text: {} }, additionalProperties: false };
+    const { ws, upstream, client } = await withCrm([tool('note', { inputSchema })], { era });
+    await addRule(ws, 'crm.note', 'pending_approval');
+    await client.call('crm_note', { text: 'hi' });
+    const id = await decideWaiting(ws, { decision: 'clarify', comment: 'Who asked?' });
+    const asked = await client.call('crm_note', { text: 'hi' });
+    expect(said(asked)).toMatch(/Who asked\?.*"sluice_reply"/s);
+    expect(outcome(asked)).toEqual({ outcome: 'held', approval_id: id, question: 'Who asked?' });
+    const answering = { text: 'hi', sluice_reply: 'Ada did.' };
+    expect(said(await client.call('crm_note', answering))).toContain('The approver has your answer');
+    expect(JSON.stringify((await ws.ok.get(`/firewall/approvals/${id}`)).thread)).toContain('Ada did.');
+    await decideWaiting(ws);
+    await client.call('crm_note', answering);
+    expect(upstream.calls.map((call) => call.arguments)).toEqual([{ text: 'hi' }]);
   });
 
   it("may send the approver's edit itself, from a new connection", async () => {

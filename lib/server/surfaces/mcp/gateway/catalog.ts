@@ -3,7 +3,7 @@ import { activeKey, type Agent } from '@/lib/server/decision/gateway/agent';
 import type { McpPin, McpServer } from '@/lib/server/platform/db/generated/client';
 import { approvedOf, declinedOf } from '@/lib/server/policy/mcp-review/pins';
 
-interface Pin extends Pick<McpPin, 'missing'> {
+interface Pin extends Pick<McpPin, 'missing' | 'registry_id'> {
   /** By hash. */
   approved: Map<string, Tool>;
   /** Some client has a definition that is not approved. */
@@ -29,11 +29,11 @@ async function load({ runtime: { db }, workspaceId }: Agent): Promise<Catalog> {
   );
   const pins = await db.mcpPin.findMany({ where, omit: { offered: true }, orderBy: { name: 'asc' } });
   for (const pin of pins) {
-    const { server_id, name, offered_hash, missing } = pin;
+    const { server_id, name, offered_hash, missing, registry_id } = pin;
     const approved = new Map(approvedOf(pin).map(({ hash, text }) => [hash, JSON.parse(text) as Tool]));
     const hasUnapproved = pin.status !== 'approved' || declinedOf(pin).length > 0;
     const server = servers.get(server_id);
-    server?.pins.set(name, { approved, hasUnapproved, missing, definition: [...approved.values()][0] });
+    server?.pins.set(name, { approved, hasUnapproved, missing, registry_id, definition: [...approved.values()][0] });
     server?.seen.set(name, offered_hash);
   }
   return new Map([...servers.values()].map((server) => [server.name, server]));

@@ -19,8 +19,8 @@ describe.each(ERAS)('server-everything, from a %s client', (era) => {
     await addRule(ws, 'demo.get-env', 'deny');
     await addRule(ws, 'demo.get-sum', 'pending_approval');
     const names = await client.names();
-    expect(names).toEqual(expect.arrayContaining(['demo.echo', 'demo.get-sum']));
-    expect(names).not.toContain('demo.get-env');
+    expect(names).toEqual(expect.arrayContaining(['demo_echo', 'demo_get-sum']));
+    expect(names).not.toContain('demo_get-env');
     expect(said(await client.call('demo.echo', { message: 'hi' }))).toBe('Echo: hi');
     expect(outcome(await client.call('demo.get-env'))).toMatchObject({ outcome: 'denied', reason_code: 'rule' });
     const summing = client.call('demo.get-sum', { a: 2, b: 3 });

@@ -2,6 +2,7 @@ import type { Tool } from '@modelcontextprotocol/server';
 import { ApiError } from '@/lib/contracts/errors';
 import type { McpInspection, McpOffer, McpOfferRequest } from '@/lib/contracts/mcp-gateway';
 import { MCP_LIMITS } from '@/lib/contracts/mcp-servers';
+import { replyToApprover } from '@/lib/server/decision/approvals/agent-side';
 import type { Agent } from '@/lib/server/decision/gateway/agent';
 import { judgeOffers } from '@/lib/server/decision/gateway/offers';
 import { reportResult } from '@/lib/server/decision/gateway/results';
@@ -87,6 +88,7 @@ export function createGate(agent: Agent, { id, name, access_version }: CatalogSe
     async waitForApproval(approvalId, waitMs, signal) {
       return { ...(await waitForApproval(agent, approvalId, { waitMs, signal })), isLast: runtime.stopping.aborted };
     },
+    replyToApprover: (approvalId, message) => replyToApprover(agent, approvalId, message),
     async report(result) {
       await reportResult(agent, result);
     },

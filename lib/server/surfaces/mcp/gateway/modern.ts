@@ -18,12 +18,18 @@ import type { LinkOwner } from './links';
 import type { Visit } from './visit';
 import { watch } from './watch';
 
+/** A client that calls a tool by its id, and not by its listed name, has no definition to make such headers from. */
+function cannotMirror({ serverName, request }: Visit, name: string): boolean {
+  const hasMirrored = Object.keys(request.headers).some((header) => header.startsWith('mcp-param-'));
+  return serverName === undefined && name.includes('.') && !hasMirrored;
+}
+
 function serverFor(visit: Visit): McpServer {
   const product = createProxyServer(visit.serves, (ctx) =>
     visit.proxy(visit.sharedOwner(featuresIn(ctx.mcpReq.envelope))),
   );
   // The SDK compares a call's Mcp-Param headers with its arguments through this.
-  product.toolInputSchemaJson = (name) => visit.pinnedTool(name)?.inputSchema;
+  product.toolInputSchemaJson = (name) => (cannotMirror(visit, name) ? undefined : visit.pinnedTool(name)?.inputSchema);
   return product;
 }
 

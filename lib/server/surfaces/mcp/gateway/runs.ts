@@ -26,7 +26,7 @@ const EDITABLE_PER_TOOL = 8;
 const toolOf = (key: Key, toolId: string, { context }: McpUse): string =>
   digest([key.id, toolId, context.user_id, context.tenant_id]);
 
-const identityOf = (tool: string, use: McpUse): string => digest([tool, use.name, use.arguments]);
+const identityOf = (tool: string, use: McpUse): string => digest([tool, use.name, use.arguments ?? {}]);
 
 async function runOfEdit(agent: Agent, tool: string, use: McpUse): Promise<string | undefined> {
   const runs = editable.get(tool);

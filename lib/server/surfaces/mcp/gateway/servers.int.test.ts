@@ -31,7 +31,7 @@ describe.each(ERAS)('a %s client', (era) => {
       'szukaj/żółć 検索',
       'resources_read',
     ];
-    const { ws, agent, client } = await withCrm(
+    const { ws, agent, client, upstream } = await withCrm(
       names.map((name) => tool(name)),
       { era },
     );
@@ -39,7 +39,21 @@ describe.each(ERAS)('a %s client', (era) => {
     docs.onCall = () => text('from docs');
     await addServer(ws, 'docs', docs.url);
     const alone = await connect(ws, agent, { era, server: 'crm' });
-    expect(await client.names()).toEqual([...names.map((name) => `crm.${name}`), 'docs.search']);
+    const listed = await client.names();
+    expect(listed).toEqual([
+      ...[
+        'crm_search',
+        'crm_Search',
+        'crm_a_b_c',
+        expect.stringMatching(/^crm_a_b_c_[\da-f]{8}$/),
+        'crm_x__y',
+        'crm_-',
+      ],
+      ...['crm___proto__', expect.stringMatching(/^crm_n{51}_[\da-f]{8}$/), 'crm_szukaj________', 'crm_resources_read'],
+      'docs_search',
+    ]);
+    for (const name of listed.slice(0, -1)) await client.call(name);
+    expect(upstream.calls.map(({ name }) => name)).toEqual(names);
     expect(await alone.names()).toEqual(names);
     expect(said(await client.call('docs.search'))).toBe('from docs');
     for (const name of names)
@@ -55,7 +69,7 @@ describe.each(ERAS)('a %s client', (era) => {
     await addServer(ws, 'stuck', stuck.url);
     dead.close();
     stuck.intercept = () => new Promise(() => undefined);
-    expect(await client.names()).toContain('crm.search');
+    expect(await client.names()).toContain('crm_search');
     expect(said(await client.call('crm.search'))).toBe('{}');
     expect(said(await client.call('dead.search'))).toMatch(/"dead" failed.*refused.*did not run/);
   });

@@ -6,10 +6,12 @@ import { contextOf } from '@/lib/server/decision/gateway/context';
 import type { Incoming } from '@/lib/server/platform/http/message';
 import { toApiError } from '@/lib/server/platform/http/to-api-error';
 import type { Serves } from '../proxy/create-server';
-import { type Proxy, type Source, splitName } from '../proxy/proxy';
+import type { Proxy, Source } from '../proxy/proxy';
+import { toolIdOf } from '../servers/content-tools';
 import { logUnknownTool } from './admit';
-import type { Catalog, CatalogServer } from './catalog';
+import { type Catalog, catalogOf, type CatalogServer } from './catalog';
 import { createGate } from './gate';
+import { joinedNamesOf } from './joined-names';
 import { linkFor, type LinkOwner } from './links';
 import { dailyRunId } from './runs';
 
@@ -56,7 +58,8 @@ export class Visit {
   }
 
   readonly pinnedTool = (publicName: string): Tool | undefined => {
-    const [serverName, name] = this.serverName === undefined ? splitName(publicName) : [this.serverName, publicName];
+    const [serverName, name] =
+      this.serverName === undefined ? joinedNamesOf(this.catalog).locate(publicName) : [this.serverName, publicName];
     const server = this.catalog.get(serverName);
     return isServed(server) ? server.pins.get(name)?.definition : undefined;
   };
@@ -73,8 +76,17 @@ export class Visit {
       link: linkFor(agent, owner, server),
       gate: createGate(agent, server),
     });
+    const joined: Proxy['joined'] = {
+      locateTool: (name) => joinedNamesOf(catalog).locate(name),
+      // A listing may have pinned new tools since the request came.
+      async nameTools(server, tools) {
+        const names = joinedNamesOf(await catalogOf(agent));
+        return tools.map((tool) => ({ ...tool, name: names.nameOf(toolIdOf(server, tool.name)) }));
+      },
+      logUnknown: (name, claims) => logUnknownTool(agent, name, claims),
+    };
     return {
-      isJoined: this.serverName === undefined,
+      joined: this.serverName === undefined ? joined : undefined,
       owner: `${agent.key.id} ${this.serverName}`,
       context: { ...context, run_id: context.run_id ?? session.runId ?? dailyRunId(agent.key, context) },
       session,
@@ -84,7 +96,6 @@ export class Visit {
         return isServed(server) ? sourceOf(server) : undefined;
       },
       pinnedTool: this.pinnedTool,
-      logUnknown: (name, claims) => logUnknownTool(agent, name, claims),
       explain: (error) => toApiError(agent.runtime, error).message,
     };
   }

@@ -12,7 +12,7 @@ import {
 import type { ListMethod } from '../upstream/list-pages';
 import { gather, patiently } from './gather';
 import { govern, unknownName } from './govern';
-import { type Proxy, publicName, resolveName, type Source } from './proxy';
+import { type Proxy, promptName, resolveName, type Source } from './proxy';
 import { forwardedMeta, forwardedResult } from './request-meta';
 import { withCaller } from './with-caller';
 
@@ -27,7 +27,7 @@ async function mayUse(proxy: Proxy, source: Source, kind: Kind): Promise<boolean
 async function listOf(proxy: Proxy, source: Source, method: ListMethod): Promise<unknown[]> {
   if (!(await mayUse(proxy, source, method === 'prompts/list' ? 'prompt' : 'resource'))) return [];
   const listing = source.link.list(method);
-  return proxy.isJoined ? ((await patiently(proxy, listing)) ?? []) : listing;
+  return proxy.joined ? ((await patiently(proxy, listing)) ?? []) : listing;
 }
 
 export function listContent(proxy: Proxy, method: ListMethod): Promise<unknown[]> {
@@ -37,7 +37,7 @@ export function listContent(proxy: Proxy, method: ListMethod): Promise<unknown[]
 export function listPrompts(proxy: Proxy): Promise<Prompt[]> {
   return gather(proxy, async (source) => {
     const prompts = (await listOf(proxy, source, 'prompts/list')).filter(isSpecType.Prompt);
-    return prompts.map((prompt) => ({ ...prompt, name: publicName(proxy, source, prompt.name) }));
+    return prompts.map((prompt) => ({ ...prompt, name: promptName(proxy, source, prompt.name) }));
   });
 }
 
@@ -59,7 +59,7 @@ async function lists(proxy: Proxy, source: Source, uri: string): Promise<boolean
 async function ownerOf(proxy: Proxy, uri: string): Promise<Source> {
   const having = (test: (source: Source) => Promise<boolean>): Promise<Source[]> =>
     gather(proxy, async (source) => ((await test(source)) ? [source] : []));
-  let owners = proxy.isJoined ? await having((source) => mayUse(proxy, source, 'resource')) : proxy.sources();
+  let owners = proxy.joined ? await having((source) => mayUse(proxy, source, 'resource')) : proxy.sources();
   if (owners.length > 1) owners = await having((source) => lists(proxy, source, uri));
   const [owner, rival] = owners;
   if (!owner) throw unknownName({ kind: 'resource', name: uri });
@@ -82,7 +82,7 @@ export async function readResource(proxy: Proxy, ctx: ServerContext, uri: string
 }
 
 export function getPrompt(proxy: Proxy, ctx: ServerContext, request: GetPromptRequestParams): Promise<Result> {
-  const target = resolveName(proxy, request.name);
+  const target = resolveName(proxy, 'prompt', request.name);
   if (!target) throw unknownName({ kind: 'prompt', name: request.name });
   const { source, name } = target;
   const use = { kind: 'prompt', name, arguments: request.arguments, context: proxy.context } as const;
@@ -103,7 +103,8 @@ async function requireUse(proxy: Proxy, source: Source, kind: Kind): Promise<voi
 }
 
 export async function complete(proxy: Proxy, { ref, argument, context }: CompleteRequestParams): Promise<Result> {
-  const target = ref.type === 'ref/prompt' ? resolveName(proxy, ref.name) : { source: await ownerOf(proxy, ref.uri) };
+  const target =
+    ref.type === 'ref/prompt' ? resolveName(proxy, 'prompt', ref.name) : { source: await ownerOf(proxy, ref.uri) };
   if (!target) throw unknownName({ kind: 'prompt', name: 'name' in ref ? ref.name : '' });
   await requireUse(proxy, target.source, ref.type === 'ref/prompt' ? 'prompt' : 'resource');
   const params = { ref: 'name' in target ? { ...ref, name: target.name } : ref, argument, context };

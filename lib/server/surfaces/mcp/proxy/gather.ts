@@ -9,7 +9,7 @@ const ALONE_PATIENCE_MS = 45_000;
 export async function patiently<T>(proxy: Proxy, answer: Promise<T>): Promise<T | undefined> {
   let timer: NodeJS.Timeout | undefined;
   const late = new Promise<undefined>((resolve) => {
-    timer = setTimeout(() => resolve(undefined), proxy.isJoined ? JOINED_PATIENCE_MS : ALONE_PATIENCE_MS);
+    timer = setTimeout(() => resolve(undefined), proxy.joined ? JOINED_PATIENCE_MS : ALONE_PATIENCE_MS);
   });
   try {
     return await Promise.race([answer, late]);

@@ -4,7 +4,7 @@ import { resolveHold } from '@/lib/server/decision/gateway/hold';
 import { toUpstreamError, UpstreamError } from '@/lib/server/platform/outbound/upstream-error';
 import type { Caller } from '../upstream/caller';
 import type { UpstreamRequest } from '../upstream/connection';
-import { refusalFor, stillHeld, Waiting } from './hold';
+import { passReplyOn, refusalFor, stillHeld, Waiting } from './hold';
 import { outcomeOf } from './outcome';
 import type { Source } from './proxy';
 import { describeUpstreamFailure, Refusal } from './refusal';
@@ -16,6 +16,8 @@ export interface GovernedRequest {
   source: Source;
   use: McpUse;
   method: string;
+  /** The client's answer to an approver's question about this call. */
+  reply?: string;
   /** The request's parameters, given the arguments that the firewall put in place of the client's. */
   params(replaced: Record<string, unknown> | undefined): Record<string, unknown>;
 }
@@ -124,6 +126,8 @@ const approvalOf = ({ use, admission, failure }: Judged): string | undefined =>
 export async function govern(request: GovernedRequest, caller: Caller): Promise<Result> {
   const { source } = request;
   const first = await judge(source, request.use);
+  if (first.admission.outcome === 'held')
+    first.admission = await passReplyOn(source.gate, first.admission, request.reply);
   const waiting = new Waiting(source.gate, caller);
   const { judged, unapproved } = await resolveHold(first, {
     signal: caller.signal,

@@ -22,6 +22,7 @@ export interface Gate {
   offer(request: McpOfferRequest): Promise<McpOffer>;
   admit(use: McpUse): Promise<McpAdmission>;
   waitForApproval(id: string, waitMs: number, signal: AbortSignal): Promise<PolledStatus>;
+  replyToApprover(id: string, message: string): Promise<unknown>;
   /** Never rejects: the call has run, and withholding its result would invite a second run. */
   report(result: ResultRequest): Promise<void>;
 }
@@ -32,10 +33,18 @@ export interface Source {
   gate: Gate;
 }
 
+/** What it takes for several servers to share an endpoint. */
+interface Joined {
+  nameTools(server: Source, tools: Tool[]): Promise<Tool[]>;
+  locateTool(name: string): [server: string, tool: string];
+  /** Logs a call to a name that belongs to no server. */
+  logUnknown(name: string, context: CallContext): Promise<void>;
+}
+
 /** Everything that answering one request takes. */
 export interface Proxy {
-  /** Several servers share the endpoint, so names are `server.name`. */
-  isJoined: boolean;
+  /** Absent where the endpoint has one server, whose own names are used. */
+  joined?: Joined;
   /** Who may continue a call that stopped to ask for input. */
   owner: string;
   context: CallContext;
@@ -44,14 +53,12 @@ export interface Proxy {
   source(name: string): Source | undefined;
   /** By its public name. */
   pinnedTool(name: string): Tool | undefined;
-  /** Logs a call to a name that belongs to no server, which only a joined endpoint can get. */
-  logUnknown?(name: string, context: CallContext): Promise<void>;
   /** The sentence that a client is given for a failure of the firewall itself. */
   explain(error: unknown): string;
 }
 
-export function publicName(proxy: Proxy, source: Source, name: string): string {
-  return proxy.isJoined ? `${source.name}.${name}` : name;
+export function promptName(proxy: Proxy, source: Source, name: string): string {
+  return proxy.joined ? `${source.name}.${name}` : name;
 }
 
 /** A server's name has no dot; a tool's may have many. */
@@ -60,9 +67,14 @@ export function splitName(joined: string): [server: string, name: string] {
   return [joined.slice(0, Math.max(dot, 0)), joined.slice(dot + 1)];
 }
 
-/** The reverse of `publicName`. */
-export function resolveName(proxy: Proxy, given: string): { source: Source; name: string } | undefined {
-  const [server, name] = proxy.isJoined ? splitName(given) : ['', given];
-  const source = proxy.isJoined ? proxy.source(server) : proxy.sources()[0];
+/** Whose tool or prompt a client means, and what that server calls it. */
+export function resolveName(
+  proxy: Proxy,
+  kind: 'tool' | 'prompt',
+  given: string,
+): { source: Source; name: string } | undefined {
+  const { joined } = proxy;
+  const [server, name] = !joined ? ['', given] : kind === 'tool' ? joined.locateTool(given) : splitName(given);
+  const source = joined ? proxy.source(server) : proxy.sources()[0];
   return source && { source, name };
 }

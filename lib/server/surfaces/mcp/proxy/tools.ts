@@ -11,37 +11,27 @@ import { isObject } from '@/lib/engine/values/json-path';
 import { requireExactNumbers } from './exact-numbers';
 import { gather, patiently } from './gather';
 import { govern, unknownName } from './govern';
-import { type Proxy, publicName, resolveName } from './proxy';
+import { takeReply } from './hold';
+import { type Proxy, resolveName } from './proxy';
 import { Refusal } from './refusal';
 import { forwardedMeta } from './request-meta';
+import { usableOutputSchema, withReadableSchemas } from './schemas';
 import { withCaller } from './with-caller';
 
-/** Clients on SDK 1 refuse a whole list in which one property's schema is `true` or `false`. This says the same. */
-function withObjectProperties<Schema extends Record<string, unknown>>(schema: Schema): Schema {
-  const { properties } = schema;
-  if (!isObject(properties) || Object.values(properties).every(isObject)) return schema;
-  const spelled = (value: unknown): object => (isObject(value) ? value : value === false ? { not: {} } : {});
-  const entries = Object.entries(properties).map(([name, value]) => [name, spelled(value)]);
-  return { ...schema, properties: Object.fromEntries(entries) };
-}
-
 /** Every listing asks the server first. One that does not answer is listed from its pins. */
-export function listTools(proxy: Proxy): Promise<Tool[]> {
-  return gather(proxy, async (source) => {
+export async function listTools(proxy: Proxy): Promise<Tool[]> {
+  const all = await gather(proxy, async (source) => {
     // Among many servers, one that has nothing for this key is not troubled.
-    if (proxy.isJoined && !(await source.gate.offer({ kind: 'tool', context: proxy.context })).allowed) return [];
+    if (proxy.joined && !(await source.gate.offer({ kind: 'tool', context: proxy.context })).allowed) return [];
     const inspection = await patiently(proxy, source.link.inspectTools(source.gate.inspect));
     const { intact: names, hashes, tools: listed = [] } = inspection ?? {};
     const { tools, as_listed } = await source.gate.offer({ kind: 'tool', names, hashes, context: proxy.context });
     const wanted = new Set<unknown>(as_listed);
     const unreviewed = listed.filter((tool) => isObject(tool) && wanted.delete(tool.name));
-    return ([...tools, ...unreviewed] as Tool[]).map((tool) => ({
-      ...tool,
-      name: publicName(proxy, source, tool.name),
-      inputSchema: withObjectProperties(tool.inputSchema),
-      ...(tool.outputSchema && { outputSchema: withObjectProperties(tool.outputSchema) }),
-    }));
+    const offered = [...tools, ...unreviewed] as Tool[];
+    return proxy.joined?.nameTools(source, offered) ?? offered;
   });
+  return withReadableSchemas(all);
 }
 
 export async function callTool(
@@ -50,14 +40,15 @@ export async function callTool(
   params: CallToolRequestParams,
   ctx: ServerContext,
 ): Promise<CallToolResult> {
-  const target = resolveName(proxy, params.name);
+  const target = resolveName(proxy, 'tool', params.name);
   if (!target) {
-    await proxy.logUnknown?.(params.name, proxy.context);
+    await proxy.joined?.logUnknown(params.name, proxy.context);
     throw unknownName({ kind: 'tool', name: params.name });
   }
   const { source, name } = target;
-  const use = { kind: 'tool', name, arguments: params.arguments, context: proxy.context } as const;
-  const sent = (replaced = params.arguments): Record<string, unknown> => ({
+  const { reply, args } = takeReply(params.arguments);
+  const use = { kind: 'tool', name, arguments: args, context: proxy.context } as const;
+  const sent = (replaced = args): Record<string, unknown> => ({
     name,
     arguments: replaced,
     ...forwardedMeta(ctx),
@@ -65,10 +56,11 @@ export async function callTool(
   try {
     requireExactNumbers(params.arguments);
     const result = await withCaller(proxy, ctx, params.name, (caller) =>
-      govern({ source, use, method: 'tools/call', params: sent }, caller),
+      govern({ source, use, method: 'tools/call', params: sent, reply }, caller),
     );
     if (isInputRequiredResult(result) || result.structuredContent === undefined) return result as CallToolResult;
-    return server.projectCallToolResult(result as CallToolResult, proxy.pinnedTool(params.name)?.outputSchema);
+    const listedSchema = usableOutputSchema(proxy.pinnedTool(params.name)?.outputSchema);
+    return server.projectCallToolResult(result as CallToolResult, listedSchema);
   } catch (error) {
     if (error instanceof ProtocolError) throw error;
     return (error instanceof Refusal ? error : new Refusal(proxy.explain(error), { outcome: 'failed' })).toToolError();

@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import type { ReviewFinding } from '@/lib/contracts/mcp-servers';
 import { findInvisible } from '@/lib/engine/values/invisible';
 import { checkSchema } from '@/lib/server/policy/mcp-review/registry-fields';
+import { outputSchemaFlaw } from '../proxy/schemas';
 
 const USUAL_NAME = /^[\w.-]+$/;
 const MAX_NAMED = 5;
@@ -17,6 +18,7 @@ function textsIn(value: unknown): string[] {
 
 function examine(tool: Tool): ReviewFinding[] {
   const hidden = textsIn(tool).flatMap(findInvisible);
+  const flaw = outputSchemaFlaw(tool.outputSchema);
   const messages: Partial<Record<ReviewFinding['kind'], string | false>> = {
     invisible_characters:
       hidden.length > 0 &&
@@ -25,6 +27,7 @@ function examine(tool: Tool): ReviewFinding[] {
       !USUAL_NAME.test(tool.name) &&
       'The name has more than ASCII letters, digits, "_", "-" and ".", so it may imitate another.',
     unchecked_arguments: checkSchema(tool).gap,
+    unusable_output_schema: flaw && `Clients get the tool without its output schema, which they cannot use: ${flaw}`,
   };
   return Object.entries(messages).flatMap(([kind, message]) => (message ? ({ kind, message } as ReviewFinding) : []));
 }

@@ -35,7 +35,7 @@ it('reads every page into the registry, with every tool off until it is reviewed
 
   const approved = await ws.ok.post(`${path}/approve`, { tools: ['get_1'], risk_tiers: { get_1: 'read_only' } });
   expect(approved).toMatchObject({ approved: ['get_1'], reviewed_version: '1.2.3', reviewed_at: expect.any(String) });
-  expect(await client.names()).toEqual(['crm.get_1']);
+  expect(await client.names()).toEqual(['crm_get_1']);
   expect((await ws.ok.get('/firewall/tools/crm.get_1')).risk_tier).toBe('read_only');
   expect(await ws.ok.post(`${path}/sync`)).toMatchObject({ added: [], changed: [], missing: [] });
 });
@@ -50,7 +50,7 @@ describe.each(ERAS)('for a %s client', (era) => {
     const { ws, upstream, path, client } = await withCrm([tool('search'), tool('note')], { era });
     await client.listTools();
     upstream.tools = [tool('search'), tool('note', change)];
-    expect((await client.listTools()).tools).toEqual([{ ...tool('search'), name: 'crm.search' }]);
+    expect((await client.listTools()).tools).toEqual([{ ...tool('search'), name: 'crm_search' }]);
     expect(outcome(await client.call('crm.note')).reason_code).toBe('tool_disabled');
     const { note } = await toolsOf(ws, path);
     expect(note).toMatchObject({
@@ -61,7 +61,7 @@ describe.each(ERAS)('for a %s client', (era) => {
     });
 
     await ws.ok.post(`${path}/approve`, { tools: ['note'], hashes: { note: note.hash } });
-    expect((await client.listTools()).tools[1]).toEqual({ ...tool('note', change), name: 'crm.note' });
+    expect((await client.listTools()).tools[1]).toEqual({ ...tool('note', change), name: 'crm_note' });
   });
 });
 
@@ -94,7 +94,7 @@ it('keeps a tool withdrawn when the server changes it back, and logs what it sai
 it('is not troubled by the order of fields', async () => {
   const { upstream, client } = await withCrm([tool('note', { annotations: { title: 'Note', readOnlyHint: true } })]);
   upstream.tools = [{ annotations: { readOnlyHint: true, title: 'Note' }, ...tool('note') }];
-  expect(await client.names()).toEqual(['crm.note']);
+  expect(await client.names()).toEqual(['crm_note']);
 });
 
 it('refuses an approval of a definition that was swapped after it was read', async () => {
@@ -232,7 +232,7 @@ it('lets an Admin, and only an Admin, enable a new tool in the registry, but not
   expect((await toolsOf(ws, path)).note.status).toBe('new');
   await enable(ws);
   const client = await connect(ws, await ws.newAgent());
-  expect(await client.names()).toEqual(['crm.note']);
+  expect(await client.names()).toEqual(['crm_note']);
   expect(said(await client.call('crm.note'))).toBe('{}');
   upstream.tools = [tool('note', { description: 'Changed.' })];
   await ws.ok.post(`${path}/sync`);

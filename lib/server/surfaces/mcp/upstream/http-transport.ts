@@ -12,6 +12,7 @@ import {
 import { UpstreamError } from '@/lib/server/platform/outbound/upstream-error';
 import { tagWithCall } from './call-tag';
 import type { HttpEndpoint, HttpResponse } from './http-endpoint';
+import { blamesSession, hasLostSession, isSessionError, sessionLost } from './lost-session';
 import { readMessages, readText, type StreamPosition } from './read-messages';
 
 const SHORT_REQUEST_MS = 10_000;
@@ -88,23 +89,32 @@ export class UpstreamHttpTransport implements Transport {
     const abort = (): void => pendingReply.abort();
     const position: StreamPosition = {};
     let linger: NodeJS.Timeout | undefined;
+    let doubted: JSONRPCMessage | undefined;
     const deliver = (message: JSONRPCMessage): void => {
+      // Such an error often has no id, or one of the server's own making.
+      if (this.sessionId && isSessionError(message)) doubted = message;
       // A server should end the stream after its answer; one that does not may not keep the socket.
-      if (!('method' in message) && message.id === request.id) linger ??= setTimeout(abort, LINGER_MS);
-      this.onmessage?.(tagWithCall(message, options.relatedRequestId));
+      if (doubted || (!('method' in message) && message.id === request.id)) linger ??= setTimeout(abort, LINGER_MS);
+      if (message !== doubted) this.onmessage?.(tagWithCall(message, options.relatedRequestId));
+    };
+    const read = async (response: HttpResponse): Promise<void> => {
+      await readMessages(response, position, deliver).catch((error: unknown) => doubted ?? Promise.reject(error));
+      if (!doubted) return;
+      if (await this.hasLostSession()) throw sessionLost();
+      this.onmessage?.({ ...doubted, id: request.id } as JSONRPCMessage);
     };
     this.pendingReplys.set(request.id, pendingReply);
     options.requestSignal?.addEventListener('abort', abort);
     try {
       let response = await this.post(request, { ...options.headers, ...routingHeaders(request) }, pendingReply.signal);
       if (request.method === 'initialize') this.adoptSession(response);
-      await readMessages(response, position, deliver);
+      await read(response);
       // A server may end the stream early on purpose. Resuming asks for the rest; it never repeats the request.
       while (!linger && position.lastEventId) {
         await pause(position, pendingReply.signal);
         response = await this.get(position, pendingReply.signal);
         if (response.statusCode !== 200) break;
-        await readMessages(response, position, deliver);
+        await read(response);
       }
       if (linger) return;
       await response.body.dump();
@@ -113,6 +123,12 @@ export class UpstreamHttpTransport implements Transport {
       clearTimeout(linger);
       this.pendingReplys.delete(request.id);
     }
+  }
+
+  private hasLostSession(): Promise<boolean> {
+    const headers = { ...POST_HEADERS, ...this.sessionHeaders };
+    const signal = AbortSignal.timeout(SHORT_REQUEST_MS);
+    return hasLostSession((probe) => this.endpoint({ method: 'POST', headers, body: JSON.stringify(probe), signal }));
   }
 
   private adoptSession({ headers }: HttpResponse): void {
@@ -134,10 +150,8 @@ export class UpstreamHttpTransport implements Transport {
     if (isModernCall && status === 400 && !this.sessionId && response.headers['content-type']?.includes('json'))
       return response;
     const text = await readText(response.body);
-    // The specification says 404; many servers say 400 and name the session.
-    if (this.sessionId && (status === 404 || (status === 400 && /session|not initialized/i.test(text)))) {
-      throw new UpstreamError('It no longer knows the session.', 'session_lost');
-    }
+    const isSuspect = this.sessionId && (status === 404 || blamesSession(text));
+    if (isSuspect && (status === 400 || status === 404 || (await this.hasLostSession()))) throw sessionLost();
     const data = { status, text, location: response.headers.location };
     throw new SdkHttpError(SdkErrorCode.ClientHttpNotImplemented, `HTTP ${status}`, data);
   }
