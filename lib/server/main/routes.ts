@@ -33,6 +33,7 @@ import { setUpRoutes } from '@/lib/server/policy/set-up/routes';
 import { connectRoutes } from '@/lib/server/surfaces/connect/routes';
 import { evaluateRoutes } from '@/lib/server/surfaces/evaluate/routes';
 import { hookRoutes } from '@/lib/server/surfaces/hooks/routes';
+import { litellmRoutes } from '@/lib/server/surfaces/litellm/routes';
 import { mcpRoutes } from '@/lib/server/surfaces/mcp/routes';
 import { relayRoutes } from '@/lib/server/surfaces/relay/routes';
 
@@ -55,6 +56,7 @@ export const routes: Route[] = [
   ...signingRoutes,
   ...relayRoutes,
   ...hookRoutes,
+  ...litellmRoutes,
   ...connectRoutes,
   ...approvalRoutes,
   ...reviewerRoutes,

@@ -15,7 +15,7 @@ export interface AgentSession {
   isSubagent: boolean;
 }
 
-export function agentSessionOf(request: Incoming): AgentSession | undefined {
+export function agentSessionOf(request: Pick<Incoming, 'header'>): AgentSession | undefined {
   const claude = request.header('x-claude-code-session-id');
   const isClaudeSubagent = Boolean(request.header('x-claude-code-agent-id'));
   if (claude) return { family: CLAUDE_CODE, run_id: claude, isSubagent: isClaudeSubagent };

@@ -9,7 +9,7 @@ const HEADERS = Object.keys(callContextSchema.shape)
   .map((field) => [field as keyof CallContext, `x-sluice-${field.replaceAll('_', '-')}`] as const);
 
 /** Who is calling, for protocols whose bodies have no room for it: `run_id` comes from `x-sluice-run-id`, and so on. */
-export function contextOf(request: Incoming): CallContext {
+export function contextOf(request: Pick<Incoming, 'header'>): CallContext {
   const context: CallContext = {};
   const session: CallContext | undefined = agentSessionOf(request);
   for (const [field, header] of HEADERS) {
