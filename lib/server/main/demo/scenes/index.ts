@@ -13,6 +13,7 @@ import { plantedAccount } from './planted-account';
 import { policies } from './policies';
 import { registry } from './registry';
 import { reviewedHolds } from './reviewed-holds';
+import { throughLitellm } from './through-litellm';
 
 /** Played in order. From `heldCalls` on, the clock is at the present. */
 export const scenes: Scene[] = [
@@ -28,6 +29,7 @@ export const scenes: Scene[] = [
   plantedAccount,
   mcpServers,
   connectedAgents,
+  throughLitellm,
   reviewedHolds,
   policies,
   containment,
