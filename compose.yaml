@@ -15,7 +15,30 @@ services:
       SLUICE_ADMIN_EMAIL:
       SLUICE_ADMIN_PASSWORD:
       SLUICE_ADMIN_TOKEN:
+      SLUICE_OIDC_ISSUER:
+      SLUICE_OIDC_CLIENT_ID:
+      SLUICE_OIDC_CLIENT_SECRET:
+      SLUICE_OIDC_NAME:
+      SLUICE_OIDC_TRUST_EMAILS:
+      SLUICE_DATABASE_CONNECTIONS:
+      SLUICE_LOG_LEVEL:
       SLUICE_METRICS_TOKEN:
+      OTEL_EXPORTER_OTLP_ENDPOINT:
+      OTEL_EXPORTER_OTLP_HEADERS:
+      OTEL_EXPORTER_OTLP_TRACES_ENDPOINT:
+      OTEL_EXPORTER_OTLP_TRACES_HEADERS:
+      OTEL_TRACES_SAMPLER:
+      OTEL_TRACES_SAMPLER_ARG:
+      OTEL_SERVICE_NAME:
+      OTEL_RESOURCE_ATTRIBUTES:
+      HTTPS_PROXY:
+      HTTP_PROXY:
+      NO_PROXY:
+      https_proxy:
+      http_proxy:
+      no_proxy:
+    # For a private certificate authority, add NODE_EXTRA_CA_CERTS: /etc/sluice/ca.pem above, and:
+    # volumes: [./ca.pem:/etc/sluice/ca.pem:ro]
     read_only: true
     cap_drop: [ALL]
     security_opt: [no-new-privileges:true]

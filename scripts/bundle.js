@@ -75,7 +75,14 @@ export async function bundleClient(outdir) {
  */
 async function bundleHook(outdir) {
   const outfile = path.join(outdir, 'hook.cjs');
-  await build({ ...COMMON, entryPoints: ['lib/cli/hook/main.ts'], splitting: false, format: 'cjs', outfile });
+  await build({
+    ...COMMON,
+    entryPoints: ['lib/cli/hook/main.ts'],
+    packages: 'bundle',
+    splitting: false,
+    format: 'cjs',
+    outfile,
+  });
 }
 
 /**

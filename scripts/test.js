@@ -35,6 +35,10 @@ const chosen = Object.entries(CHECKS).filter(([name]) =>
   possible.some((each) => each === name || CHECKS[each]?.needs === name),
 );
 
+// Tests talk only to loopback, whatever proxy this machine has.
+const exempt = [process.env.no_proxy || process.env.NO_PROXY, '127.0.0.1', 'localhost', '::1'].filter(Boolean).join();
+Object.assign(process.env, { no_proxy: exempt, NO_PROXY: exempt });
+
 const live = possible.length === 1;
 console.log(`▸ Running ${chosen.map(([name]) => name).join(', ') || 'nothing'}…`);
 const ran = await runChecks(Object.fromEntries(chosen), { live, log: console.log });

@@ -8,13 +8,15 @@ import { createLogger } from '@/lib/server/platform/logger';
 import { OperatorError } from '@/lib/server/platform/operator-error';
 import { bootstrapOwner } from '@/lib/server/policy/set-up/first-owner';
 import { connect } from './api-client';
+import { fetchByProxy } from './fetch';
 import type { ServerOptions } from './server-options';
 
 const PROBE_MS = 3000;
 
 function isRunning(url: string): Promise<boolean> {
-  return fetch(`${url.replace(/\/+$/, '')}/api/health`, { signal: AbortSignal.timeout(PROBE_MS) }).then(
-    () => true,
+  return fetchByProxy(`${url.replace(/\/+$/, '')}/api/health`, { signal: AbortSignal.timeout(PROBE_MS) }).then(
+    // A proxy answers for a server that is not there.
+    ({ status }) => status !== 502 && status !== 504,
     () => false,
   );
 }

@@ -50,6 +50,12 @@ const PROGRAMS = {
     find: () => findOnPath('python3'),
     trial: ['--version'],
   },
+  openssl: {
+    title: 'OpenSSL',
+    debian: 'openssl',
+    covers: 'TLS, proxies and private certificate authorities',
+    find: () => findOnPath('openssl'),
+  },
   curl: { title: 'curl', debian: 'curl', covers: "the manual's shell examples", find: () => findOnPath('curl') },
 };
 

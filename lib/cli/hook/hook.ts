@@ -1,3 +1,5 @@
+import type { Agent } from 'node:http';
+import { proxyFor, readProxySettings } from '@/lib/server/platform/proxy-settings';
 import { findLogin, type Login, readLogin } from '../saved-login';
 import { sendEvent } from './send-event';
 
@@ -13,6 +15,13 @@ function loginFor([option, value, ...rest]: string[]): Login {
   return login;
 }
 
+/** Without TLS a proxy could answer in Sluice's place, so an address that is pinned against the environment gets none. */
+async function proxyTo({ url }: Login, isPinned: boolean): Promise<Agent | undefined> {
+  const proxies = readProxySettings(process.env);
+  if ((isPinned && !url.startsWith('https:')) || !proxyFor(proxies, new URL(url))) return undefined;
+  return (await import('@/lib/server/platform/outbound/proxy-agent')).proxyAgentFor(proxies, url);
+}
+
 async function readEvent(): Promise<Buffer> {
   const chunks: Buffer[] = [];
   for await (const chunk of process.stdin) chunks.push(chunk as Buffer);
@@ -24,7 +33,8 @@ function block(agent: string, reason: string): void {
   if (agent === 'copilot')
     console.log(JSON.stringify({ permissionDecision: 'deny', permissionDecisionReason: reason }));
   else process.exitCode = EXIT_BLOCK;
-  console.error(reason);
+  // A connection that is still being opened would keep the process, and so the agent, waiting.
+  process.stderr.write(`${reason}\n`, () => process.stdout.write('', () => process.exit()));
 }
 
 /** Passes a coding agent's event to Sluice, and the answer back. Whatever goes wrong blocks the call. */
@@ -32,7 +42,8 @@ export async function runHook([agent = '', ...options]: string[]): Promise<void>
   try {
     if (!/^[a-z][a-z-]*$/.test(agent)) throw new Error(USAGE);
     const event = await readEvent();
-    process.stdout.write(await sendEvent(loginFor(options), agent, event));
+    const login = loginFor(options);
+    process.stdout.write(await sendEvent(login, agent, event, await proxyTo(login, options.length > 0)));
   } catch (error) {
     block(agent, `Sluice could not check this, so it is blocked. ${(error as Error).message}`);
   }

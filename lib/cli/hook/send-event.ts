@@ -1,3 +1,4 @@
+import type { Agent } from 'node:http';
 import type { Login } from '../saved-login';
 
 const CONNECT_MS = 5000;
@@ -22,19 +23,27 @@ function isAnswer(text: string): boolean {
 }
 
 /** Not `fetch`, which takes longer to load than the whole of this takes to run. */
-export function sendEvent({ url, key }: Login, agent: string, event: Buffer): Promise<string> {
+export function sendEvent({ url, key }: Login, agent: string, event: Buffer, proxy?: Agent): Promise<string> {
   const { request } = process.getBuiltinModule(url.startsWith('https:') ? 'node:https' : 'node:http');
   return new Promise((resolve, reject) => {
     const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
-    const sending = request(`${url}/api/v1/firewall/hooks/${agent}`, { method: 'POST', headers, agent: false });
+    const sending = request(`${url}/api/v1/firewall/hooks/${agent}`, {
+      method: 'POST',
+      headers,
+      agent: proxy ?? false,
+    });
     const fail = ({ message, code }: NodeJS.ErrnoException): void =>
       reject(new Error(`Cannot reach ${url} (${message || code}).`));
+    // A request that still waits for its tunnel has no socket to destroy, and reports nothing.
     const giveUpAfter = (ms: number): NodeJS.Timeout =>
-      setTimeout(() => sending.destroy(new Error(`no answer in ${ms / 1000} seconds`)), ms).unref();
+      setTimeout(() => fail(new Error(`no answer in ${ms / 1000} seconds`)), ms).unref();
     const connecting = giveUpAfter(CONNECT_MS);
     giveUpAfter(ANSWER_MS);
 
-    sending.on('error', fail).on('socket', (socket) => socket.once('connect', () => clearTimeout(connecting)));
+    const connected = (): void => clearTimeout(connecting);
+    sending
+      .on('error', fail)
+      .on('socket', (socket) => (socket.connecting ? socket.once('connect', connected) : connected()));
     sending.end(event).on('response', (response) => {
       const chunks: Buffer[] = [];
       let bytes = 0;

@@ -26,6 +26,7 @@ test.each([
   ['SLUICE_PUBLIC_URL', 'sluice.example.com'],
   ['SLUICE_ADMIN_TOKEN', 'hunter2'],
   ['SLUICE_ALLOW_HOSTS', 'localhost:8080'],
+  ['HTTPS_PROXY', 'socks5://ada:hunter2@gate:1080'],
   ['SLUICE_TRUSTED_PROXIES', 'proxy.example.com'],
 ])('a bad %s is named, and its value is not repeated', (name, value) => {
   expect(() => readEnv({ [name]: value })).toThrow(`${name}: must`);

@@ -3,6 +3,7 @@ import path from 'node:path';
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { OperatorError } from './operator-error';
+import { NOT_A_PROXY, parseProxy, type ProxySettings, readProxySettings } from './proxy-settings';
 
 const commaList = z
   .string()
@@ -88,10 +89,12 @@ export interface Env {
   adminToken?: string;
   oidc?: OidcEnv;
   allowHosts: string[];
+  proxies: ProxySettings;
   logLevel: string;
   shutdownSeconds: number;
   metricsToken?: string;
-  exportsTraces: boolean;
+  /** The collector's address. Unset means that no spans are made. */
+  tracesUrl?: string;
 }
 
 function listeningUrl(host: string, port: number): string {
@@ -117,6 +120,13 @@ function oidcOf(variables: z.output<typeof variablesSchema>): OidcEnv | undefine
     name: variables.SLUICE_OIDC_NAME,
     trustEmails: variables.SLUICE_OIDC_TRUST_EMAILS,
   };
+}
+
+function proxiesOf(source: Record<string, string | undefined>): ProxySettings {
+  const proxies = readProxySettings(source);
+  for (const [name, given] of Object.entries({ HTTP_PROXY: proxies.http, HTTPS_PROXY: proxies.https }))
+    if (given && !parseProxy(given)) throw new OperatorError(`${name}: ${NOT_A_PROXY}`);
+  return proxies;
 }
 
 /** Errors name the variable but never its value, which may be a secret. */
@@ -145,9 +155,10 @@ export function readEnv(source: Record<string, string | undefined> = process.env
     adminToken: variables.SLUICE_ADMIN_TOKEN,
     oidc: oidcOf(variables),
     allowHosts: variables.SLUICE_ALLOW_HOSTS,
+    proxies: proxiesOf(source),
     logLevel: variables.SLUICE_LOG_LEVEL,
     shutdownSeconds: variables.SLUICE_SHUTDOWN_SECONDS,
     metricsToken: variables.SLUICE_METRICS_TOKEN,
-    exportsTraces: Boolean(variables.OTEL_EXPORTER_OTLP_ENDPOINT ?? variables.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT),
+    tracesUrl: variables.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT ?? variables.OTEL_EXPORTER_OTLP_ENDPOINT,
   };
 }

@@ -47,7 +47,7 @@ export function signInOptions(runtime: Runtime, request: Incoming): AuthOptions 
   const refusal = (failure: SignInFailure): string => `/sign-in?error=${failure}`;
   return {
     secret: sessionSecret(runtime),
-    providers: [passwordProvider(runtime, request), ...(env.oidc ? [ssoProvider(env.oidc)] : [])],
+    providers: [passwordProvider(runtime, request), ...(env.oidc ? [ssoProvider(env.oidc, env.proxies)] : [])],
     session: { strategy: 'jwt', maxAge: SESSION_SECONDS },
     cookies: {
       sessionToken: {

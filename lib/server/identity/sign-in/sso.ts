@@ -8,6 +8,8 @@ import type { User } from '@/lib/server/platform/db/generated/client';
 import type { OidcEnv } from '@/lib/server/platform/env';
 import type { Incoming } from '@/lib/server/platform/http/message';
 import { newId } from '@/lib/server/platform/ids';
+import { proxyAgentFor } from '@/lib/server/platform/outbound/proxy-agent';
+import type { ProxySettings } from '@/lib/server/platform/proxy-settings';
 
 const profileClaims = z.object({
   email,
@@ -15,12 +17,16 @@ const profileClaims = z.object({
   name: displayName.optional().catch(undefined),
 });
 
-export function ssoProvider({ issuer, clientId, clientSecret, name }: OidcEnv): OAuthConfig<{ sub: string }> {
+export function ssoProvider(
+  { issuer, clientId, clientSecret, name }: OidcEnv,
+  proxies: ProxySettings,
+): OAuthConfig<{ sub: string }> {
   return {
     id: 'sso',
     name,
     type: 'oauth',
     wellKnown: `${issuer}/.well-known/openid-configuration`,
+    httpOptions: { agent: proxyAgentFor(proxies, issuer) },
     clientId,
     clientSecret,
     authorization: { params: { scope: 'openid email profile' } },

@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import ipaddr from 'ipaddr.js';
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
@@ -36,4 +37,12 @@ export function createAddressPolicy(allowHosts: readonly string[]): AddressPolic
   const listed = new Set(allowHosts.map(canonicalHost));
   const lists = (host: string): boolean => listed.has(canonicalHost(host));
   return { lists, permits: (address) => lists(address) || isPublic(ipaddr.process(address)) };
+}
+
+/** Without resolving it. */
+export function isKnownToBeBlocked(policy: AddressPolicy, host: string): boolean {
+  if (policy.lists(host)) return false;
+  if (isIP(host)) return !policy.permits(host);
+  if (/(^|\.)localhost$/.test(host)) return !policy.permits('127.0.0.1') && !policy.permits('::1');
+  return host.endsWith('.internal');
 }

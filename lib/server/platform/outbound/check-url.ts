@@ -1,14 +1,12 @@
-import { isIP } from 'node:net';
 import { ApiError } from '@/lib/contracts/errors';
-import { type AddressPolicy, BlockedAddressError, canonicalHost, createAddressPolicy } from './address-policy';
+import {
+  type AddressPolicy,
+  BlockedAddressError,
+  canonicalHost,
+  createAddressPolicy,
+  isKnownToBeBlocked,
+} from './address-policy';
 import type { OutboundSettings } from './dispatcher';
-
-function isKnownToBeBlocked(policy: AddressPolicy, host: string): boolean {
-  if (policy.lists(host)) return false;
-  if (isIP(host)) return !policy.permits(host);
-  if (/(^|\.)localhost$/.test(host)) return !policy.permits('127.0.0.1') && !policy.permits('::1');
-  return host.endsWith('.internal');
-}
 
 function problemWith(text: string, policy: AddressPolicy): string | undefined {
   const url = URL.canParse(text) ? new URL(text) : undefined;

@@ -1,17 +1,16 @@
-import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import { isIP, type LookupFunction } from 'node:net';
 import { Agent, buildConnector, type Dispatcher } from 'undici';
+import type { ProxySettings } from '../proxy-settings';
 import { type AddressPolicy, BlockedAddressError, canonicalHost, createAddressPolicy } from './address-policy';
+import { type Resolver, throughProxy } from './through-proxy';
 
 const CONNECT_TIMEOUT_MS = 10_000;
 
 /** The part of the runtime that outgoing requests depend on. */
 export interface OutboundSettings {
-  env: { allowHosts: readonly string[] };
+  env: { allowHosts: readonly string[]; proxies?: ProxySettings };
 }
-
-type Resolver = (hostname: string) => Promise<LookupAddress[]>;
 
 /** The socket dials only what this returns, so a name cannot change its answer between the check and the dial. */
 function guardedLookup(policy: AddressPolicy, resolve: Resolver): LookupFunction {
@@ -29,10 +28,14 @@ function guardedLookup(policy: AddressPolicy, resolve: Resolver): LookupFunction
   };
 }
 
-export function createGuardedDispatcher(allowHosts: readonly string[], resolve: Resolver): Dispatcher {
+export function createGuardedDispatcher(
+  allowHosts: readonly string[],
+  resolve: Resolver,
+  proxies?: ProxySettings,
+): Dispatcher {
   const policy = createAddressPolicy(allowHosts);
   const connect = buildConnector({ lookup: guardedLookup(policy, resolve), timeout: CONNECT_TIMEOUT_MS });
-  return new Agent({
+  const direct = new Agent({
     connect(options, done) {
       // Node skips the lookup for a literal address.
       const host = canonicalHost(options.hostname);
@@ -40,6 +43,8 @@ export function createGuardedDispatcher(allowHosts: readonly string[], resolve: 
       else connect(options, done);
     },
   });
+  const hasProxy = proxies?.http ?? proxies?.https;
+  return proxies && hasProxy ? direct.compose(throughProxy(proxies, policy, resolve, CONNECT_TIMEOUT_MS)) : direct;
 }
 
 const dispatchers = new WeakMap<OutboundSettings['env'], Dispatcher>();
@@ -48,7 +53,7 @@ const dispatchers = new WeakMap<OutboundSettings['env'], Dispatcher>();
 export function outboundDispatcher({ env }: OutboundSettings): Dispatcher {
   let dispatcher = dispatchers.get(env);
   if (!dispatcher) {
-    dispatcher = createGuardedDispatcher(env.allowHosts, (hostname) => lookup(hostname, { all: true }));
+    dispatcher = createGuardedDispatcher(env.allowHosts, (hostname) => lookup(hostname, { all: true }), env.proxies);
     dispatchers.set(env, dispatcher);
   }
   return dispatcher;

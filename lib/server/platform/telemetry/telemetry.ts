@@ -7,7 +7,7 @@ export async function startTelemetry(
   runtime: Observed,
 ): Promise<{ observers: RequestObserver[]; stop: () => Promise<void> }> {
   const { env, logger } = runtime;
-  const tracing = env.exportsTraces ? (await import('./tracing')).startTracing(runtime) : undefined;
+  const tracing = env.tracesUrl ? (await import('./tracing')).startTracing(runtime, env.tracesUrl) : undefined;
   const observers = [
     tracing?.observer,
     env.metricsToken ? (await import('./metrics')).startMetrics(runtime) : undefined,

@@ -5,6 +5,7 @@ import { detectResources, envDetector, resourceFromAttributes } from '@opentelem
 import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trace-base';
 import type { DecisionEntry } from '@/lib/engine/model/entries';
 import { entryId } from '@/lib/engine/model/entry-id';
+import { proxyAgentFor } from '@/lib/server/platform/outbound/proxy-agent';
 import { decisionAttributes } from './decision-attributes';
 import type { Observed } from './observed';
 import type { RequestObserver } from './observer';
@@ -12,12 +13,16 @@ import type { RequestObserver } from './observer';
 const DECISION_ID = /"decision_id":"(\w+)"/g;
 
 /** The provider is not made global, which would have Next trace its own internals. */
-export function startTracing({ ledgers, logger }: Observed): { observer: RequestObserver; stop: () => Promise<void> } {
+export function startTracing(
+  { env, ledgers, logger }: Observed,
+  url: string,
+): { observer: RequestObserver; stop: () => Promise<void> } {
   const warn = (err: unknown): void => logger.warn({ err }, 'could not export spans');
   setGlobalErrorHandler(warn);
+  const agent = proxyAgentFor(env.proxies, url);
   const provider = new BasicTracerProvider({
     resource: resourceFromAttributes({ 'service.name': 'sluice' }).merge(detectResources({ detectors: [envDetector] })),
-    spanProcessors: [new BatchSpanProcessor(new OTLPTraceExporter())],
+    spanProcessors: [new BatchSpanProcessor(new OTLPTraceExporter(agent && { httpAgentOptions: () => agent }))],
   });
   const tracer = provider.getTracer('sluice');
   const propagator = new W3CTraceContextPropagator();
