@@ -65,8 +65,15 @@ async function approvePin(
     ([field, value]) => value !== undefined && !(field in stored),
   );
   const patch = { ...Object.fromEntries(proposed), enabled: true, description, input_schema, risk_tier };
-  return (await updateTool(edit, pin.registry_id, holdsAnew ? { ...patch, approval_policy: 'by_risk' } : patch))
-    .changes;
+  const { changes } = await updateTool(
+    edit,
+    pin.registry_id,
+    holdsAnew ? { ...patch, approval_policy: 'by_risk' } : patch,
+  );
+  if (pin.pinned || stored.risk_tier) return changes;
+  // A tool that was never on had no protection to weaken, unless its reviewer overrules a tier that would hold it.
+  const weakens = isHeld(impliedTier(tool, propose)) && !isHeld(risk_tier);
+  return changes.map((change) => ({ ...change, weakens }));
 }
 
 /** With a hash, only that definition is declined, and the tool stays on if it has another that is approved. */

@@ -263,3 +263,14 @@ it.each([
   const isHeld = raised !== null && raised !== 'reversible_write';
   expect((await (await ws.newAgent()).evaluate(`crm.${name}`)).verdict).toBe(isHeld ? 'pending_approval' : 'allow');
 });
+
+it('raises no alarm for a first review, unless it lets a risky tool run unheld', async () => {
+  const reads = Array.from({ length: 12 }, (_, n) => tool(`list_${n}`));
+  const { ws, path } = await synced([...reads, tool('delete_all', { annotations: { destructiveHint: true } })]);
+  const weakened = async () => (await ws.ok.get('/firewall/audit?weakens=true')).items.map(({ name }) => name);
+  await ws.ok.post(`${path}/approve`, { tools: reads.map(({ name }) => name) });
+  expect((await ws.ok.get('/firewall/tools/crm.list_0')).risk_tier).toBe('read_only');
+  expect(await weakened()).toEqual([]);
+  await ws.ok.post(`${path}/approve`, { tools: 'all', risk_tiers: { delete_all: 'reversible_write' } });
+  expect(await weakened()).toEqual(['crm.delete_all']);
+});
