@@ -7,6 +7,7 @@ import { isOpen, type Resolved, resolveHolds } from '@/lib/server/decision/gatew
 import { readModelsCall } from '@/lib/server/decision/gateway/read-call';
 import { recordUntrusted, reportResult } from '@/lib/server/decision/gateway/results';
 import { holdSecondsOf, waitingFor } from '@/lib/server/decision/gateway/wait';
+import { consoleUrl } from '@/lib/server/insight/notifications/console-url';
 import type { Incoming } from '@/lib/server/platform/http/message';
 import { newId } from '@/lib/server/platform/ids';
 import type { Conversation, Turn } from './conversation';
@@ -24,8 +25,11 @@ async function unseenTurn({ agent, caller }: Conversation, { model }: Scan): Pro
 }
 
 /** Why a call cannot go to the client as the model wrote it. */
-function objectionTo(agent: Agent, { judged, unapproved }: Resolved<Decision>): string | undefined {
-  if (unapproved) return `${judged.reason} ${adviseOn(agent, unapproved, 'send this as a user message')}`;
+function objectionTo({ runtime, workspaceId }: Agent, { judged, unapproved }: Resolved<Decision>): string | undefined {
+  if (unapproved) {
+    const link = consoleUrl(runtime.env.publicUrl, workspaceId, `/firewall/approvals?approval=${unapproved.id}`);
+    return `${judged.reason} ${adviseOn(unapproved, link, 'send this as a user message')}`;
+  }
   if (!judged.allowed) return judged.reason;
   return judged.arguments && `${judged.reason} Its arguments had to change, which LiteLLM's guardrail API cannot do.`;
 }
