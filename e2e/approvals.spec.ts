@@ -104,7 +104,39 @@ test('the inbox works by keyboard, and neither arrivals nor decisions move the s
 
   await page.getByRole('checkbox', { name: 'Select all' }).click();
   await page.getByRole('button', { name: 'Reject selected' }).click();
-  await page.getByRole('alertdialog').getByRole('button', { name: 'Reject' }).click();
+  await page.getByRole('textbox', { name: 'Comment' }).fill('Not this week.');
+  await page.keyboard.press('Enter');
   await expect(rows).toHaveCount(1);
-  expect((await agent.ok.get(`/approvals/${first}`)).state).toBe('rejected');
+  expect(await agent.ok.get(`/approvals/${first}`)).toMatchObject({ state: 'rejected', comment: 'Not this week.' });
+});
+
+test('whoever decides too late is told who was quicker', async ({ page, ws }) => {
+  const [agent, { email }] = await Promise.all([ws.newAgent(), ws.ok.get('').then(({ you }) => you)]);
+  const send = async (subject: string) => (await agent.evaluate('email.send', { subject })).approval.id;
+  const [bulk, edited, rejected] = [await send('Bulk'), await send('Edited'), await send('Rejected')];
+  const approve = (id: string) => ws.ok.post(`/firewall/approvals/${id}/decision`, { decision: 'approve' });
+  const [form, notice] = [page.getByRole('dialog'), page.getByRole('alertdialog')];
+  const press = (name: string | RegExp, within = page.getByRole('main')) =>
+    within.getByRole('button', { name, exact: true }).click();
+
+  await page.goto(links.approval(rejected));
+  await press('Reject');
+  // The other approver wins while the request is on its way.
+  await page.route('**/decision', (route) => approve(rejected).then(() => route.continue()));
+  await press('Reject', form);
+  await expect(notice).toContainText(new RegExp(`Your rejection did not apply.*Approved by ${email}`));
+  await page.keyboard.press('Escape');
+
+  await press(/Edited/);
+  await expect(page.getByRole('article')).toContainText('Edited');
+  await press('Edit');
+  await approve(edited);
+  await expect(notice).toContainText(new RegExp(`Your edit did not apply.*Approved by ${email}`));
+  await page.keyboard.press('Escape');
+
+  await page.getByRole('checkbox', { name: 'Select all' }).click();
+  await press('Reject selected');
+  await approve(bulk);
+  await press('Reject', form);
+  await expect(notice).toContainText(`already approved by ${email}. Your decision did not apply.`);
 });

@@ -6,6 +6,7 @@ import { Button, type ButtonProps } from '@/components/ui/button';
 import { useApiMutation } from '@/lib/client/hooks';
 import { useHotkey } from '@/lib/client/use-hotkey';
 import { type ApprovalDetail, approvalEndpoints } from '@/lib/contracts/approvals';
+import { isOpen } from './approval-state';
 import { type Intent, RulingDialog } from './ruling-dialog';
 
 /** A key only opens a dialog, so that a stray keystroke never approves anything. */
@@ -19,7 +20,7 @@ export function ApprovalActions({ approval }: { approval: ApprovalDetail }): Rea
     reject: cannot_decide,
     clarify: cannot_decide,
   };
-  const open = (wanted: Intent) => () => refusals[wanted] === null && setIntent(wanted);
+  const open = (wanted: Intent) => () => isOpen(approval) && refusals[wanted] === null && setIntent(wanted);
   const opens = (wanted: Intent, key: string): ButtonProps => ({
     disabled: refusals[wanted] !== null || approve.isPending,
     'aria-keyshortcuts': key,
@@ -30,7 +31,7 @@ export function ApprovalActions({ approval }: { approval: ApprovalDetail }): Rea
   useHotkey('r', open('reject'));
   useHotkey('q', open('clarify'));
 
-  return (
+  const buttons = (
     <div className="sticky bottom-0 flex flex-wrap items-center gap-2 border-t bg-surface px-4 py-3 max-sm:*:h-10">
       {refusals.edit && <p className="h-auto! basis-full text-xs text-fg-muted">{refusals.edit}</p>}
       <Button icon={Ban} className="max-sm:flex-1" {...opens('reject', 'r')}>
@@ -55,7 +56,13 @@ export function ApprovalActions({ approval }: { approval: ApprovalDetail }): Rea
           Approve
         </Button>
       </div>
-      {intent && <RulingDialog approval={approval} intent={intent} onClose={() => setIntent(undefined)} />}
     </div>
+  );
+  // The dialog outlives the buttons, so that it can say who was quicker.
+  return (
+    <>
+      {isOpen(approval) && buttons}
+      {intent && <RulingDialog approval={approval} intent={intent} onClose={() => setIntent(undefined)} />}
+    </>
   );
 }

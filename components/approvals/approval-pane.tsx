@@ -47,7 +47,7 @@ export function ApprovalPane({ approval }: { approval: ApprovalDetail }): ReactN
         <PrecedingCalls approval={approval} />
         <Particulars approval={approval} />
       </div>
-      {isOpen(approval) && <ApprovalActions key={approval.id} approval={approval} />}
+      <ApprovalActions key={approval.id} approval={approval} />
     </article>
   );
 }

@@ -17,7 +17,7 @@ import { useHotkey } from '@/lib/client/use-hotkey';
 import { type Approval, approvalEndpoints } from '@/lib/contracts/approvals';
 import { ApprovalList, canTick } from './approval-list';
 import { ApprovalPane } from './approval-pane';
-import { BulkReject } from './bulk-reject';
+import { BulkReject, BulkRejectDialog } from './bulk-reject';
 import { ReviewerStrip } from './reviewer-strip';
 import { useApprovalCounts } from './waiting-count';
 
@@ -61,6 +61,7 @@ export function ApprovalsScreen(): ReactNode {
   const [view, setView] = useQueryState('view', parseAsStringLiteral(VIEWS).withDefault('waiting'));
   const [selectedId, select] = useQueryState('approval', { history: 'push' });
   const [everTicked, setTicked] = useState<string[]>([]);
+  const [rejecting, setRejecting] = useState<string[]>();
   const counts = useApprovalCounts();
   const list = useApiList(
     approvalEndpoints.list,
@@ -133,7 +134,14 @@ export function ApprovalsScreen(): ReactNode {
           <QueryState query={{ ...list, data: approvals }} empty={{ icon: CheckCheck, ...EMPTY[view] }}>
             {(items) => (
               <>
-                {tickable.length > 0 && <BulkReject tickable={tickable} ticked={ticked} onTicked={setTicked} />}
+                {tickable.length > 0 && (
+                  <BulkReject
+                    tickable={tickable}
+                    ticked={ticked}
+                    onTicked={setTicked}
+                    onReject={() => setRejecting(ticked)}
+                  />
+                )}
                 <ApprovalList
                   approvals={items}
                   selectedId={selectedId}
@@ -156,6 +164,7 @@ export function ApprovalsScreen(): ReactNode {
           </Card>
         )}
       </div>
+      {rejecting && <BulkRejectDialog ids={rejecting} onClose={() => setRejecting(undefined)} />}
     </>
   );
 }

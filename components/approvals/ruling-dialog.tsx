@@ -5,25 +5,35 @@ import { DetailSection } from '@/components/shared/detail-list';
 import { DiffView } from '@/components/shared/diff-view';
 import { FormActions } from '@/components/shared/form-actions';
 import { useUnsavedGuard } from '@/components/shared/unsaved-guard';
+import { Button } from '@/components/ui/button';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Dialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
-import { Input } from '@/components/ui/input';
 import { NumberInput } from '@/components/ui/number-input';
 import { useApiMutation } from '@/lib/client/hooks';
 import { type ApprovalDetail, approvalEndpoints } from '@/lib/contracts/approvals';
+import { Outcome } from './approval-outcome';
+import { isOpen } from './approval-state';
+import { CommentField } from './comment-field';
 import { ValueEditor } from './value-editor';
 
 const INTENTS = {
-  approve: { decision: 'approve', title: 'Approve this call', submit: 'Approve', done: 'Approved' },
+  approve: { decision: 'approve', noun: 'approval', title: 'Approve this call', submit: 'Approve', done: 'Approved' },
   edit: {
     decision: 'approve',
+    noun: 'edit',
     title: 'Edit, then approve',
     submit: 'Approve the edited call',
     done: 'Approved as edited',
   },
-  reject: { decision: 'reject', title: 'Reject this call', submit: 'Reject', done: 'Rejected' },
-  clarify: { decision: 'clarify', title: 'Ask the agent', submit: 'Send the question', done: 'Question sent' },
+  reject: { decision: 'reject', noun: 'rejection', title: 'Reject this call', submit: 'Reject', done: 'Rejected' },
+  clarify: {
+    decision: 'clarify',
+    noun: 'question',
+    title: 'Ask the agent',
+    submit: 'Send the question',
+    done: 'Question sent',
+  },
 } as const;
 export type Intent = keyof typeof INTENTS;
 
@@ -36,7 +46,7 @@ export function RulingDialog({
   intent: Intent;
   onClose: () => void;
 }): ReactNode {
-  const { decision, title, submit, done } = INTENTS[intent];
+  const { decision, noun, title, submit, done } = INTENTS[intent];
   const original = approval.redacted_arguments;
   const [edited, setEdited] = useState(original);
   const [comment, setComment] = useState('');
@@ -44,7 +54,8 @@ export function RulingDialog({
   const [trust, setTrust] = useState(false);
   const decide = useApiMutation(approvalEndpoints.decide, { success: done, inlineError: true, onSuccess: onClose });
   const isEdited = edited !== original;
-  const guard = useUnsavedGuard(isEdited || comment.trim() !== '');
+  const isTooLate = !isOpen(approval) && !decide.isPending && !decide.isSuccess;
+  const guard = useUnsavedGuard(!isTooLate && (isEdited || comment.trim() !== ''));
   const body = {
     decision,
     comment: comment || undefined,
@@ -53,6 +64,20 @@ export function RulingDialog({
     trust_targets: trust || undefined,
   };
 
+  if (isTooLate)
+    return (
+      <Dialog
+        key="too-late"
+        open
+        role="alertdialog"
+        title={`Your ${noun} did not apply`}
+        description={`This call no longer waits for you: ${approval.summary}`}
+        onOpenChange={onClose}
+        footer={<Button onClick={onClose}>Close</Button>}
+      >
+        <Outcome approval={approval} />
+      </Dialog>
+    );
   return (
     <Dialog
       open
@@ -71,18 +96,7 @@ export function RulingDialog({
           </DetailSection>
         </>
       )}
-      <Field
-        label={intent === 'clarify' ? 'Question' : 'Comment'}
-        optional={intent !== 'clarify'}
-        hint="The agent reads it, and it stays in the log."
-      >
-        <Input
-          required={intent === 'clarify'}
-          maxLength={2000}
-          value={comment}
-          onChange={({ target }) => setComment(target.value)}
-        />
-      </Field>
+      <CommentField isQuestion={intent === 'clarify'} value={comment} onChange={setComment} />
       {intent === 'approve' && approval.run_id !== null && (
         <Field
           label="Also allow more such calls"

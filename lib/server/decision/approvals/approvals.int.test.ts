@@ -48,7 +48,9 @@ test('of two approvers deciding at once, one wins and the other is told', async 
   const answers = await Promise.all([decide(id), decide(id, { decision: 'reject' }, other)]);
   const [won, lost] = answers.sort((a, b) => a.status - b.status);
   expect([won!.status, lost!.status]).toEqual([200, 409]);
-  expect(lost!.body.error.message).toBe(`This call was already ${won!.body.state} by ${won!.body.decided_by}.`);
+  expect(lost!.body.error.message).toBe(
+    `This call was already ${won!.body.state} by ${won!.body.decided_by}. Your decision did not apply.`,
+  );
 });
 
 test('anything but the approved call is refused, and consumes nothing', async () => {

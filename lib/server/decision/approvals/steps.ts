@@ -25,7 +25,7 @@ function tooLate(record: ApprovalRecord | undefined): ApiError {
   const outcome = record.state === 'rejected' ? 'rejected' : 'approved';
   return new ApiError(
     'conflict',
-    `This call was already ${outcome} by ${record.reviewed?.released ? 'the reviewer' : record.decided.by}.`,
+    `This call was already ${outcome} by ${record.reviewed?.released ? 'the reviewer' : record.decided.by}. Your decision did not apply.`,
   );
 }
 
