@@ -8,6 +8,7 @@ import { useAccount } from '@/lib/client/account';
 import { useApi, useApiMutation } from '@/lib/client/hooks';
 import { settingsEndpoints } from '@/lib/contracts/settings';
 import { workspaceEndpoints } from '@/lib/contracts/workspaces';
+import { DeleteWorkspace } from './delete-workspace';
 import { NameForm } from './name-form';
 import { ReviewerForm } from './reviewer-form';
 import { SettingsForm } from './settings-form';
@@ -33,6 +34,7 @@ export function SettingsScreen(): ReactNode {
           </>
         )}
       </QueryState>
+      <DeleteWorkspace />
     </>
   );
 }

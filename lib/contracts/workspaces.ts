@@ -9,6 +9,11 @@ const current = workspace.extend({
   you: z.object({ user_id: z.string(), email: z.string(), role, can_approve: z.boolean() }),
 });
 
+const asShown = (name: string): string => name.normalize().trim().replace(/\s+/g, ' ');
+
+/** People copy the name as a page shows it. */
+export const namesWorkspace = (typed: string, name: string): boolean => asShown(typed) === asShown(name);
+
 export const workspaceEndpoints = {
   get: endpoint({
     method: 'GET',
@@ -24,6 +29,13 @@ export const workspaceEndpoints = {
     access: 'settings:write',
     body: z.strictObject({ name: displayName }),
     response: workspace,
+  }),
+  delete: endpoint({
+    method: 'DELETE',
+    path: '/api/workspace',
+    summary: 'Delete the workspace for good, with its keys, members, configuration and log',
+    access: 'workspace:own',
+    query: z.object({ confirm: z.string().describe("The workspace's name") }),
   }),
   create: endpoint({
     method: 'POST',

@@ -3,6 +3,7 @@ import { projectionsJob } from '@/lib/server/decision/projections/catch-up';
 import { overdueReviewsJob } from '@/lib/server/decision/reviewer/queue';
 import type { Runtime } from '@/lib/server/decision/runtime';
 import { signInCleanupJob } from '@/lib/server/identity/auth/cleanup-job';
+import { purgeWorkspacesJob } from '@/lib/server/identity/workspaces/purge';
 import { detectAnomaliesJob, pruneBaselinesJob } from '@/lib/server/insight/anomalies/jobs';
 import { checkpointJob } from '@/lib/server/insight/evidence/checkpoints';
 import { importUpkeepJob } from '@/lib/server/insight/imports/job';
@@ -20,6 +21,7 @@ export const jobs: Job<Runtime>[] = [
   embeddedUpkeepJob,
   signInCleanupJob,
   purgeCarryoversJob,
+  purgeWorkspacesJob,
   detectAnomaliesJob,
   pruneBaselinesJob,
   importUpkeepJob,

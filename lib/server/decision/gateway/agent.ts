@@ -39,11 +39,17 @@ export function activeKey(config: Config, keyId: string, now: number): CompiledK
   );
 }
 
+function asRevokedIfGone(error: unknown): never {
+  throw error instanceof ApiError && error.status === 404
+    ? unauthorized("This agent key's workspace has been deleted.")
+    : error;
+}
+
 export async function agentFor(runtime: Runtime, workspaceId: string, keyId: string): Promise<Agent> {
   const ledger = runtime.ledgers.of(workspaceId);
   const now = runtime.ledgers.now(workspaceId);
   let { config } = ledger;
-  if (!config || !isActive(config.keyOf(keyId)?.key, now)) config = await ledger.refresh();
+  if (!config || !isActive(config.keyOf(keyId)?.key, now)) config = await ledger.refresh().catch(asRevokedIfGone);
   const { key } = activeKey(config, keyId, now);
   return { runtime, workspaceId, ledger, hashing: hashingFor(runtime.keyring, workspaceId), key, config };
 }

@@ -19,7 +19,7 @@ const TABLES = `
   ORDER BY t.relname`;
 
 /** Read from the database itself, so that a new table is never left out. Parents come before their children. */
-export async function listTables(client: pg.ClientBase): Promise<Table[]> {
+export async function listTables(client: pg.ClientBase | pg.Pool): Promise<Table[]> {
   const { rows } = await client.query<Table>(TABLES);
   const depthOf = ({ parents }: Table): number =>
     1 + Math.max(0, ...rows.filter(({ name }) => parents.includes(name)).map(depthOf));
