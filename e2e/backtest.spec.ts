@@ -14,3 +14,21 @@ test('the editor shows what an unsaved rule would have done', async ({ page, ws 
   await expect(page.getByRole('link', { name: 'monthly-report' })).toHaveAttribute('href', /runs\/monthly-report/);
   await expectAccessible(page);
 });
+
+test('a saved rule shows what it matched, also where a tier already held the call', async ({ page, ws }) => {
+  await ws.ok.post('/firewall/tools', { tool_id: 'pay', risk_tier: 'financial' });
+  const agent = await ws.newAgent();
+  await agent.evaluate('pay', {}, { run_id: 'payday' });
+  await agent.evaluate('unregistered');
+  const rule = await ws.ok.post('/firewall/rules', {
+    label: 'Pay',
+    verdict: 'pending_approval',
+    tool_name_glob: 'pay',
+  });
+  await ws.allowUnknownTools();
+  await page.goto(`/firewall/rules/${rule.id}`);
+  await page.getByRole('button', { name: 'Run backtest' }).click();
+  await expect(page.getByRole('heading', { name: '1 match with the same verdict either way' })).toBeVisible();
+  await expect(page.getByRole('link', { name: 'payday' })).toBeVisible();
+  await expect(page.getByText('No verdict changes.')).toBeVisible();
+});

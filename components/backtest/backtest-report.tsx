@@ -14,13 +14,14 @@ import type { Verdict } from '@/lib/engine/model/verdict';
 const ROWS_SHOWN = 8;
 
 export function BacktestReportView({ report }: { report: BacktestReport }): ReactNode {
-  const { calls, changed, unjudged, approvals_per_day: approvals } = report;
+  const { calls, changed, unjudged, matched, approvals_per_day: approvals } = report;
   if (calls === 0) return <p className="text-fg-muted">No calls in this window. Try a longer one.</p>;
   return (
     <>
       <StatRow
         stats={[
           { label: 'Calls', value: formatCount(calls), hint: report.all_keys ? 'as if all keys used it' : undefined },
+          ...(matched ? [{ label: 'Calls it matched', value: formatCount(matched.calls) }] : []),
           {
             label: 'Verdicts that change',
             value: formatCount(changed),
@@ -41,6 +42,13 @@ export function BacktestReportView({ report }: { report: BacktestReport }): Reac
       )}
       {changed === 0 && unjudged === 0 && <Callout tone="success">No verdict changes.</Callout>}
       {changed > 0 && <Changes report={report} />}
+      {matched && matched.unchanged > 0 && (
+        <Samples
+          title={`${plural(matched.unchanged, 'match', 'matches')} with the same verdict either way`}
+          samples={matched.sample_runs}
+          report={report}
+        />
+      )}
     </>
   );
 }
@@ -71,30 +79,42 @@ function Changes({ report }: { report: BacktestReport }): ReactNode {
           rows={report.by_key.map((row) => ({ ...row, href: links.events({ key_id: row.key_id, from, to }) }))}
         />
       </div>
-      <Card title="Sample runs" flush>
-        <ul className="divide-y">
-          {report.sample_runs.map((sample) => (
-            <li key={sample.decision_id} className="flex flex-col gap-1 px-4 py-2">
-              <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
-                <Link
-                  className="link min-w-0 truncate font-mono text-xs"
-                  href={
-                    sample.run_id
-                      ? links.run(sample.run_id, sample.decision_id)
-                      : links.events({ event: sample.decision_id, from, to })
-                  }
-                >
-                  {sample.run_id ?? sample.decision_id}
-                </Link>
-                <span className="mr-auto min-w-0 truncate font-mono text-xs">{sample.tool_name}</span>
-                <Transition {...sample} />
-              </div>
-              <p className="text-xs wrap-anywhere text-fg-muted">{sample.reason}</p>
-            </li>
-          ))}
-        </ul>
-      </Card>
+      <Samples title="Sample runs" samples={report.sample_runs} report={report} />
     </div>
+  );
+}
+
+interface SamplesProps {
+  title: string;
+  samples: BacktestReport['sample_runs'];
+  report: BacktestReport;
+}
+
+function Samples({ title, samples, report: { from, to } }: SamplesProps): ReactNode {
+  return (
+    <Card title={title} flush>
+      <ul className="divide-y">
+        {samples.map((sample) => (
+          <li key={sample.decision_id} className="flex flex-col gap-1 px-4 py-2">
+            <div className="flex flex-wrap items-center gap-x-3 gap-y-1">
+              <Link
+                className="link min-w-0 truncate font-mono text-xs"
+                href={
+                  sample.run_id
+                    ? links.run(sample.run_id, sample.decision_id)
+                    : links.events({ event: sample.decision_id, from, to })
+                }
+              >
+                {sample.run_id ?? sample.decision_id}
+              </Link>
+              <span className="mr-auto min-w-0 truncate font-mono text-xs">{sample.tool_name}</span>
+              {sample.before === sample.after ? <VerdictBadge verdict={sample.after} /> : <Transition {...sample} />}
+            </div>
+            <p className="text-xs wrap-anywhere text-fg-muted">{sample.reason}</p>
+          </li>
+        ))}
+      </ul>
+    </Card>
   );
 }
 

@@ -55,6 +55,14 @@ export const reportSchema = z.object({
   by_key: z.array(shiftSchema.extend({ key_id: z.string(), name: z.string() })),
   approvals_per_day: comparison.describe('Over the span from the first call in the window, taken as at least a day'),
   sample_runs: z.array(sampleSchema).describe('The first changed call of some runs'),
+  matched: z
+    .object({
+      calls: z.number(),
+      unchanged: z.number().describe('Those that have the same verdict without the drafts'),
+      sample_runs: z.array(sampleSchema).describe('Of the unchanged ones'),
+    })
+    .optional()
+    .describe('The calls that the drafts in `rules` matched, whether or not their verdict changes'),
   warnings: ruleWarningsSchema.default([]),
   elapsed_ms: z.number(),
 });

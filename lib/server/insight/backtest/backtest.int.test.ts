@@ -204,3 +204,21 @@ test('a step that is saved later counts an earlier value that cannot be compared
   await ws.ok.post('/firewall/rules', { label: 'chain', verdict: 'deny', sequence: { window_seconds: 600, steps } });
   expect((await agent.evaluate('close')).verdict).toBe('deny');
 });
+
+test('a saved rule that is sent unedited is credited with its own matches alone', async () => {
+  const { ws, send, backtest } = await setUp();
+  await ws.ok.post('/firewall/tools', { tool_id: 'pay', risk_tier: 'financial' });
+  await send(['pay', 'post', 'other', 'other'].map((tool_name) => ({ tool_name })));
+  const rule = { label: 'p', verdict: 'pending_approval', tool_name_glob: 'p*' };
+  const { id } = await ws.ok.post('/firewall/rules', rule);
+  await ws.ok.post('/firewall/rules', { label: 'other', verdict: 'deny', tool_name_glob: 'other' });
+  await send([{ tool_name: 'post', run_id: 'since' }]);
+  expect(await backtest({ rules: [{ ...rule, id }] })).toMatchObject({
+    changes: [{ before: 'allow', after: 'pending_approval', calls: 2 }],
+    matched: { calls: 3, unchanged: 1, sample_runs: [{ tool_name: 'pay' }] },
+  });
+
+  const unused = await ws.ok.post('/firewall/policies', { name: 'Strict', default_verdict: 'deny' });
+  const draft = { label: 'none', verdict: 'deny', tool_name_glob: 'never' };
+  expect(await backtest({ policy_id: unused.id, rules: [draft] })).toMatchObject({ changed: 0, matched: { calls: 0 } });
+});

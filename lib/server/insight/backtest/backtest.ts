@@ -26,19 +26,20 @@ export async function prepareBacktest(scope: Scope, request: BacktestRequest, si
     where: { id: workspaceId },
     select: { matchers: true },
   });
-  const { source, allKeys } = propose(saved, request);
+  const { source, allKeys, draftIds, without } = propose(saved, request);
   const proposed = new Rerun(source, matchers as Record<string, number>);
   // Calls older than the last saved change are judged without the draft too, so that only its own effect is reported.
-  const baseline = sameJson(source, saved) ? undefined : new Rerun(saved, matchers as Record<string, number>);
+  const other = without ?? (sameJson(source, saved) ? undefined : saved);
+  const baseline = other && new Rerun(other, matchers as Record<string, number>);
   const reruns = baseline ? [proposed, baseline] : [proposed];
   const span = await findSpan(
     scope,
     request.window * 1000,
     Math.max(...reruns.map(({ config }) => lookBackMs(config))),
   );
-  const comparison = new Comparison();
+  const comparison = new Comparison(new Set(draftIds));
 
-  const rerunsAt = ({ seq }: Entry): Rerun[] => (seq < span.lastConfigChange ? reruns : [proposed]);
+  const rerunsAt = ({ seq }: Entry): Rerun[] => (without || seq < span.lastConfigChange ? reruns : [proposed]);
   const isJudged = (entry: DecisionEntry): boolean => entry.seq >= span.firstJudged && entry.kind !== 'offer';
 
   function visit(entry: Entry, loggedArguments: string | undefined): void {

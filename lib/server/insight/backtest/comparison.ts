@@ -29,12 +29,21 @@ function mostChanged(groups: Map<string, Shift>): [string, Shift][] {
     .slice(0, MAX_ROWS);
 }
 
+/** By run, the latest last. */
+type Samples = Map<string, { logged: DecisionEntry; before: Verdict; rejudged: DecisionEntry }>;
+
+function addSample(samples: Samples, logged: DecisionEntry, before: Verdict, rejudged: DecisionEntry): void {
+  const run = logged.run_id ?? logged.tool_name;
+  if (samples.has(run)) return;
+  samples.set(run, { logged, before, rejudged });
+  if (samples.size > SAMPLES_PER_CHANGE) samples.delete(samples.keys().next().value as string);
+}
+
 interface Cell {
   before: Verdict;
   after: Verdict;
   calls: number;
-  /** By run, the latest last. */
-  samples: Map<string, [logged: DecisionEntry, rejudged: DecisionEntry]>;
+  samples: Samples;
 }
 
 /** Counts how verdicts move, in memory that does not grow with the traffic. */
@@ -48,6 +57,11 @@ export class Comparison {
   );
   private unjudged = 0;
   private firstAt?: number;
+  private matched = 0;
+  /** Calls that a draft matched and that keep their verdict, since something else already gave it. */
+  private readonly unmoved = { calls: 0, samples: new Map() as Samples };
+
+  constructor(private readonly draftIds: ReadonlySet<string>) {}
 
   /** With no `rejudged`, the call could not be judged and keeps its verdict. */
   count(logged: DecisionEntry, before: Verdict, rejudged: DecisionEntry | undefined): void {
@@ -65,10 +79,13 @@ export class Comparison {
 
     const cell = this.cells[VERDICTS.indexOf(before)]?.[VERDICTS.indexOf(after)] as Cell;
     cell.calls++;
-    const run = logged.run_id ?? logged.tool_name;
-    if (!rejudged || after === before || cell.samples.has(run)) return;
-    cell.samples.set(run, [logged, rejudged]);
-    if (cell.samples.size > SAMPLES_PER_CHANGE) cell.samples.delete(cell.samples.keys().next().value as string);
+    if (rejudged && after !== before) addSample(cell.samples, logged, before, rejudged);
+
+    if (!rejudged?.matches?.some(({ rule_id }) => this.draftIds.has(rule_id))) return;
+    this.matched++;
+    if (after !== before) return;
+    this.unmoved.calls++;
+    addSample(this.unmoved.samples, logged, before, rejudged);
   }
 
   report(
@@ -83,9 +100,9 @@ export class Comparison {
       cells.reduce((sum, cell) => sum + (cell[side] === verdict ? cell.calls : 0), 0);
     const days = Math.max(1, (to - (this.firstAt ?? to)) / DAY_MS);
     const perDay = (count: number): number => Math.round((count / days) * 100) / 100;
-    const samplesOf = ({ before, after, samples }: Cell): SampleRecord[] =>
-      [...samples.values()].reverse().map(([{ run_id = null, seq, at, tool_name }, rejudged]) => ({
-        ...{ run_id, at, tool_name, before, after },
+    const samplesOf = ({ samples }: { samples: Samples }): SampleRecord[] =>
+      [...samples.values()].reverse().map(({ logged: { run_id = null, seq, at, tool_name }, before, rejudged }) => ({
+        ...{ run_id, at, tool_name, before, after: rejudged.verdict },
         decision_id: idAt('dec', workspace_id, seq),
         reason: reasonOf(rejudged),
       }));
@@ -108,6 +125,10 @@ export class Comparison {
       })),
       approvals_per_day: { before: perDay(this.approvals.before), after: perDay(this.approvals.after) },
       sample_runs: changes.flatMap(samplesOf),
+      matched:
+        this.draftIds.size > 0
+          ? { calls: this.matched, unchanged: this.unmoved.calls, sample_runs: samplesOf(this.unmoved) }
+          : undefined,
     };
   }
 }

@@ -1,11 +1,16 @@
 import type { BacktestRequest } from '@/lib/contracts/backtest';
 import { notFound } from '@/lib/contracts/errors';
+import { sameJson } from '@/lib/contracts/patch';
 import type { ConfigSource } from '@/lib/engine/model/config-types';
-import { policyIdIn, withDraftRules } from '@/lib/server/policy/policies/draft';
+import { draftIdOf, policyIdIn, withDraftRules } from '@/lib/server/policy/policies/draft';
 
 export interface Proposal {
   source: ConfigSource;
   allKeys: boolean;
+  /** The ids that the drafts have in `source`. */
+  draftIds: string[];
+  /** What to compare with, where neither the live verdicts nor the saved configuration would isolate the drafts. */
+  without?: ConfigSource;
 }
 
 /** The workspace's configuration as the request would have it. */
@@ -33,5 +38,12 @@ export function propose(saved: ConfigSource, request: BacktestRequest): Proposal
       mode: key.id === enforce_key_id ? 'enforce' : key.mode,
     })),
   };
-  return { source, allKeys };
+  const draftIds = (request.rules ?? []).map(draftIdOf);
+  if (draftIds.length === 0) return { source, allKeys, draftIds };
+
+  const untouched = { ...saved, keys: saved.keys.map((key) => (allKeys ? { ...key, policy_id: policyId } : key)) };
+  if (!sameJson(source, untouched)) return { source, allKeys, draftIds, without: allKeys ? untouched : undefined };
+  // The drafts are saved rules as they stand, so the question is what those rules do.
+  const rules = source.rules.filter(({ id }) => !draftIds.includes(id));
+  return { source, allKeys, draftIds, without: { ...source, rules } };
 }

@@ -12,6 +12,10 @@ export function policyIdIn({ policies }: ConfigSource, id: string | undefined): 
   return policy.id;
 }
 
+export function draftIdOf({ id }: { id?: string }, index: number): string {
+  return id ?? `draft_${index + 1}`;
+}
+
 /** A draft with an id takes that saved rule's place. Any other comes last, as it would once saved, as `draft_N`. */
 export function withDraftRules(
   source: ConfigSource,
@@ -25,7 +29,7 @@ export function withDraftRules(
     if (id !== undefined && !saved) throw notFound('rule');
     const rule = {
       ...spec,
-      id: id ?? `draft_${index + 1}`,
+      id: draftIdOf({ id }, index),
       policy_id: policyIdIn(source, policy_id ?? saved?.policy_id ?? policyId),
     };
     rules.set(rule.id, rule);
