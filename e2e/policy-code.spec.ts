@@ -31,3 +31,23 @@ test('a rule that may never match is pointed out in the plan, and then among the
   await page.goto('/firewall/rules');
   await expect(warning).toBeVisible();
 });
+
+test('one changed number is one changed line, and text that is out of date says so', async ({ page, ws }) => {
+  await page.goto('/firewall/policies/code');
+  const file = page.getByLabel('Policy file');
+  await file.fill((await file.inputValue()).replace('min_count: 50', 'min_count: 40'));
+  await page.getByRole('button', { name: 'Preview changes' }).click();
+  const changedLines = page.getByRole('group', { name: /^Changes to/ }).getByText(/^[+-]$/);
+  await expect(changedLines).toHaveText(['-', '+']);
+  await page.getByRole('button', { name: 'Apply 1 change' }).click();
+  await expect(page.getByText('Policy file applied')).toBeVisible();
+  await page.getByRole('button', { name: 'Preview changes' }).click();
+  await expect(page.getByText('The workspace already matches this file.')).toBeVisible();
+  await expect(page.getByText('This text is out of date')).toBeHidden();
+
+  await ws.ok.post('/firewall/rules', { label: 'From elsewhere', verdict: 'audit' });
+  await page.getByRole('button', { name: 'Preview changes' }).click();
+  await expect(page.getByText('This text is out of date')).toBeVisible();
+  await page.getByRole('button', { name: 'Load the latest' }).click();
+  await expect(file).toHaveValue(/From elsewhere/);
+});

@@ -20,7 +20,8 @@ import { PlanCard } from './plan-card';
 const FILE_NAME = 'sluice.yaml';
 
 export function PolicyCodeScreen(): ReactNode {
-  const exported = useApi(policyFileEndpoints.export, {});
+  const exported = useApi(policyFileEndpoints.export, {}, { refreshMs: 15_000 });
+  const reread = async (): Promise<string | undefined> => (await exported.refetch()).data?.yaml;
   return (
     <>
       <PageHeader
@@ -33,34 +34,60 @@ export function PolicyCodeScreen(): ReactNode {
           </>
         }
       />
-      <QueryState query={exported}>{({ yaml }) => <Editor saved={yaml} />}</QueryState>
+      <QueryState query={exported}>{({ yaml }) => <Editor saved={yaml} reread={reread} />}</QueryState>
     </>
   );
 }
 
-function Editor({ saved }: { saved: string }): ReactNode {
+function Editor({ saved, reread }: { saved: string; reread: () => Promise<string | undefined> }): ReactNode {
   const [draft, setDraft] = useState<string>();
+  /** The workspace's own text when the draft began, or was last applied. */
+  const [base, setBase] = useState<string>();
   const [applied, setApplied] = useState<string>();
   const [prune, setPrune] = useState(false);
   const picker = useRef<HTMLInputElement>(null);
   const yaml = draft ?? saved;
   const plan = useApiMutation(policyFileEndpoints.plan, { inlineError: true, readOnly: true });
-  useUnsavedGuard(yaml !== saved && yaml !== applied);
+  const guard = useUnsavedGuard(yaml !== saved && yaml !== applied);
 
   const edit = (text: string): void => {
+    if (draft === undefined) setBase(saved);
     setDraft(text);
     plan.reset();
   };
+  const preview = (text: string): void => {
+    void reread();
+    plan.mutate({ body: { yaml: text, prune } });
+  };
+  const loadLatest = (): void => {
+    setDraft(undefined);
+    plan.reset();
+  };
+  const isOutdated = yaml !== saved && base !== undefined && base !== saved;
   const open = async (input: HTMLInputElement): Promise<void> => {
     const text = await input.files?.[0]?.text();
     input.value = '';
     if (text === undefined) return;
     edit(text);
-    plan.mutate({ body: { yaml: text, prune } });
+    preview(text);
   };
 
   return (
     <div className="grid items-start gap-4 xl:grid-cols-2">
+      {isOutdated && (
+        <Callout
+          tone="warning"
+          title="This text is out of date"
+          className="col-span-full"
+          action={
+            <Button size="sm" onClick={() => guard(loadLatest)}>
+              Load the latest
+            </Button>
+          }
+        >
+          The workspace has changed since. Applying this text may undo that change, which the preview shows.
+        </Callout>
+      )}
       <Card
         title={FILE_NAME}
         actions={
@@ -106,7 +133,7 @@ function Editor({ saved }: { saved: string }): ReactNode {
               permission="policies:write"
               variant={plan.data ? 'secondary' : 'primary'}
               loading={plan.isPending}
-              onClick={() => plan.mutate({ body: { yaml, prune } })}
+              onClick={() => preview(yaml)}
             >
               Preview changes
             </PermissionButton>
@@ -133,6 +160,8 @@ function Editor({ saved }: { saved: string }): ReactNode {
           request={plan.variables.body}
           onApplied={() => {
             setApplied(yaml);
+            setBase(undefined);
+            void reread().then(setBase);
             plan.reset();
           }}
         />

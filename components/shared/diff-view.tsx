@@ -5,13 +5,14 @@ import { type ReactNode, useMemo } from 'react';
 import { cn } from '@/components/ui/cn';
 import { toneFill } from '@/components/ui/tone';
 import { formatJson } from '@/lib/client/format';
+import { inStoredOrder } from '@/lib/contracts/patch';
 
 const CONTEXT_LINES = 4;
 const lineClasses: Record<string, string> = { '+': toneFill.success, '-': toneFill.danger };
 
 function asLines(value: unknown): string {
   if (value === undefined || value === null) return '';
-  return `${typeof value === 'string' ? value.replace(/\n$/, '') : formatJson(value)}\n`;
+  return `${typeof value === 'string' ? value.replace(/\n$/, '') : formatJson(inStoredOrder(value))}\n`;
 }
 
 /** Strings are compared as text, anything else as indented JSON. */

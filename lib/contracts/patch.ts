@@ -27,3 +27,11 @@ export function patchBetween(before: object, after: object): Record<string, unkn
 export function sameJson(a: unknown, b: unknown): boolean {
   return canonicalize(a) === canonicalize(b);
 }
+
+/** With every object's keys as PostgreSQL orders them, shortest first, so that a diff shows only what differs. */
+export function inStoredOrder<Value>(value: Value): Value {
+  if (Array.isArray(value)) return value.map(inStoredOrder) as Value;
+  if (typeof value !== 'object' || value === null) return value;
+  const fields = Object.entries(value).sort(([a], [b]) => a.length - b.length || (a < b ? -1 : 1));
+  return Object.fromEntries(fields.map(([name, field]) => [name, inStoredOrder(field)])) as Value;
+}

@@ -1,5 +1,5 @@
 import { invalidField } from '@/lib/contracts/errors';
-import { patchBetween, sameJson } from '@/lib/contracts/patch';
+import { inStoredOrder, patchBetween, sameJson } from '@/lib/contracts/patch';
 import type { FileChange } from '@/lib/contracts/policy-file';
 import type { RuleSpec } from '@/lib/engine/model/rule-types';
 import type { Edit, Edited } from '@/lib/server/policy/policies/edit';
@@ -23,7 +23,7 @@ function step(subject: Subject, before: object | undefined, after: object | unde
   if (sameJson(before, after)) return [];
   const { resource } = subject;
   const shown = (spec?: object): FileChange['before'] =>
-    spec && (resource === 'policy' ? { ...spec } : tidy(resource, spec));
+    spec && (resource === 'policy' ? inStoredOrder({ ...spec }) : tidy(resource, spec));
   const action = before && after ? 'update' : after ? 'create' : 'delete';
   return [{ change: { action, ...subject, before: shown(before), after: shown(after) }, apply }];
 }

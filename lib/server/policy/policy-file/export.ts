@@ -1,4 +1,5 @@
 import { stringify } from 'yaml';
+import { inStoredOrder } from '@/lib/contracts/patch';
 import { ruleShape } from '@/lib/contracts/rule-fields';
 import { toolShape } from '@/lib/contracts/tool-fields';
 import { type Stored, withoutReviewedFields } from './stored';
@@ -9,7 +10,7 @@ const UNSAID: Record<string, unknown> = { enabled: true, shadow_mode: false };
 /** One order of fields and no needless ones, so that two exports differ only where the configuration does. */
 export function tidy(resource: keyof typeof ORDERS, spec: object): Record<string, unknown> {
   const order = ORDERS[resource];
-  const fields = Object.entries(spec).filter(([field, value]) => value !== UNSAID[field]);
+  const fields = Object.entries(inStoredOrder(spec)).filter(([field, value]) => value !== UNSAID[field]);
   return Object.fromEntries(fields.sort(([a], [b]) => order.indexOf(a) - order.indexOf(b)));
 }
 
