@@ -212,3 +212,28 @@ test('the editor loses nothing that was typed, and asks before it stops every ca
   ]);
   expect(saved[0]).not.toHaveProperty('sequence');
 });
+
+test("a rule shows today's meaning and state, and a shadow default is announced", async ({ page, ws }) => {
+  const presetOf = async (name: string) =>
+    (await ws.ok.get('/firewall/rules')).items.find((rule) => rule.preset === name);
+  const edited = await presetOf('private_addresses');
+  await ws.ok.patch(`/firewall/rules/${edited.id}`, { egress: { deny: ['intranet.example'] } });
+  await ws.ok.patch(`/firewall/rules/${(await presetOf('cloud_metadata')).id}`, { enabled: false });
+  const trial = await ws.ok.post('/firewall/policies', { name: 'Trial', shadow_mode: true });
+  const rule = { label: 'On trial', verdict: 'deny', tool_name_glob: 'shell', policy_id: trial.id };
+  await ws.ok.post('/firewall/rules', rule);
+
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.goto('/firewall/rules');
+  const row = (name: string) => page.getByRole('row', { name });
+  await expect(row('Private addresses')).toContainText('intranet.example');
+  await expect(row('Private addresses')).not.toContainText('loopback');
+  await expect(row('Cloud metadata').getByText('Off', { exact: true })).toBeVisible();
+  await page.getByRole('link', { name: 'On trial' }).click();
+  await expect(page.getByText('Its policy is in shadow mode')).toBeVisible();
+
+  await page.goto(`/firewall/policies/${trial.id}`);
+  await page.getByRole('button', { name: 'Policy actions' }).click();
+  await page.getByRole('menuitem', { name: 'Make default' }).click();
+  await expect(page.getByRole('alertdialog')).toContainText('no default rule will be enforced');
+});

@@ -10,7 +10,7 @@ import { plural } from '@/lib/client/format';
 import { useApiMutation } from '@/lib/client/hooks';
 import { policyEndpoints, type PolicyView } from '@/lib/contracts/policies';
 
-export function PolicyMenu({ policy: { id, name, rule_count } }: { policy: PolicyView }): ReactNode {
+export function PolicyMenu({ policy: { id, name, rule_count, shadow_mode } }: { policy: PolicyView }): ReactNode {
   const router = useRouter();
   const confirm = useConfirm();
   const promote = useApiMutation(policyEndpoints.update, { success: 'This is now the default policy' });
@@ -20,8 +20,15 @@ export function PolicyMenu({ policy: { id, name, rule_count } }: { policy: Polic
   });
 
   async function askToPromote(): Promise<void> {
-    const description = "The present default policy's rules will then apply only to keys that name it.";
-    if (await confirm({ title: `Make "${name}" the default?`, description, confirmLabel: 'Make default' }))
+    const demotion = "The present default policy's rules will then apply only to keys that name it.";
+    const question = shadow_mode
+      ? {
+          description: `It is in shadow mode, so its rules stop nothing. ${demotion} For every other key, no default rule will be enforced.`,
+          confirmLabel: 'Make default and stop enforcing',
+          destructive: true,
+        }
+      : { description: demotion, confirmLabel: 'Make default' };
+    if (await confirm({ title: `Make "${name}" the default?`, ...question }))
       promote.mutate({ params: { id }, body: { is_default: true } });
   }
 

@@ -81,7 +81,7 @@ function Policy({ policy }: { policy: PolicyView }): ReactNode {
         onValueChange={(next) => void setTab(next)}
         tabs={[
           { value: 'rules', label: 'Rules', count: policy.rule_count, content: <RulesTab policy={policy} /> },
-          { value: 'presets', label: 'Presets', content: <PresetsCard policyId={policy.id} /> },
+          { value: 'presets', label: 'Presets', content: <PresetsCard policy={policy} /> },
           { value: 'keys', label: 'Keys', count: policy.key_count, content: <KeysCard policy={policy} /> },
           { value: 'history', label: 'History', content: <HistoryCard policy={policy} /> },
           {

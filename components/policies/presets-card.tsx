@@ -3,21 +3,22 @@
 import { Plus, ShieldCheck, ShieldPlus } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { RuleStateBadge } from '@/components/rules/rule-state-badge';
 import { PermissionButton } from '@/components/shared/permission-button';
 import { QueryState } from '@/components/shared/query-state';
-import { VerdictBadge } from '@/components/shared/verdict-badge';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { useApi, useApiMutation } from '@/lib/client/hooks';
 import { links } from '@/lib/client/links';
+import type { PolicyView } from '@/lib/contracts/policies';
 import { type PresetView, ruleEndpoints } from '@/lib/contracts/rules';
 
 function PresetRow({
   preset: { id, label, description, tightening, state, rule },
-  policyId,
+  policy,
 }: {
   preset: PresetView;
-  policyId: string;
+  policy: PolicyView;
 }): ReactNode {
   const add = useApiMutation(ruleEndpoints.addPreset, { success: 'Preset added' });
   const tighten = useApiMutation(ruleEndpoints.tightenPreset, { success: 'Tightened. The history can undo it.' });
@@ -33,12 +34,10 @@ function PresetRow({
           ) : (
             label
           )}
-          {rule &&
-            (rule.enabled ? <VerdictBadge verdict={rule.verdict} shadow={rule.shadow_mode} /> : <Badge>Off</Badge>)}
+          {rule && <RuleStateBadge rule={rule} policy={policy} />}
         </div>
         <p className="mt-0.5 text-xs text-fg-muted">
-          {description}{' '}
-          {state !== 'missing' && `${state === 'tightened' ? 'Tightened' : 'Once tightened'}: ${tightening}`}
+          {rule?.summary ?? description} {state === 'standard' && `Once tightened: ${tightening}`}
         </p>
       </div>
       {state === 'tightened' ? (
@@ -52,7 +51,7 @@ function PresetRow({
           icon={icon}
           aria-label={`${verb} ${label}`}
           loading={action.isPending}
-          onClick={() => action.mutate({ params: { id: policyId, preset: id } })}
+          onClick={() => action.mutate({ params: { id: policy.id, preset: id } })}
         >
           {verb}
         </PermissionButton>
@@ -61,15 +60,15 @@ function PresetRow({
   );
 }
 
-export function PresetsCard({ policyId }: { policyId: string }): ReactNode {
-  const presets = useApi(ruleEndpoints.presets, { params: { id: policyId } });
+export function PresetsCard({ policy }: { policy: PolicyView }): ReactNode {
+  const presets = useApi(ruleEndpoints.presets, { params: { id: policy.id } });
   return (
     <Card flush title="Presets" description="Each is an ordinary rule, which you can also edit.">
       <QueryState query={presets}>
         {({ items }) => (
           <ul className="divide-y">
             {items.map((preset) => (
-              <PresetRow key={preset.id} preset={preset} policyId={policyId} />
+              <PresetRow key={preset.id} preset={preset} policy={policy} />
             ))}
           </ul>
         )}

@@ -3,7 +3,6 @@
 import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { VerdictBadge } from '@/components/shared/verdict-badge';
 import { Badge } from '@/components/ui/badge';
 import { Switch } from '@/components/ui/switch';
 import { type Column, Table } from '@/components/ui/table';
@@ -17,6 +16,7 @@ import type { PolicyView } from '@/lib/contracts/policies';
 import { ruleEndpoints, type RuleView } from '@/lib/contracts/rules';
 import { describeRule } from '@/lib/engine/describe/rule';
 import { RuleMenu } from './rule-menu';
+import { RuleStateBadge } from './rule-state-badge';
 import { useMayStopEverything } from './stops-everything';
 
 function EnabledSwitch({ rule }: { rule: RuleView }): ReactNode {
@@ -64,7 +64,7 @@ export function RulesTable({ rules, policies }: { rules: RuleView[]; policies: P
             {rule.preset && <Badge className="max-sm:hidden">Preset</Badge>}
           </div>
           <p className="line-clamp-2 text-xs wrap-anywhere text-fg-muted">
-            {(rule.preset && rule.notes) || describeRule(rule, (id) => keys?.find((key) => key.id === id)?.name ?? id)}
+            {rule.preset ? rule.summary : describeRule(rule, (id) => keys?.find((key) => key.id === id)?.name ?? id)}
           </p>
           {rule.warnings.length > 0 && (
             <p className="line-clamp-2 text-xs wrap-anywhere text-fg-muted">
@@ -77,7 +77,7 @@ export function RulesTable({ rules, policies }: { rules: RuleView[]; policies: P
     ...(policies.length > 1 ? [policyColumn] : []),
     {
       header: 'Verdict',
-      cell: (rule) => <VerdictBadge verdict={rule.verdict} shadow={rule.shadow_mode || policyOf(rule)?.shadow_mode} />,
+      cell: (rule) => <RuleStateBadge rule={rule} policy={policyOf(rule)} />,
     },
     { header: 'On', from: 'sm', cell: (rule) => <EnabledSwitch rule={rule} /> },
     { header: 'Actions', hideHeader: true, cell: (rule) => <RuleMenu rule={rule} /> },

@@ -45,7 +45,12 @@ export function Builder({
       <CallersCard />
       <Card title="Details">
         <div className="grid gap-4 sm:grid-cols-[1fr_12rem]">
-          <Field label="Notes" optional error={errorAt('notes')}>
+          <Field
+            label="Notes"
+            optional
+            hint={draft.preset && 'A preset’s notes do not follow your edits.'}
+            error={errorAt('notes')}
+          >
             <Textarea
               placeholder="Why this rule exists"
               value={draft.notes ?? ''}

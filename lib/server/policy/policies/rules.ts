@@ -11,6 +11,7 @@ import type { Rule as RuleRow } from '@/lib/server/platform/db/generated/client'
 import { newId } from '@/lib/server/platform/ids';
 import type { Edit, Edited } from './edit';
 import { getPolicyRow } from './policies';
+import { presetsOwnWords } from './presets/own-words';
 import { recordChange } from './record-change';
 import { weakensRule } from './weakening';
 
@@ -27,7 +28,8 @@ export function placedRuleOf(row: RuleRow): PlacedRule {
 
 export function toRuleRecord(row: RuleRow): RuleRecord {
   const rule = placedRuleOf(row);
-  return { id: row.id, ...rule, summary: describeRule(rule), created_at: row.created_at, updated_at: row.updated_at };
+  const summary = presetsOwnWords(rule) ?? describeRule(rule);
+  return { id: row.id, ...rule, summary, created_at: row.created_at, updated_at: row.updated_at };
 }
 
 export async function getRuleRow(db: Tx, workspace_id: string, id: string): Promise<RuleRow> {

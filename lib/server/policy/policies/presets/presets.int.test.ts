@@ -64,3 +64,14 @@ describe('the baseline policy', () => {
     });
   });
 });
+
+it("a preset's summary is its description only while that is true", async () => {
+  const { ws } = await withRules([]);
+  const rules = (await ws.ok.get('/firewall/rules')).items;
+  expect(rules.map(({ summary }) => summary)).toEqual(rules.map(({ notes }) => notes));
+  const { id, policy_id } = rules.find(({ preset }) => preset === 'private_addresses');
+  const { rule } = await ws.ok.post(`/firewall/policies/${policy_id}/presets/private_addresses/tighten`);
+  expect(rule.summary).toMatch(/loopback.*Tightened/);
+  const edited = await ws.ok.patch(`/firewall/rules/${id}`, { egress: { deny: ['intranet.example'] } });
+  expect(edited.summary).toMatch(/^Deny .*intranet\.example/);
+});

@@ -9,10 +9,10 @@ import type { Edit, Edited } from '../edit';
 import { getPolicyRow } from '../policies';
 import { createRule, getRuleRow, ruleSpecOf, toRuleRecord, updateRule } from '../rules';
 import { type Preset, PRESETS } from './catalogue';
+import { tightenedDescription } from './own-words';
 
 export function tighteningOf(preset: Preset, rule: RuleSpec): RulePatch {
-  const notes =
-    rule.notes === preset.description ? `${preset.description} Tightened: ${preset.tightening}` : rule.notes;
+  const notes = rule.notes === preset.description ? tightenedDescription(preset) : rule.notes;
   const stricter = { ...rule, ...preset.tighten(rule), enabled: true, shadow_mode: false };
   const patch = patchBetween(rule, stricter);
   return Object.keys(patch).length > 0 ? { ...patch, notes } : {};
