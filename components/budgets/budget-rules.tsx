@@ -2,22 +2,40 @@
 
 import { Gauge } from 'lucide-react';
 import Link from 'next/link';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import { RuleStateBadge } from '@/components/rules/rule-state-badge';
 import { QueryState } from '@/components/shared/query-state';
-import { Badge } from '@/components/ui/badge';
+import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { links } from '@/lib/client/links';
 import { useWholeList } from '@/lib/client/use-whole-list';
+import { policyEndpoints } from '@/lib/contracts/policies';
+import { isBudget } from '@/lib/contracts/rule-spec';
 import { ruleEndpoints } from '@/lib/contracts/rules';
 import { describeRule } from '@/lib/engine/describe/rule';
+import { BudgetUsage } from './budget-usage';
+
+/** Each budget on screen polls its own use. */
+const BUDGETS_AT_A_TIME = 10;
+const SUBJECTS_SHOWN = 3;
 
 export function BudgetRules(): ReactNode {
   const rules = useWholeList(ruleEndpoints.list);
-  const budgets = rules.data?.items.filter(
-    ({ rate_limit, cap_cost, max_depth }) => rate_limit ?? cap_cost ?? max_depth,
+  const policies = useWholeList(policyEndpoints.list).data?.items;
+  const [shown, setShown] = useState(BUDGETS_AT_A_TIME);
+  const budgets = rules.data?.items.filter(isBudget);
+  const more = (budgets?.length ?? 0) > shown && (
+    <Button size="sm" onClick={() => setShown(shown + BUDGETS_AT_A_TIME)}>
+      Show more budgets
+    </Button>
   );
   return (
-    <Card flush title="Budget rules" description="Tools and keys can carry limits of their own too.">
+    <Card
+      flush
+      title="Use against the limit"
+      description="As of now, fullest first. Tools and keys can carry limits of their own too."
+      footer={more}
+    >
       <QueryState
         query={{ ...rules, data: budgets }}
         empty={{
@@ -28,18 +46,19 @@ export function BudgetRules(): ReactNode {
       >
         {(items) => (
           <ul className="divide-y">
-            {items.map((rule) => (
-              <li key={rule.id} className="px-4 py-2.5">
+            {items.slice(0, shown).map((rule) => (
+              <li key={rule.id} className="px-4 py-3">
                 <div className="flex items-center gap-2">
                   <Link href={links.rule(rule.id)} className="link font-medium wrap-anywhere">
                     {rule.label}
                   </Link>
-                  {!rule.enabled && <Badge>Off</Badge>}
+                  <RuleStateBadge rule={rule} policy={policies?.find(({ id }) => id === rule.policy_id)} />
                   <Link href={links.events({ rule_id: rule.id })} className="link ml-auto shrink-0 text-xs">
                     See its hits
                   </Link>
                 </div>
-                <p className="wrap-anywhere text-fg-muted">{describeRule(rule)}</p>
+                <p className="mb-2 wrap-anywhere text-fg-muted">{describeRule(rule)}</p>
+                {rule.enabled && <BudgetUsage ruleId={rule.id} shown={SUBJECTS_SHOWN} />}
               </li>
             ))}
           </ul>

@@ -17,12 +17,12 @@ import { type Column, Table } from '@/components/ui/table';
 import { formatCount, formatPercent, formatUsd, humanize } from '@/lib/client/format';
 import { useApi } from '@/lib/client/hooks';
 import { links } from '@/lib/client/links';
-import { useTimeRange } from '@/lib/client/time-range';
+import { rangeParams, type TimeRange, useTimeRange } from '@/lib/client/time-range';
 import { type Spend, SPEND_DIMENSIONS, type SpendDimension, spendEndpoint } from '@/lib/contracts/budgets';
 import { BudgetRules } from './budget-rules';
 
 const COLORS = [chartColors.blue, chartColors.teal, chartColors.violet, chartColors.amber, chartColors.green];
-const FILTERS = { tool: 'tool_name', model: 'tool_name', key: 'key_id', tenant: 'tenant_id' };
+const FILTERS = { tool: 'tool_name', model: 'tool_name', key: 'key_id', user: 'user_id', tenant: 'tenant_id' };
 const NEW_BUDGET = links.draftRule({ label: 'Cost per run', verdict: 'deny', cap_cost: { max_usd: 5, per: 'run' } });
 
 function SpendChart({
@@ -63,8 +63,9 @@ function SpendChart({
   );
 }
 
-function columnsOf(by: SpendDimension, totalUsd: number): Column<Spend['items'][number]>[] {
-  const eventsOf = (id: string): string => links.events({ [FILTERS[by]]: by === 'model' ? `model:${id}` : id });
+function columnsOf(by: SpendDimension, totalUsd: number, range: TimeRange): Column<Spend['items'][number]>[] {
+  const eventsOf = (id: string): string =>
+    links.events({ ...rangeParams(range), [FILTERS[by]]: by === 'model' ? `model:${id}` : id });
   return [
     {
       header: humanize(by),
@@ -94,22 +95,23 @@ export function BudgetsScreen(): ReactNode {
     <>
       <PageHeader
         title="Budgets"
-        description="Cost, reserved or settled, and the calls that hit a limit. Counted by the hour."
+        description="Who is close to a limit, and what calls have cost, reserved or settled."
         actions={
-          <>
-            <TimeRangePicker state={time} />
-            <PermissionButton permission="policies:write" variant="primary" icon={Plus} href={NEW_BUDGET}>
-              New budget
-            </PermissionButton>
-          </>
+          <PermissionButton permission="policies:write" variant="primary" icon={Plus} href={NEW_BUDGET}>
+            New budget
+          </PermissionButton>
         }
       />
-      <SegmentedControl
-        label="Group by"
-        value={by}
-        options={SPEND_DIMENSIONS.map((value) => ({ value, label: `${humanize(value)}s` }))}
-        onValueChange={(value) => void setBy(value)}
-      />
+      <BudgetRules />
+      <div className="mt-2 flex flex-wrap items-center justify-between gap-2">
+        <SegmentedControl
+          label="Group by"
+          value={by}
+          options={SPEND_DIMENSIONS.map((value) => ({ value, label: `${humanize(value)}s` }))}
+          onValueChange={(value) => void setBy(value)}
+        />
+        <TimeRangePicker state={time} />
+      </div>
       <QueryState
         query={query}
         empty={{
@@ -122,12 +124,16 @@ export function BudgetsScreen(): ReactNode {
           <>
             <StatRow
               stats={[
-                { label: 'Cost', value: formatUsd(spend.total.cost_usd) },
+                {
+                  label: 'Cost',
+                  value: formatUsd(spend.total.cost_usd),
+                  hint: spend.whole_hours && 'Over whole hours',
+                },
                 { label: 'Calls let through', value: formatCount(spend.total.calls) },
                 {
                   label: 'Limit hits',
                   value: formatCount(spend.total.limit_hits),
-                  href: links.events({ reason_code: 'budget,deferred,read_only' }),
+                  href: links.events({ reason_code: 'budget,deferred,read_only', ...rangeParams(time.range) }),
                 },
               ]}
             />
@@ -138,7 +144,7 @@ export function BudgetsScreen(): ReactNode {
             <Card flush>
               <Table
                 label={`Cost by ${by}`}
-                columns={columnsOf(by, spend.total.cost_usd)}
+                columns={columnsOf(by, spend.total.cost_usd, time.range)}
                 rows={spend.items}
                 rowKey={({ id }) => id}
               />
@@ -146,7 +152,6 @@ export function BudgetsScreen(): ReactNode {
           </>
         )}
       </QueryState>
-      <BudgetRules />
     </>
   );
 }

@@ -39,18 +39,20 @@ function VerdictBar({ row, most }: { row: Row; most: number }): ReactNode {
 
 export function TopList({
   title,
+  description,
   rows,
   empty,
   mono,
 }: {
   title: string;
+  description?: string;
   rows: Row[];
   empty: string;
   mono?: boolean;
 }): ReactNode {
   const most = Math.max(1, ...rows.map(({ calls }) => calls));
   return (
-    <Card flush title={title}>
+    <Card flush title={title} description={description}>
       {rows.length === 0 && <p className="px-4 py-10 text-center text-fg-muted">{empty}</p>}
       <ul className="p-2 empty:hidden">
         {rows.map((row) => {

@@ -15,7 +15,7 @@ import { Attention } from './attention';
 import { TopList } from './top-list';
 
 export function Traffic({
-  overview: { totals, histogram, top_tools, top_rules },
+  overview: { totals, histogram, top_tools, top_rules, whole_hours },
   time,
 }: {
   overview: Overview;
@@ -25,6 +25,7 @@ export function Traffic({
   const readsEvents = useCan()('events:read');
   const eventsOf = (filters: Record<string, string>): string | undefined =>
     readsEvents ? links.events({ ...filters, ...rangeParams(time.range) }) : undefined;
+  const coverage = whole_hours ? 'Over the whole hours that the range touches' : undefined;
   const share = (count: number): string => `${formatPercent(count / Math.max(1, totals.calls))} of calls`;
   return (
     <>
@@ -69,6 +70,7 @@ export function Traffic({
         <TopList
           mono
           title="Top tools"
+          description={coverage}
           empty="No tool was called in this period."
           rows={top_tools.map((row) => ({
             ...row,
@@ -79,6 +81,7 @@ export function Traffic({
         />
         <TopList
           title="Top rules"
+          description={coverage}
           empty="No rule matched in this period."
           rows={top_rules.map((row) => ({
             ...row,

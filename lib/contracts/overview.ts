@@ -14,6 +14,7 @@ const overviewSchema = z.object({
   public_url: z.string(),
   totals: totalsSchema,
   histogram: histogramSchema,
+  whole_hours: z.boolean().describe('In the top lists, an hour at an end of the range was too busy to split'),
   top_tools: z.array(totalsSchema.extend({ tool_name: z.string() })),
   top_rules: z.array(totalsSchema.extend({ rule_id: z.string(), label: z.string() })),
 });

@@ -4,10 +4,12 @@ import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { BacktestPanel } from '@/components/backtest/backtest-panel';
+import { BudgetUsage } from '@/components/budgets/budget-usage';
 import { PageHeader } from '@/components/shared/page-header';
 import { PermissionButton } from '@/components/shared/permission-button';
 import { useUnsavedGuard } from '@/components/shared/unsaved-guard';
 import { Callout } from '@/components/ui/callout';
+import { Card } from '@/components/ui/card';
 import { Field } from '@/components/ui/field';
 import { Tabs } from '@/components/ui/tabs';
 import { Textarea } from '@/components/ui/textarea';
@@ -20,6 +22,7 @@ import { useWholeList } from '@/lib/client/use-whole-list';
 import { keyEndpoints } from '@/lib/contracts/keys';
 import { patchBetween } from '@/lib/contracts/patch';
 import type { PolicyView } from '@/lib/contracts/policies';
+import { isBudget } from '@/lib/contracts/rule-spec';
 import { ruleEndpoints, type RuleView } from '@/lib/contracts/rules';
 import { toolEndpoints } from '@/lib/contracts/tools';
 import { RuleMenu } from '../rule-menu';
@@ -31,6 +34,7 @@ import type { Draft } from './draft';
 import { SummaryCard } from './summary-card';
 import { useDraft } from './use-draft';
 
+const SUBJECTS_SHOWN = 100;
 const UNFINISHED = /^(is required|must not be empty|Give )/;
 
 interface RuleEditorProps {
@@ -105,6 +109,13 @@ export function RuleEditor({ initial, saved, policies, notice, onSaved }: RuleEd
         actions={saved && <RuleMenu rule={saved} onDeleted={() => router.replace('/firewall/rules')} />}
       />
       {notice}
+      {saved?.enabled && isBudget(saved) && (
+        <Card title="Use against the limit" description="Of the rule as it is saved, fullest first.">
+          <div tabIndex={0} role="group" aria-label="Subjects" className="max-h-64 overflow-y-auto">
+            <BudgetUsage ruleId={saved.id} shown={SUBJECTS_SHOWN} />
+          </div>
+        </Card>
+      )}
       <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_24rem]">
         <Tabs
           label="Editor"
@@ -117,13 +128,14 @@ export function RuleEditor({ initial, saved, policies, notice, onSaved }: RuleEd
           ]}
         />
         <div className="flex min-w-0 flex-col gap-4 xl:sticky xl:top-4 xl:mt-13 xl:max-h-[calc(100dvh-6rem)] xl:overflow-y-auto *:shrink-0">
-          <SummaryCard spec={spec} policyId={policyId} ruleId={saved?.id} />
+          <SummaryCard spec={spec} policy={policies.find(({ id }) => id === policyId)} ruleId={saved?.id} />
           <TestPanel policyId={policyId} rule={rules?.[0]} />
         </div>
       </div>
       <BacktestPanel
         policyId={policyId}
-        rules={rules}
+        // A rule that is off is tried as if it were on, since it would otherwise match nothing.
+        rules={rules?.map((rule) => ({ ...rule, enabled: true }))}
         disabledReason={spec ? undefined : 'Complete the rule to backtest it.'}
       />
       <div className="sticky bottom-3 z-10 flex flex-row-reverse items-center justify-end gap-3 rounded-lg border bg-raised p-2 shadow-overlay">

@@ -5,12 +5,12 @@ import type { Tx } from '@/lib/server/platform/db/client';
 import { costOf, isAgentsOffer, isCounted } from './counted';
 import { upsert } from './upsert';
 
-export type Dimension = 'all' | 'tool' | 'model' | 'key' | 'tenant' | 'rule' | 'key_tool' | 'key_offer';
+export type Dimension = 'all' | 'tool' | 'model' | 'key' | 'tenant' | 'user' | 'rule' | 'key_tool' | 'key_offer';
 
 export const ROLLUP_COUNTS = [...VERDICTS, 'shadowed', 'limit_hits', 'cost_micros'] as const;
 export type RollupCounts = Record<(typeof ROLLUP_COUNTS)[number], number>;
 
-interface RollupRow extends RollupCounts {
+export interface RollupRow extends RollupCounts {
   dimension: Dimension;
   bucket_seconds: number;
   /** Its start, in epoch milliseconds. */
@@ -57,16 +57,18 @@ function count(row: RollupRow, verdict: Verdict, shadowVerdict: Verdict | undefi
   if (limitHit) row.limit_hits += 1;
 }
 
-export function projectRollups(tx: Tx, workspaceId: string, entries: Entry[]): Promise<void> {
+export function rollUp(entries: Entry[]): RollupRow[] {
   const rows: RollupRow[] = [];
   const [minute, hour, rule] = [rowsOf(rows, 'all', MINUTE_MS), rowsOf(rows, 'all'), rowsOf(rows, 'rule')];
   const [tool, model, key] = [rowsOf(rows, 'tool'), rowsOf(rows, 'model'), rowsOf(rows, 'key')];
   const [tenant, keyTool, keyOffer] = [rowsOf(rows, 'tenant'), rowsOf(rows, 'key_tool'), rowsOf(rows, 'key_offer')];
+  const user = rowsOf(rows, 'user');
 
-  function rowsFor({ at, kind, tool_name, key_id, tenant_id }: DecisionEntry | ResultEntry): RollupRow[] {
+  function rowsFor({ at, kind, tool_name, key_id, tenant_id, user_id }: DecisionEntry | ResultEntry): RollupRow[] {
     const named = kind === 'model' ? model(tool_name.slice('model:'.length), at) : tool(tool_name, at);
     const found = [minute('', at), hour('', at), named, key(key_id, at), keyTool(`${key_id} ${tool_name}`, at)];
     if (tenant_id !== undefined) found.push(tenant(tenant_id, at));
+    if (user_id !== undefined) found.push(user(user_id, at));
     return found;
   }
 
@@ -81,6 +83,10 @@ export function projectRollups(tx: Tx, workspaceId: string, entries: Entry[]): P
     for (const match of entry.matches ?? [])
       count(rule(match.rule_id, entry.at), match.verdict, match.shadow_verdict, isLimitHit(match));
   }
+  return rows;
+}
+
+export function projectRollups(tx: Tx, workspaceId: string, entries: Entry[]): Promise<void> {
   return upsert(
     tx,
     workspaceId,
@@ -90,6 +96,6 @@ export function projectRollups(tx: Tx, workspaceId: string, entries: Entry[]): P
       sums: ROLLUP_COUNTS,
       latest: ['last_at'],
     },
-    rows,
+    rollUp(entries),
   );
 }

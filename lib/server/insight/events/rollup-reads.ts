@@ -2,6 +2,7 @@ import { HOUR_MS } from '@/lib/engine/model/units';
 import { VERDICTS } from '@/lib/engine/model/verdict';
 import { query } from '@/lib/server/decision/ledger/sql';
 import { type Dimension, ROLLUP_COUNTS, type RollupCounts } from '@/lib/server/decision/projections/rollups';
+import { ROLLUPS_WITHIN, type RollupsWithin } from '@/lib/server/decision/projections/rollups-within';
 import type { Span } from './buckets';
 import type { Reader } from './present';
 
@@ -47,18 +48,16 @@ export async function countsOverTime(
   return (await Promise.all(stretches)).flat();
 }
 
-/** Over the whole hours that the span touches. */
 export function busiest(
-  { runtime, workspaceId }: Reader,
+  { runtime }: Reader,
+  rollups: RollupsWithin,
   dimension: Dimension,
-  { from, to }: Span,
   limit: number,
 ): Promise<(RollupCounts & { value: string })[]> {
   return query(
     runtime.pool,
-    `SELECT value, ${SUMS} FROM rollups
-     WHERE workspace_id = $1 AND dimension = $2 AND bucket_seconds = 3600 AND bucket >= $3 AND bucket <= $4
-     GROUP BY value ORDER BY sum(${VERDICTS.join(' + ')}) DESC, value LIMIT $5`,
-    [workspaceId, dimension, floorTo(from, HOUR_MS), to, limit],
+    `SELECT value, ${SUMS} FROM ${ROLLUPS_WITHIN}
+     GROUP BY value ORDER BY sum(${VERDICTS.join(' + ')}) DESC, value LIMIT $7`,
+    [...rollups.valuesFor(dimension), limit],
   );
 }

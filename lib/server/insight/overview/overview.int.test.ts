@@ -35,3 +35,18 @@ it('keeps the chart to a bounded size, however long the range', async () => {
   const { histogram } = await ws.ok.get('/firewall/overview?from=0001-01-01T00:00:00Z&to=9999-01-01T00:00:00Z');
   expect(histogram.buckets.length).toBeLessThanOrEqual(101);
 });
+
+it('leaves out of every figure the calls that share an hour with the range, but lie outside it', async () => {
+  const ws = await newWorkspace();
+  await (await ws.newAgent()).evaluate('search');
+  const at = Date.parse((await ws.ok.get('/firewall/events')).items[0].at);
+  const figures = async (fromMinutes: number, toMinutes: number) => {
+    const [from, to] = [fromMinutes, toMinutes].map((minutes) => new Date(at + minutes * 60_000).toISOString());
+    const { totals, top_tools, top_rules } = await ws.ok.get(`/firewall/overview?from=${from}&to=${to}`);
+    const { items } = await ws.ok.get(`/firewall/budgets?from=${from}&to=${to}`);
+    return [totals.calls, top_tools.length, top_rules.length, items.length];
+  };
+  expect(await figures(-5, -2)).toEqual([0, 0, 0, 0]);
+  expect(await figures(1, 5)).toEqual([0, 0, 0, 0]);
+  expect(await figures(0, 0)).toEqual([1, 1, 1, 1]);
+});

@@ -6,6 +6,7 @@ import { VERDICTS } from '@/lib/engine/model/verdict';
 import { catchUp } from '@/lib/server/decision/projections/catch-up';
 import { findEntries } from '@/lib/server/decision/projections/find-entries';
 import { ROLLUP_COUNTS, type RollupCounts } from '@/lib/server/decision/projections/rollups';
+import { rollupsWithin } from '@/lib/server/decision/projections/rollups-within';
 import { term } from '@/lib/server/decision/projections/terms';
 import { bucketMsFor, toHistogram } from '@/lib/server/insight/events/buckets';
 import type { Reader } from '@/lib/server/insight/events/present';
@@ -39,14 +40,16 @@ async function labelOf({ runtime, workspaceId }: Reader, id: string): Promise<st
 /** By default, the last 24 hours. */
 export async function readOverview(reader: Reader, bounds: { from?: Date; to?: Date }): Promise<OverviewRecord> {
   const { runtime, workspaceId } = reader;
-  const { to = Date.now(), from = to - DAY_MS } = timeBounds(bounds);
+  const { from: start, to = Math.max(Date.now(), start ?? 0) } = timeBounds(bounds);
+  const from = start ?? to - DAY_MS;
   const span = { from, to };
   const bucketMs = bucketMsFor(span, MINUTE_MS);
   await catchUp(runtime, workspaceId);
+  const rollups = await rollupsWithin(runtime.pool, workspaceId, span);
   const [counts, tools, rules, anyCall] = await Promise.all([
     countsOverTime(reader, { dimension: 'all', value: '' }, span, bucketMs),
-    busiest(reader, 'tool', span, TOP),
-    busiest(reader, 'rule', span, TOP),
+    busiest(reader, rollups, 'tool', TOP),
+    busiest(reader, rollups, 'rule', TOP),
     runtime.db.rollup.findFirst({
       where: { workspace_id: workspaceId, dimension: 'all', bucket_seconds: 3600 },
       orderBy: { bucket: 'desc' },
@@ -57,6 +60,7 @@ export async function readOverview(reader: Reader, bounds: { from?: Date; to?: D
     public_url: runtime.env.publicUrl,
     totals: totalsOf(counts),
     histogram: toHistogram(span, bucketMs, counts),
+    whole_hours: rollups.wholeHours,
     top_tools: tools.map((row) => ({ ...totalsOf([row]), tool_name: row.value })),
     top_rules: await Promise.all(
       rules.map(async (row) => ({ ...totalsOf([row]), rule_id: row.value, label: await labelOf(reader, row.value) })),

@@ -148,3 +148,13 @@ it('shows who approved a call, on the hold, the step and the call that redeemed 
     },
   ]);
 });
+
+it('lists a run under a range in which it was under way, although it went on', async () => {
+  const { ws, agent } = await openWorkspace();
+  await send(agent, 'long', ['first']);
+  const { at } = (await ws.ok.get('/firewall/events')).items[0];
+  await ws.ok.get('/firewall/runs');
+  await send(agent, 'long', ['second']);
+  await send(agent, 'later', ['third']);
+  expect((await ws.ok.get(`/firewall/runs?from=${at}&to=${at}`)).items).toMatchObject([{ run_id: 'long' }]);
+});

@@ -20,6 +20,17 @@ it('fills a separate workspace with a day of real decisions', async () => {
   });
   const limited = await demo.ok.get('/firewall/events?run_id=market-research&reason_code=budget');
   expect(new Set(limited.items.map(({ type }: any) => type))).toEqual(new Set(['decision', 'model_call']));
+  const perUser = (await demo.ok.get('/firewall/rules')).items.find(
+    ({ rate_limit }: any) => rate_limit?.per === 'user',
+  );
+  expect((await demo.ok.get(`/firewall/rules/${perUser.id}/usage`)).items.map(({ used }: any) => used)).toEqual([
+    10, 6, 2,
+  ]);
+  // A past stretch that begins and ends within an hour: every figure covers the same calls.
+  const [from, to] = [9.3, 2.6].map((hours) => new Date(Date.now() - hours * 3_600_000).toISOString());
+  const past = await demo.ok.get(`/firewall/overview?from=${from}&to=${to}`);
+  const spend = await demo.ok.get(`/firewall/budgets?by=key&from=${from}&to=${to}`);
+  expect(spend.total.calls).toBe(past.totals.allow + past.totals.audit + past.totals.sanitize);
   expect(await demo.ok.get('/firewall/runs/refund-4377')).toMatchObject({ held: 1 });
   const reviewed = async (run: string) => (await demo.ok.get(`/firewall/approvals?run_id=${run}`)).items;
   expect(await reviewed('bill-inv-7410')).toMatchObject([

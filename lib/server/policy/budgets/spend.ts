@@ -4,6 +4,7 @@ import { invalidField } from '@/lib/contracts/errors';
 import { DAY_MS, HOUR_MS, toUsd } from '@/lib/engine/model/units';
 import { query } from '@/lib/server/decision/ledger/sql';
 import { catchUp } from '@/lib/server/decision/projections/catch-up';
+import { ROLLUPS_WITHIN, rollupsWithin } from '@/lib/server/decision/projections/rollups-within';
 import type { Scope } from '@/lib/server/decision/scope';
 
 interface Sums {
@@ -19,29 +20,30 @@ const MAX_BUCKETS = 90;
 
 const SUMS =
   'sum(allow + audit + sanitize)::float8 AS calls, sum(cost_micros)::float8 AS micros, sum(limit_hits)::float8 AS limit_hits';
-const ROWS = `FROM rollups WHERE workspace_id = $1 AND dimension = $2 AND bucket_seconds = ${HOUR_MS / 1000} AND bucket BETWEEN $3 AND $4`;
 
 export async function readSpend(
   { runtime, workspaceId }: Scope,
   { by, from, to }: QueryOf<typeof spendEndpoint>,
 ): Promise<ResponseInputOf<typeof spendEndpoint>> {
-  const end = to?.getTime() ?? Date.now();
-  const start = Math.floor((from?.getTime() ?? end - DAY_MS) / HOUR_MS) * HOUR_MS;
-  if (start > end) throw invalidField('from', 'must not be after to');
+  const end = to?.getTime() ?? Math.max(Date.now(), from?.getTime() ?? 0);
+  const span = { from: from?.getTime() ?? end - DAY_MS, to: end };
+  const start = Math.floor(span.from / HOUR_MS) * HOUR_MS;
+  if (span.from > end) throw invalidField('from', 'must not be after to');
   const stepMs = HOUR_MS * Math.ceil((end - start + 1) / HOUR_MS / MAX_BUCKETS);
   await catchUp(runtime, workspaceId);
 
-  const range = [workspaceId, by, start, end];
+  const rollups = await rollupsWithin(runtime.pool, workspaceId, span);
+  const range = rollups.valuesFor(by);
   const order = 'ORDER BY micros DESC, limit_hits DESC, calls DESC, value';
   const listed = await query<Sums>(
     runtime.pool,
-    `SELECT value, ${SUMS} ${ROWS} GROUP BY value ${order} LIMIT ${LISTED}`,
+    `SELECT value, ${SUMS} FROM ${ROLLUPS_WITHIN} GROUP BY value ${order} LIMIT ${LISTED}`,
     range,
   );
   const charted = listed.slice(0, CHARTED).map(({ value }) => value);
   const cells = await query<Omit<Sums, 'value'> & { slot: number; series: number | null }>(
     runtime.pool,
-    `SELECT ((bucket - $3) / $5)::int AS slot, array_position($6::text[], value) AS series, ${SUMS} ${ROWS} GROUP BY 1, 2`,
+    `SELECT ((bucket - $3) / $7)::int AS slot, array_position($8::text[], value) AS series, ${SUMS} FROM ${ROLLUPS_WITHIN} GROUP BY 1, 2`,
     [...range, stepMs, charted],
   );
 
@@ -67,5 +69,6 @@ export async function readSpend(
       limit_hits,
     })),
     buckets,
+    whole_hours: rollups.wholeHours,
   };
 }
