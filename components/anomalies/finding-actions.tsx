@@ -5,33 +5,36 @@ import { type ReactNode, useState } from 'react';
 import { PermissionButton } from '@/components/shared/permission-button';
 import { Button } from '@/components/ui/button';
 import { useConfirm } from '@/components/ui/confirm-dialog';
-import { useApiMutation } from '@/lib/client/hooks';
+import { useCan } from '@/lib/client/account';
+import { useApi, useApiMutation } from '@/lib/client/hooks';
 import { links } from '@/lib/client/links';
 import { type Anomaly, anomalyEndpoints } from '@/lib/contracts/anomalies';
 import { MANY } from '@/lib/engine/anomalies/call';
 import { FixDialog } from './fix-dialog';
-import { isSpike } from './looks';
+import { FINDING_REFRESH_MS, isSpike } from './looks';
 import { SnoozeMenu, SnoozeNotice } from './snooze-menu';
 
 function TraceLinks({ finding }: { finding: Anomaly }): ReactNode {
-  const { run_id, tool_name, first_seen, last_seen } = finding;
-  const calls = {
-    tool_name: tool_name === MANY ? undefined : tool_name,
-    from: first_seen,
-    to: new Date(Date.parse(last_seen) + 1).toISOString(),
-  };
+  const { id, run_id } = finding;
+  const mayRead = useCan()('events:read');
+  const calls = useApi(anomalyEndpoints.calls, mayRead ? { params: { id } } : null, { refreshMs: FINDING_REFRESH_MS });
+  const { filters, first_in_run } = calls.data ?? {};
+  // Until the calls have been found, a link would lead to those of other keys too.
+  const link = (href: string): { href: string } | { disabled: true } => (filters ? { href } : { disabled: true });
   return (
     <>
       {run_id && (
-        <PermissionButton permission="events:read" icon={ListTree} href={links.run(run_id)}>
+        <PermissionButton
+          permission="events:read"
+          icon={ListTree}
+          {...link(links.run(run_id, first_in_run ?? undefined))}
+        >
           Open trace
         </PermissionButton>
       )}
-      {(!run_id || isSpike(finding)) && (
-        <PermissionButton permission="events:read" href={links.events(calls)}>
-          See the calls
-        </PermissionButton>
-      )}
+      <PermissionButton permission="events:read" {...link(links.events(filters))}>
+        See the calls
+      </PermissionButton>
     </>
   );
 }
@@ -52,7 +55,7 @@ export function FindingActions({ finding }: { finding: Anomaly }): ReactNode {
     const sure = await confirm({
       title: 'Mark this spike as expected?',
       description:
-        'As much again, from this key and tool at this time of the week, will count as normal. Mark a daily job on two days, and it is expected every day.',
+        'As much again, from this key and tool at this time of the week, will count as normal. Mark a daily job on two days, and it is expected every day. If half as much again comes, the finding opens again.',
       confirmLabel: 'Mark as expected',
     });
     if (sure) expect.mutate({ params });

@@ -14,7 +14,7 @@ import { anomalyEndpoints, type NoteAction } from '@/lib/contracts/anomalies';
 const phrases: Record<NoteAction, (text: string) => string> = {
   comment: () => 'commented',
   acknowledge: () => 'acknowledged this',
-  reopen: () => 'reopened this',
+  reopen: (why) => (why ? `reopened this: ${why}` : 'reopened this'),
   snooze: (until) => `snoozed this until ${formatDateTime(until)}`,
   resume: () => 'ended the snooze',
   expect: () => 'marked this as expected',

@@ -6,6 +6,7 @@ import { type ReactNode, useRef } from 'react';
 import { LoadMore } from '@/components/shared/load-more';
 import { QueryState } from '@/components/shared/query-state';
 import { Kbd } from '@/components/ui/kbd';
+import { toast } from '@/components/ui/toast';
 import { useApiMutation } from '@/lib/client/hooks';
 import { useHotkey } from '@/lib/client/use-hotkey';
 import { type Anomaly, anomalyEndpoints } from '@/lib/contracts/anomalies';
@@ -20,12 +21,17 @@ interface FindingListProps {
 const empty = {
   icon: Radar,
   title: 'Nothing unusual',
-  description: 'Spikes in calls or cost, retry loops and new paths between tools show here within seconds.',
+  description: 'Spikes in calls or cost, retry loops, new paths between tools and new hosts show here within seconds.',
 };
 
 export function FindingList({ feed, onOpen, onClearFilters }: FindingListProps): ReactNode {
   const list = useRef<HTMLUListElement>(null);
-  const acknowledge = useApiMutation(anomalyEndpoints.acknowledge, { success: 'Finding acknowledged' });
+  const acknowledge = useApiMutation(anomalyEndpoints.acknowledge, {
+    onSuccess: ({ status }) =>
+      status === 'acknowledged'
+        ? toast.success('Finding acknowledged')
+        : toast.info(`This finding is ${status}, so it was not acknowledged`),
+  });
 
   function move(step: number): void {
     const rows = [...(list.current?.querySelectorAll('button') ?? [])];

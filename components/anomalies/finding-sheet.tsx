@@ -15,9 +15,7 @@ import { type Anomaly, anomalyEndpoints } from '@/lib/contracts/anomalies';
 import { FindingActions } from './finding-actions';
 import { FindingActivity } from './finding-activity';
 import { FindingCharts } from './finding-charts';
-import { isSpike, SeverityBadge, StateBadges, titleOf } from './looks';
-
-const FINDING_REFRESH_MS = 5000;
+import { FINDING_REFRESH_MS, isSpike, SeverityBadge, StateBadges, titleOf } from './looks';
 
 function mono(text: string | null): ReactNode {
   return text && <span className="font-mono text-xs">{text}</span>;
@@ -29,7 +27,7 @@ function FindingDetails({ finding }: { finding: Anomaly }): ReactNode {
       <FindingActions finding={finding} />
       {finding.status === 'withdrawn' && (
         <Callout title="No longer a finding">
-          Imported history, an expected mark or a settled cost showed this to be normal.
+          Imported history, an expected mark or a settled cost showed this to be normal, or its import was undone.
         </Callout>
       )}
       <DetailList
@@ -45,6 +43,7 @@ function FindingDetails({ finding }: { finding: Anomaly }): ReactNode {
             ),
           },
           { label: 'Key', value: finding.key },
+          { label: 'Tool', value: finding.destination && mono(finding.tool_name) },
           { label: 'Calls', value: formatCount(finding.count) },
           { label: 'z-score', value: isSpike(finding) && finding.z_score.toFixed(1) },
           { label: 'First seen', value: <Time value={finding.first_seen} format="datetime" /> },

@@ -12,15 +12,32 @@ import { SegmentedControl } from '@/components/ui/segmented-control';
 import { useApi, useApiMutation } from '@/lib/client/hooks';
 import { links } from '@/lib/client/links';
 import { type Anomaly, anomalyEndpoints } from '@/lib/contracts/anomalies';
-import { FIXES } from '@/lib/engine/anomalies/severity';
+import { fixesFor } from '@/lib/engine/anomalies/severity';
+import type { RuleSpec } from '@/lib/engine/model/rule-types';
 
 function optionsFor({ kind, suggested_fix }: Anomaly): { value: Anomaly['suggested_fix']; label: string }[] {
   const labels = {
     rate_limit: kind === 'burn_spike' ? 'Cap the cost' : 'Rate limit',
     review: 'Ask a person',
     block_tool: 'Block the tool',
+    allow_list: 'Deny other hosts',
   };
-  return FIXES.map((value) => ({ value, label: labels[value] + (value === suggested_fix ? ' (suggested)' : '') }));
+  return fixesFor(kind).map((value) => ({
+    value,
+    label: labels[value] + (value === suggested_fix ? ' (suggested)' : ''),
+  }));
+}
+
+function AllowedHosts({ rule }: { rule: Partial<RuleSpec> }): ReactNode {
+  return (
+    rule.egress?.allow && (
+      <ul aria-label="Allowed hosts" className="flex flex-wrap gap-x-4 gap-y-1 font-mono text-xs wrap-anywhere">
+        {rule.egress.allow.map((host) => (
+          <li key={host}>{host}</li>
+        ))}
+      </ul>
+    )
+  );
 }
 
 export function FixDialog({ finding, onClose }: { finding: Anomaly; onClose: () => void }): ReactNode {
@@ -67,6 +84,7 @@ export function FixDialog({ finding, onClose }: { finding: Anomaly; onClose: () 
             <Callout tone="accent" title={title}>
               {description}
             </Callout>
+            <AllowedHosts rule={rule} />
             {warnings.map((warning) => (
               <Callout key={warning} tone="warning">
                 {warning}

@@ -5,6 +5,7 @@ import {
   ChevronUp,
   Equal,
   Flame,
+  Globe,
   type LucideIcon,
   Repeat,
   Route,
@@ -16,11 +17,14 @@ import { formatCount, formatUsd, humanize } from '@/lib/client/format';
 import type { Anomaly } from '@/lib/contracts/anomalies';
 import type { Metric } from '@/lib/engine/anomalies/series';
 
+export const FINDING_REFRESH_MS = 5000;
+
 export const kindIcons: Record<Anomaly['kind'], LucideIcon> = {
   rate_spike: Activity,
   burn_spike: Flame,
   retry_loop: Repeat,
   novel_path: Route,
+  novel_destination: Globe,
 };
 
 const severityLooks: Record<Anomaly['severity'], { tone: Tone; icon: LucideIcon }> = {
@@ -38,7 +42,8 @@ export function formatterOf(metric: Metric): (value: number) => string {
   return metric === 'cost' ? formatUsd : (calls) => formatCount(Math.round(calls));
 }
 
-export function titleOf({ from_tool, tool_name }: Anomaly): string {
+export function titleOf({ from_tool, tool_name, destination }: Anomaly): string {
+  if (destination) return destination;
   return from_tool ? `${from_tool} → ${tool_name}` : tool_name;
 }
 

@@ -15,6 +15,7 @@ import { useApiList } from '@/lib/client/hooks';
 import { type Import, importEndpoints } from '@/lib/contracts/imports';
 import { ImportProgress } from './import-progress';
 import { ImportedCalls } from './imported-calls';
+import { UndoButton } from './undo-button';
 import { UploadCard } from './upload-card';
 
 const EXAMPLE = `at,tool_name,key_name,run_id,cost_usd
@@ -28,7 +29,15 @@ const columns: Column<Import>[] = [
   },
   {
     header: 'State',
-    cell: (row) => (row.state === 'done' ? <Badge tone="success">Done</Badge> : <ImportProgress of={row} />),
+    from: 'sm',
+    cell: (row) =>
+      row.state === 'done' ? (
+        <Badge tone="success">Done</Badge>
+      ) : row.state === 'undoing' ? (
+        <Badge>Being undone</Badge>
+      ) : (
+        <ImportProgress of={row} />
+      ),
   },
   { header: 'Calls', align: 'right', cell: ({ imported }) => formatCount(imported) },
   { header: 'First call', from: 'lg', cell: ({ first_at }) => <Time value={first_at} format="datetime" /> },
@@ -40,6 +49,15 @@ const columns: Column<Import>[] = [
 export function ImportScreen(): ReactNode {
   const [uploading, setUploading] = useState(false);
   const [open, setOpen] = useState<Import>();
+  // A report of success must not outlast its import.
+  const [undone, setUndone] = useState(0);
+  const undo: Column<Import> = {
+    header: 'Actions',
+    hideHeader: true,
+    align: 'right',
+    cell: (row) =>
+      row.state === 'done' && row.undoable && <UndoButton of={row} onUndone={() => setUndone(undone + 1)} />,
+  };
   const imports = useApiList(importEndpoints.list, {}, { refreshMs: uploading ? 500 : 5000 });
   return (
     <>
@@ -48,25 +66,33 @@ export function ImportScreen(): ReactNode {
         title="Import past calls"
         description="Two weeks of history make the baseline useful on day one. Imported calls are scored as if they had been live, and never count against a budget or a sequence."
       />
-      <div className="grid gap-4 lg:grid-cols-2">
-        <UploadCard onBusyChange={setUploading} running={imports.data?.items.find(({ state }) => state !== 'done')} />
-        <Card title="What the file holds" description="CSV with a header, or JSON Lines with the same names.">
-          <div className="flex flex-col gap-3">
-            <CodeBlock label="An example file" code={EXAMPLE} />
-            <p>
-              Only <code>at</code> and <code>tool_name</code> are required. <code>key_name</code> gives the history to
-              the key of that name, now or once it is created. <code>run_id</code> teaches paths, <code>arguments</code>{' '}
-              and <code>conversation_id</code> reveal loops, and <code>destination</code> marks egress.
-            </p>
-            <p className="text-fg-muted">Arguments are not stored. If any line is refused, nothing is imported.</p>
-          </div>
-        </Card>
-      </div>
+      <UploadCard
+        key={undone}
+        onBusyChange={setUploading}
+        running={imports.data?.items.find(({ state }) => state !== 'done')}
+      />
+      <Card title="What the file holds" description="CSV with a header, or JSON Lines with the same names.">
+        <div className="grid gap-3 lg:grid-cols-2">
+          <CodeBlock label="An example file" code={EXAMPLE} />
+          <p>
+            Only a time and a tool are required, under any names. <code>key_name</code> gives the history to the key of
+            that name, now or once it is created. <code>run_id</code> teaches paths, <code>arguments</code> reveal
+            loops, and <code>destination</code> teaches hosts. Arguments are not stored. If any line is refused, nothing
+            is imported.
+          </p>
+        </div>
+      </Card>
       <Card flush title="Imports">
         <QueryState query={imports} empty={{ icon: FileClock, title: 'Nothing imported yet' }}>
           {({ items }) => (
             <>
-              <Table label="Imports" columns={columns} rows={items} rowKey={({ id }) => id} onRowClick={setOpen} />
+              <Table
+                label="Imports"
+                columns={[...columns, undo]}
+                rows={items}
+                rowKey={({ id }) => id}
+                onRowClick={setOpen}
+              />
               <LoadMore query={imports} />
             </>
           )}

@@ -1,46 +1,28 @@
 'use client';
 
-import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { keepPreviousData, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { Upload } from 'lucide-react';
 import { type FormEvent, type ReactNode, useState } from 'react';
 import { PermissionButton } from '@/components/shared/permission-button';
-import { ButtonLink } from '@/components/ui/button';
+import { QueryState } from '@/components/shared/query-state';
 import { Callout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
-import { Select } from '@/components/ui/select';
 import { sendApi } from '@/lib/client/api';
 import { plural } from '@/lib/client/format';
-import { type DateOrder, type Import, importEndpoints, type ImportReport } from '@/lib/contracts/imports';
+import {
+  type Import,
+  importEndpoints,
+  type ImportOptions,
+  type ImportPreview,
+  type ImportReport,
+} from '@/lib/contracts/imports';
 import { LIMITS } from '@/lib/contracts/limits';
+import { CallsTable } from './calls-table';
 import { ImportProgress } from './import-progress';
-
-const dateOrders = [
-  { value: '', label: 'Refuse if ambiguous' },
-  { value: 'dmy', label: 'Day first: 31/01/2030' },
-  { value: 'mdy', label: 'Month first: 01/31/2030' },
-] as const;
-
-const NAMES_SHOWN = 10;
-
-function listed(names: string[]): string {
-  const more = names.length - NAMES_SHOWN;
-  return names.slice(0, NAMES_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '');
-}
-
-function Unused({ report: { ignored_columns, unmatched_key_names } }: { report: ImportReport }): ReactNode {
-  return (
-    <>
-      {ignored_columns.length > 0 && <Callout title="Columns that were ignored">{listed(ignored_columns)}</Callout>}
-      {unmatched_key_names.length > 0 && (
-        <Callout tone="warning" title="Names that match no key">
-          {listed(unmatched_key_names)}. A key created with such a name takes its history.
-        </Callout>
-      )}
-    </>
-  );
-}
+import { Report, UnmatchedKeys } from './import-report';
+import { ReadingFields } from './reading-fields';
 
 interface UploadCardProps {
   running: Import | undefined;
@@ -48,23 +30,28 @@ interface UploadCardProps {
 }
 
 export function UploadCard({ running, onBusyChange }: UploadCardProps): ReactNode {
-  const [file, setFile] = useState<File>();
-  const [dateOrder, setDateOrder] = useState<DateOrder | ''>('');
-  const [timezone, setTimezone] = useState('');
-  const [zones] = useState(() => [
-    { value: '', label: "The workspace's" },
-    ...[...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])].map((value) => ({ value, label: value })),
-  ]);
+  const [{ file, pickedAt }, setPicked] = useState<{ file?: File; pickedAt?: number }>({});
+  const [options, setOptions] = useState<ImportOptions>({});
   const queryClient = useQueryClient();
   const upload = useMutation({
     async mutationFn(body: File) {
-      const query = { name: body.name.slice(0, LIMITS.idLength), timezone, date_order: dateOrder || undefined };
+      const query = { ...options, name: body.name.slice(0, LIMITS.idLength) };
       return (await sendApi(importEndpoints.create, { query }, { body })).json() as Promise<ImportReport>;
     },
     onMutate: () => onBusyChange(true),
     onSettled() {
       onBusyChange(false);
       return queryClient.invalidateQueries();
+    },
+  });
+  const isPreviewed = file !== undefined && !upload.isSuccess;
+  const preview = useQuery({
+    queryKey: [importEndpoints.preview.path, pickedAt, options],
+    enabled: isPreviewed,
+    placeholderData: keepPreviousData,
+    async queryFn() {
+      const body = file?.slice(0, LIMITS.bodyBytes);
+      return (await sendApi(importEndpoints.preview, { query: options }, { body })).json() as Promise<ImportPreview>;
     },
   });
 
@@ -83,38 +70,40 @@ export function UploadCard({ running, onBusyChange }: UploadCardProps): ReactNod
             accept=".csv,.tsv,.txt,.jsonl,.ndjson,.json"
             className="h-auto cursor-pointer p-1 file:mr-3 file:h-7 file:cursor-pointer file:rounded file:bg-muted file:px-2.5 file:font-medium"
             onChange={(event) => {
-              setFile(event.target.files?.[0]);
+              setPicked({ file: event.target.files?.[0], pickedAt: Date.now() });
+              setOptions({});
               upload.reset();
             }}
             disabled={upload.isPending}
           />
         </Field>
-        <div className="grid gap-4 sm:grid-cols-2">
-          <Field label="Time zone" hint="For times that name none.">
-            <Select value={timezone} options={zones} onValueChange={setTimezone} />
-          </Field>
-          <Field label="Date order" hint="For dates such as 01/02/2030.">
-            <Select value={dateOrder} options={dateOrders} onValueChange={setDateOrder} />
-          </Field>
-        </div>
+        {isPreviewed && (
+          <QueryState query={preview}>
+            {(read) => (
+              <>
+                <ReadingFields
+                  preview={read}
+                  options={options}
+                  onChange={(changed) => setOptions({ ...options, ...changed })}
+                />
+                {read.calls.length > 0 && <CallsTable label="The first calls, as they are read" calls={read.calls} />}
+                {read.problem && (
+                  <Callout tone="warning" title="The file cannot be read this way">
+                    {read.problem}
+                  </Callout>
+                )}
+                <UnmatchedKeys names={read.unmatched_key_names} />
+              </>
+            )}
+          </QueryState>
+        )}
         {upload.isPending && <ImportProgress of={running} />}
         {upload.error && (
           <Callout tone="danger" title="The file was not imported">
             {upload.error.message}
           </Callout>
         )}
-        {upload.data && (
-          <Callout
-            tone="success"
-            title={`Imported ${plural(upload.data.imported, 'call')}`}
-            action={
-              <ButtonLink size="sm" href="/firewall/anomalies?window=90d">
-                See the findings
-              </ButtonLink>
-            }
-          />
-        )}
-        {upload.data && <Unused report={upload.data} />}
+        {upload.data && <Report report={upload.data} />}
         <PermissionButton
           permission="anomalies:write"
           type="submit"
@@ -122,7 +111,7 @@ export function UploadCard({ running, onBusyChange }: UploadCardProps): ReactNod
           icon={Upload}
           className="self-start"
           loading={upload.isPending}
-          disabled={!file || upload.isSuccess}
+          disabled={!isPreviewed || preview.isPlaceholderData || !preview.data?.calls.length}
         >
           Import
         </PermissionButton>

@@ -15,4 +15,7 @@ export interface ObservedCall {
   /** Egress, or a tool of a high-risk tier. */
   risky: boolean;
   registered: boolean;
+  destinations?: string[];
+  /** It was held or denied, so it did not reach them. */
+  stopped?: boolean;
 }

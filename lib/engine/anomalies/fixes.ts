@@ -1,3 +1,4 @@
+import { counted } from '../describe/words';
 import type { Per, RuleSpec } from '../model/rule-types';
 import { toUsd } from '../model/units';
 import { globFor } from '../values/glob-mistake';
@@ -14,6 +15,8 @@ export interface FixSubject {
   key?: { id: string; name: string };
   /** The busiest usual hour of this tool and key: dollars for a burn spike, otherwise calls. */
   usual_peak: number;
+  /** For a new destination: the host, and those that the workspace can be said to trust, unless they are too many to list. */
+  hosts?: { novel: string; usual: string[] };
 }
 
 export interface DraftedFix {
@@ -42,13 +45,31 @@ export function draftFix(subject: FixSubject, fix: Fix, limit?: number): Drafted
 
 type Terms = { title: string; description: string; amount?: number } & Pick<
   RuleSpec,
-  'verdict' | 'rate_limit' | 'cap_cost'
+  'verdict' | 'rate_limit' | 'cap_cost' | 'egress'
 >;
+
+function allowList(
+  { novel, usual }: NonNullable<FixSubject['hosts']>,
+  holds: boolean,
+  tool: string,
+  who: string,
+): Terms {
+  const [action, verdict] = holds
+    ? (['Holds for approval', 'pending_approval'] as const)
+    : (['Denies', 'deny'] as const);
+  const [where, egress] =
+    usual.length > 0
+      ? [`anywhere but the ${counted(usual.length, 'host')} that this workspace used before ${novel}`, { allow: usual }]
+      : [`to ${novel}, or to any host that this workspace has never reached`, { deny: [novel], new: true }];
+  const description = `${action} a call of ${tool} by ${who} that goes ${where}.`;
+  return { title: `Known hosts only for ${tool}`, description, verdict, egress };
+}
 
 function terms(subject: FixSubject, fix: Fix, { tool, who }: { tool: string; who: string }, limit?: number): Terms {
   if (fix === 'block_tool') {
     return { title: `Block ${tool}`, description: `Denies every call of ${tool} by ${who}.`, verdict: 'deny' };
   }
+  if (subject.hosts) return allowList(subject.hosts, fix === 'review', tool, who);
   if (fix === 'review') {
     const description = `Holds every call of ${tool} by ${who} until a person approves it.`;
     return { title: `Review ${tool}`, description, verdict: 'pending_approval' };

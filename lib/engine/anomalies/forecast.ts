@@ -25,13 +25,25 @@ export interface Floors {
 /** The hours just before the one forecast, oldest first: a fortnight, or fewer for a younger series. */
 export interface History {
   totals: number[];
-  /** The same with each spike replaced by what was expected, to measure the spread on. */
+  /** The totals as they were, where `totals` has the spikes cut down. */
+  raw: number[];
+  /** The same with the spikes at this time of day replaced by what was expected, to measure the spread on. */
   calm: number[];
   /** A total that someone marked as expected at this time. */
   vouched: number;
 }
 
-const Z_THRESHOLD = 4.5;
+/** The two ways to be a spike. `npm run score-anomalies -- FOLDER --choose` picks these from labelled series. */
+export interface Tuning {
+  /** An hour is a spike at this many times the peak of the fortnight's second busiest day, */
+  overPeak: number;
+  /** or this many deviations above its own usual total, which finds a burst at a quiet time. */
+  farOut: number;
+}
+export const TUNING: Tuning = { overPeak: 1.2, farOut: 6 };
+
+// Either way it has to be more than chance would bring, if calls arrived at random.
+const CHANCE_DEVIATIONS = 4.5;
 // A very steady series makes any wobble significant; half as much again is the least worth a look.
 const LEAST_RATIO = 1.5;
 const POISSON_SPREAD = 0.5;
@@ -44,7 +56,12 @@ export const RHYTHM_HOURS = (IGNORED_DAYS + 1) * 24;
 const LEAST_HOURS = 6;
 const YOUNG_RATIO = 3;
 
-export function forecastHour({ totals: history, calm, vouched }: History, floors: Floors, grain: number): Forecast {
+export function forecastHour(
+  { totals: history, raw, calm, vouched }: History,
+  floors: Floors,
+  grain: number,
+  { overPeak, farOut }: Tuning,
+): Forecast {
   const settled = history.length >= BASELINE_HOURS;
   const floor = history.length >= WEEK_HOURS ? floors.warm : floors.cold;
   if (history.length < RHYTHM_HOURS) {
@@ -53,9 +70,18 @@ export function forecastHour({ totals: history, calm, vouched }: History, floors
   }
   const usual = usualWeek(history);
   const baseline = Math.max(usual[0] ?? 0, vouched);
-  const spread = Math.max(POISSON_SPREAD, typicalPeak(calm, usual, grain) / PEAK_DEVIATIONS);
-  const significant = grain * (stabilise(baseline, grain) + Z_THRESHOLD * spread) ** 2;
-  return { baseline, threshold: Math.max(floor, LEAST_RATIO * baseline, significant), spread, grain, settled };
+  const excess = (total: number, back: number): number =>
+    stabilise(total, grain) - stabilise(usual[(BASELINE_HOURS - back) % WEEK_HOURS] ?? 0, grain);
+  // Peaks, not variance, since real traffic has heavy tails.
+  const spread = Math.max(POISSON_SPREAD, dailyPeak(calm, IGNORED_DAYS, excess) / PEAK_DEVIATIONS);
+  // The busiest day is passed over, so that one spike does not hide the next.
+  const standsOut = Math.min(overPeak * dailyPeak(raw, 1, Number), raised(baseline, farOut * spread, grain));
+  return { baseline, threshold: Math.max(floor, clearlyAbove(baseline, grain), standsOut), spread, grain, settled };
+}
+
+/** The least that is more than `usual` by a margin worth a look, and beyond chance. */
+export function clearlyAbove(usual: number, grain: number): number {
+  return Math.max(LEAST_RATIO * usual, raised(usual, CHANCE_DEVIATIONS * POISSON_SPREAD, grain));
 }
 
 export function zScore(total: number, { baseline, spread, grain }: Forecast): number {
@@ -88,16 +114,19 @@ function samples(history: number[], ahead: number, period: number): number[] {
   return found;
 }
 
-/** How far above its usual total a day's worst hour gets. Peaks, not variance, since real traffic has heavy tails. */
-function typicalPeak(history: number[], usual: number[], grain: number): number {
+/** The most that `measure` gives for an hour, once the `ignoredDays` on which it got highest are left out. */
+function dailyPeak(history: number[], ignoredDays: number, measure: (total: number, back: number) => number): number {
   const peaks = new Float64Array(Math.floor(history.length / 24));
   for (let back = 1; back <= peaks.length * 24; back++) {
-    const total = history[history.length - back] ?? 0;
-    const expected = usual[(BASELINE_HOURS - back) % WEEK_HOURS] ?? 0;
     const day = Math.floor((back - 1) / 24);
-    peaks[day] = Math.max(peaks[day] ?? 0, stabilise(total, grain) - stabilise(expected, grain));
+    peaks[day] = Math.max(peaks[day] ?? 0, measure(history[history.length - back] ?? 0, back));
   }
-  return peaks.sort().at(-1 - IGNORED_DAYS) ?? 0;
+  return peaks.sort().at(-1 - ignoredDays) ?? 0;
+}
+
+/** The total that lies `distance` above another on the square-root scale. */
+function raised(total: number, distance: number, grain: number): number {
+  return grain * (stabilise(total, grain) + distance) ** 2;
 }
 
 /** Anscombe's transform: counting noise has the same size at every level, so all 336 hours can share one spread. */

@@ -1,3 +1,4 @@
+import { vouchesForHosts } from '../egress/known-hosts';
 import { HIGH_RISK_TIERS, type RiskTier } from '../model/config-types';
 import type { Caller, DecisionEntry, Entry, ResultEntry } from '../model/entries';
 import { isAllowed } from '../model/verdict';
@@ -9,11 +10,15 @@ export function isRisky(call: { egress?: boolean; risk_tier?: RiskTier }): boole
 
 export function tallyEntry(tally: Tally, entry: Entry): void {
   if (entry.type === 'decision') tallyDecision(tally, entry);
-  else if (entry.type === 'result') tallySettlement(tally, entry);
+  if (entry.type !== 'result') return;
+  tallySettlement(tally, entry);
+  const { digests, conversation_id = null, run_id = null } = entry;
+  if (digests)
+    tally.addResult({ args_digest: digests.call, conversation_id, run_id, key_id: keyOf(entry) }, digests.output);
 }
 
 function tallyDecision(tally: Tally, entry: DecisionEntry): void {
-  if (entry.kind === 'offer' || entry.twin_of !== undefined) return;
+  if (entry.kind === 'offer' || (entry.twin_of !== undefined && !entry.newly_egress)) return;
   const isModel = entry.kind === 'model';
   const call = {
     at: entry.at,
@@ -25,7 +30,10 @@ function tallyDecision(tally: Tally, entry: DecisionEntry): void {
     args_digest: isModel ? null : entry.args_digest,
     risky: isRisky(entry),
     registered: !isModel && !entry.unknown_tool,
+    destinations: entry.destinations,
+    stopped: !vouchesForHosts(entry),
   };
+  if (entry.twin_of !== undefined) return tally.addVisits(call);
   // A model call reserves its worst case, which would look like a spike until it settles.
   tally.addCall(call, isModel || !isAllowed(entry.verdict) ? 0 : (entry.cost_micros ?? 0));
 }

@@ -2,7 +2,7 @@ import { DAY_MS } from '../model/units';
 import type { ObservedCall } from './call';
 
 /** For this long after a workspace's first call nearly every path is new, so only risky ones are reported. */
-const LEARNING_MS = 3 * DAY_MS;
+export const LEARNING_MS = 3 * DAY_MS;
 
 /** Repeats of a new path add to its finding for this long; after that it is simply known. */
 export const NOVELTY_MS = DAY_MS;

@@ -6,7 +6,9 @@ export const LOOP_CALLS = 6;
 export const LOOP_WINDOW_MS = 40_000;
 
 /** For each group, its latest times inside the window. Most calls never repeat, and cost a bare number. */
-export type LoopMemory = RecentMap<number | { times: number[]; counted: number }>;
+export type LoopMemory = RecentMap<number | { times: number[]; counted: number; result?: string }>;
+
+export type Sender = Pick<ObservedCall, 'args_digest' | 'conversation_id' | 'run_id' | 'key_id'>;
 
 /** A call that is part of a loop. */
 export interface Repeat {
@@ -21,9 +23,8 @@ export interface Repeat {
 /** Takes each stream's calls in time order. Streams may share one memory. */
 export function findRepeat(memory: LoopMemory, stream: string, call: ObservedCall): Repeat | undefined {
   if (call.args_digest === null) return undefined;
-  const group = `${call.args_digest} ${scopeOf(call)}`;
-  // A join makes one flat string. A template would keep each of its parts alive, at twice the memory.
-  const key = [stream, group].join(' ');
+  const group = groupOf(call);
+  const key = keyOf(stream, group);
   const known = memory.get(key);
   if (known === undefined) return void memory.set(key, call.at);
   const recent = typeof known === 'number' ? { times: [known], counted: 0 } : known;
@@ -41,7 +42,22 @@ export function findRepeat(memory: LoopMemory, stream: string, call: ObservedCal
   return { group, since: times[0] ?? call.at, added };
 }
 
-function scopeOf(call: ObservedCall): string {
-  if (call.conversation_id) return `c ${call.conversation_id}`;
-  return call.run_id ? `r ${call.run_id}` : `k ${call.key_id}`;
+/** A call whose answer has changed was a poll that made progress, so the count starts again with it. */
+export function noteResult(memory: LoopMemory, stream: string, call: Sender, result: string): void {
+  const recent = memory.get(keyOf(stream, groupOf(call)));
+  if (typeof recent !== 'object') return;
+  if (recent.result !== undefined && recent.result !== result) {
+    recent.times = recent.times.slice(-1);
+    recent.counted = Math.min(recent.counted, 1);
+  }
+  recent.result = result;
+}
+
+/** A join makes one flat string. A template would keep each of its parts alive, at twice the memory. */
+function keyOf(stream: string, group: string): string {
+  return [stream, group].join(' ');
+}
+
+function groupOf({ args_digest, conversation_id, run_id, key_id }: Sender): string {
+  return `${args_digest} ${conversation_id ? `c ${conversation_id}` : run_id ? `r ${run_id}` : `k ${key_id}`}`;
 }

@@ -1,7 +1,9 @@
 import { describe, expect, it } from 'vitest';
 import { HOUR_MS } from '../model/units';
+import { chooseTuning } from './choose-tuning';
 import { findAlerts, scoreSeries } from './labelled-series';
 import { type Hour, isSpike, Series } from './series';
+import { findSpikes } from './spikes';
 import { WallClock } from './wall-clock';
 
 const SUNDAY = Date.UTC(2026, 1, 1);
@@ -95,6 +97,14 @@ describe('rate spikes', () => {
     expect(alertHours(habit(4).with(350, 50_000).with(420, 60))).toEqual([350, 420]);
   });
 
+  it('finds the one great burst of a series that is always bursting', () => {
+    const next = random(3);
+    const counts = Array.from({ length: 600 }, (_, hour) =>
+      hour % 31 === 0 ? 400 + poisson(100, next) : poisson(30, next),
+    );
+    expect(alertHours(counts.with(500, 800))).toEqual([500]);
+  });
+
   it('learns lasting growth in the end', () => {
     const counts = Array.from({ length: 8 * 168 }, (_, hour) => (hour < 336 ? 100 : 220));
     expect(alertHours(counts)).toContain(336);
@@ -135,6 +145,49 @@ describe('rate spikes', () => {
     expect(spikesIn('America/New_York')).toBe(0);
     expect(spikesIn('UTC')).toBeGreaterThan(0);
   });
+});
+
+describe('a sliding window', () => {
+  /** Even traffic, plus bursts in the last five minutes of an hour and the first five of the next. */
+  function spikesWith(usual: number, bursts: Record<number, [before: number, after: number]>) {
+    const hours = toHours(Array(420).fill(usual)).map((hour, index) => {
+      const [late, early] = [bursts[index]?.[0] ?? 0, bursts[index - 1]?.[1] ?? 0];
+      const slots = Array<number>(12).fill(usual / 12);
+      const total = usual + late + early;
+      return { ...hour, total, calls: total, slots: slots.with(0, slots[0]! + early).with(11, slots[11]! + late) };
+    });
+    const scored = new Series('calls', new WallClock('UTC'), SUNDAY, hours).rescore(0).slice(336);
+    return findSpikes(scored).map(({ total }) => total);
+  }
+
+  it('finds a burst that neither of its two hours would show', () => {
+    expect(spikesWith(100, { 400: [40, 40] })).toEqual([280]);
+    expect(spikesWith(0, { 400: [17, 3] })).toEqual([20]);
+    expect(spikesWith(100, { 400: [40, 0], 401: [40, 0] })).toEqual([]);
+  });
+
+  it('counts the start of a burst that the next hour shows, and no ordinary hour beside it', () => {
+    expect(spikesWith(2, { 400: [12, 300] })).toEqual([316]);
+    expect(spikesWith(2, { 400: [1, 300] })).toEqual([302]);
+  });
+
+  it('leaves alone a job that runs across the hour every day, a little earlier or later', () => {
+    const job = Array.from({ length: 17 }, (_, day) => [day * 24 + 3, day === 15 ? [80, 40] : [60, 60]]);
+    expect(spikesWith(0, Object.fromEntries(job))).toEqual([]);
+  });
+});
+
+it('scores a series with the constants that the others choose', () => {
+  const withPeak = (peak: number, labelled: boolean) => ({
+    start: SUNDAY,
+    counts: Array.from({ length: 360 }, (_, hour) => (hour === 350 ? peak : hour % 25 === 0 ? 1000 : 10)),
+    windows: labelled ? [[SUNDAY + 350 * HOUR_MS, SUNDAY + 351 * HOUR_MS] as [number, number]] : [],
+  });
+  const { leftOut } = chooseTuning([withPeak(1150, true), withPeak(1250, false)]);
+  expect(leftOut).toMatchObject([
+    { overPeak: 1.3, found: 0 },
+    { overPeak: 1.1, false_alerts: 1 },
+  ]);
 });
 
 it('finds a burn spike when the same calls cost far more', () => {

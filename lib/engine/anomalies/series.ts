@@ -1,4 +1,14 @@
-import { BASELINE_HOURS, forecastHour, median, RHYTHM_HOURS, usualWeek, type Floors, type Forecast } from './forecast';
+import {
+  BASELINE_HOURS,
+  clearlyAbove,
+  forecastHour,
+  median,
+  RHYTHM_HOURS,
+  TUNING,
+  usualWeek,
+  type Floors,
+  type Forecast,
+} from './forecast';
 import { WEEK_HOURS, type WallClock } from './wall-clock';
 
 export const METRICS = ['calls', 'cost'] as const;
@@ -10,6 +20,12 @@ export const FLOORS: Record<Metric, Floors> = {
   cost: { warm: 1_000_000, cold: 5_000_000 },
 };
 
+/** A burst that two hours share has at least half of the floor in one of them. */
+export function forecastFloor(metric: Metric): number {
+  return FLOORS[metric].warm / 2;
+}
+
+const NEARBY_HOURS = 2;
 const UNKNOWN_CALL_COST_MICROS = 50_000;
 
 /** One hour of one tool and key. Hours without calls have none. */
@@ -17,9 +33,16 @@ export interface Hour {
   start: number;
   total: number;
   calls: number;
+  /** The total of each five minutes, where that is known. */
+  slots?: number[] | null;
   /** The total that a person marked as normal, or 0. */
   expected: number;
   forecast: Forecast | null;
+}
+
+/** Far more has come than a person vouched for. */
+export function outgrewMark({ total, expected, forecast }: Hour): boolean {
+  return expected > 0 && forecast !== null && total >= clearlyAbove(expected, forecast.grain);
 }
 
 export function isSpike(hour: Pick<Hour, 'total' | 'forecast'>): boolean {
@@ -38,6 +61,7 @@ export class Series<H extends Hour> {
     private readonly clock: WallClock,
     since: number,
     private readonly hours: H[],
+    private readonly tuning = TUNING,
   ) {
     this.firstLocalHour = clock.localHour(since);
     for (const hour of hours) {
@@ -58,10 +82,11 @@ export class Series<H extends Hour> {
     return usualWeek(past.map(learnedTotal)).map((usual, ahead) => Math.max(usual, vouchedTotal(past, ahead)));
   }
 
-  /** Forecasts every hour from `from` on, in order, as if each had just happened. Hours under the floor need none. */
+  /** Forecasts every hour from `from` on, in order, as if each had just happened. Small hours need none. */
   rescore(from: number): H[] {
     const hours = this.hours.filter((hour) => hour.start >= from).sort((a, b) => a.start - b.start);
-    for (const hour of hours) hour.forecast = hour.total >= FLOORS[this.metric].warm ? this.forecast(hour.start) : null;
+    for (const hour of hours)
+      hour.forecast = hour.total >= forecastFloor(this.metric) ? this.forecast(hour.start) : null;
     for (const hour of hours.filter(isSpike)) this.reconsider(hour);
     return hours;
   }
@@ -77,8 +102,13 @@ export class Series<H extends Hour> {
   }
 
   private forecastFrom(past: (Hour | undefined)[]): Forecast {
-    const history = { totals: past.map(learnedTotal), calm: past.map(calmTotal), vouched: vouchedTotal(past, 0) };
-    return forecastHour(history, FLOORS[this.metric], this.grain(past));
+    const history = {
+      totals: past.map(learnedTotal),
+      raw: past.map((hour) => hour?.total ?? 0),
+      calm: past.map((hour, index) => calmTotal(hour, past.length - index)),
+      vouched: vouchedTotal(past, 0),
+    };
+    return forecastHour(history, FLOORS[this.metric], this.grain(past), this.tuning);
   }
 
   private before(at: number): (Hour | undefined)[] {
@@ -96,15 +126,19 @@ export class Series<H extends Hour> {
   }
 }
 
-/** A spike teaches no more than its threshold: an attack is not learned, and lasting growth is, step by step. */
+/** A spike teaches only a small step up: an attack is not learned, and lasting growth is, step by step. */
 function learnedTotal(hour: Hour | undefined): number {
-  if (!hour) return 0;
-  return hour.forecast?.settled ? Math.min(hour.total, Math.max(hour.forecast.threshold, hour.expected)) : hour.total;
+  if (!hour?.forecast?.settled || !isSpike(hour)) return hour?.total ?? 0;
+  return Math.min(hour.total, Math.max(clearlyAbove(hour.forecast.baseline, hour.forecast.grain), hour.expected));
 }
 
-/** Otherwise an attack that came back every night would soon pass for noise. */
-function calmTotal(hour: Hour | undefined): number {
-  return hour?.forecast?.settled && isSpike(hour) ? hour.forecast.baseline : (hour?.total ?? 0);
+/**
+ * Bursts at all hours are a series' noise. One at about this time of day is left out, or an attack that came back every
+ * night would soon pass for noise.
+ */
+function calmTotal(hour: Hour | undefined, hoursBack: number): number {
+  const isSameTimeOfDay = (hoursBack + NEARBY_HOURS) % 24 <= 2 * NEARBY_HOURS;
+  return isSameTimeOfDay && hour?.forecast?.settled && isSpike(hour) ? hour.forecast.baseline : (hour?.total ?? 0);
 }
 
 /** One mark covers its hour of the week. Marks at the same hour on two days of the week cover every day. */

@@ -35,6 +35,21 @@ describe('retry loops', () => {
     expect(tallyOf(every(0, 5)).loops).toEqual([]);
   });
 
+  it('takes changing results for polling, and the same result again for a loop', () => {
+    const loopsWith = (output: (index: number) => string) => {
+      const tally = newTally();
+      const call = { key_id: 'k', tool_name: 'job.status', run_id: 'r' };
+      for (const [index, { at }] of every(1, 20).entries()) {
+        tallyEntry(tally, { ...call, type: 'decision', at, verdict: 'allow', args_digest: 'a' } as Entry);
+        tallyEntry(tally, { ...call, type: 'result', at, digests: { call: 'a', output: output(index) } } as Entry);
+      }
+      return tally.loops.map(({ added }) => added);
+    };
+    expect(loopsWith((index) => `${index}%`)).toEqual([]);
+    expect(loopsWith(() => 'stuck')).toEqual([20]);
+    expect(loopsWith((index) => `${Math.min(index, 10)}%`)).toEqual([10]);
+  });
+
   it('groups by conversation, then run, then key', () => {
     const loops = (fields: (index: number) => Partial<ObservedCall>) => tallyOf(every(1, 10, fields)).loops.length;
     expect(loops((index) => ({ conversation_id: `c${index}`, run_id: 'r' }))).toBe(0);

@@ -1,6 +1,8 @@
+import { isNamedHost } from '../egress/known-hosts';
 import type { ObservedCall } from './call';
-import { findRepeat } from './retry-loops';
+import { findRepeat, noteResult, type Sender } from './retry-loops';
 import { type Metric, METRICS } from './series';
+import { SLOT_MS, SLOTS } from './sliding';
 import type { Stream } from './stream';
 import type { WallClock } from './wall-clock';
 
@@ -18,6 +20,7 @@ export interface HourTally extends SeriesId {
   start: number;
   total: number;
   calls: number;
+  slots: number[];
   first_at: number;
   last_at: number;
   risky: boolean;
@@ -38,6 +41,8 @@ export class Tally {
   readonly loops: LoopTally[] = [];
   /** The calls that took each path. */
   readonly paths = new Map<string, ObservedCall[]>();
+  /** The calls that went, or tried to go, to each host. */
+  readonly visits = new Map<string, ObservedCall[]>();
   /** By the hour's start, then by key and tool. */
   private readonly sums = new Map<number, Map<string, Partial<Record<Metric, HourTally>>>>();
   private readonly latestLoops = new Map<string, LoopTally>();
@@ -51,11 +56,18 @@ export class Tally {
     const call = this.stream.toolNames.bound(sent);
     this.add(call, { calls: 1, cost: costMicros }, 1);
     this.addRepeat(call);
-    if (call.from_tool === null) return;
-    const path = `${call.from_tool.length} ${call.from_tool} ${call.tool_name}`;
-    const steps = this.paths.get(path);
-    if (steps) steps.push(call);
-    else this.paths.set(path, [call]);
+    this.addVisits(call);
+    if (call.from_tool !== null)
+      append(this.paths, `${call.from_tool.length} ${call.from_tool} ${call.tool_name}`, call);
+  }
+
+  addVisits(call: ObservedCall): void {
+    for (const host of call.destinations ?? []) if (isNamedHost(host)) append(this.visits, host, call);
+  }
+
+  /** `result` is equal for equal outputs. */
+  addResult(call: Sender, result: string): void {
+    noteResult(this.stream.loops, this.stream.id, call, result);
   }
 
   /** `calls` is 0 when this corrects the cost of a call that is already counted. */
@@ -69,7 +81,7 @@ export class Tally {
       METRICS.flatMap((metric) => {
         const hours = [...series.values()].flatMap((sums) => sums[metric] ?? []);
         const [first, ...others] = hours;
-        return first ? [...hours, others.reduce(merge, { ...first, ...WHOLE_WORKSPACE })] : [];
+        return first ? [...hours, others.reduce(merge, { ...first, ...WHOLE_WORKSPACE, slots: [...first.slots] })] : [];
       }),
     );
   }
@@ -84,9 +96,14 @@ export class Tally {
     for (const metric of METRICS) {
       const total = amounts[metric];
       if (total === 0) continue;
-      const added = { key_id, tool_name, metric, start, total, calls, first_at: at, last_at: at, risky, run_id };
-      const hour = sums[metric];
-      sums[metric] = hour ? merge(hour, added) : added;
+      const added = { total, calls, first_at: at, last_at: at, risky, run_id };
+      const known = sums[metric];
+      const hour = known
+        ? grow(known, added)
+        : { key_id, tool_name, metric, start, slots: Array<number>(SLOTS).fill(0), ...added };
+      const slot = Math.floor((at - start) / SLOT_MS);
+      hour.slots[slot] = (hour.slots[slot] ?? 0) + total;
+      sums[metric] = hour;
     }
   }
 
@@ -106,7 +123,18 @@ export class Tally {
   }
 }
 
+function append(lists: Map<string, ObservedCall[]>, name: string, call: ObservedCall): void {
+  const calls = lists.get(name);
+  if (calls) calls.push(call);
+  else lists.set(name, [call]);
+}
+
 function merge(hour: HourTally, added: HourTally): HourTally {
+  hour.slots = hour.slots.map((total, slot) => total + (added.slots[slot] ?? 0));
+  return grow(hour, added);
+}
+
+function grow(hour: HourTally, added: Omit<HourTally, keyof SeriesId | 'start' | 'slots'>): HourTally {
   hour.total += added.total;
   hour.calls += added.calls;
   hour.first_at = Math.min(hour.first_at, added.first_at);

@@ -186,6 +186,8 @@ export interface ResultEntry extends Position, Caller {
   tool_name: string;
   call_number?: number;
   outcome: 'ok' | 'error';
+  /** Keyed digests of a call and of the output with which it succeeded, which tell polling from a retry loop. */
+  digests?: { call: string; output: string };
   latency_ms?: number;
   retries?: number;
   usage?: TokenUsage;
@@ -286,6 +288,7 @@ export interface AnomalyEntry extends Position {
   snoozed?: true;
   tool_name: string;
   from_tool?: string;
+  destination?: string;
   key_id?: string;
   run_id?: string;
   conversation_id?: string;

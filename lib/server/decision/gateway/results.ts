@@ -16,6 +16,7 @@ import { FINGERPRINTS_KEPT_MS, makePayload, type Payload } from '@/lib/server/de
 import { entriesAt } from '@/lib/server/decision/ledger/read';
 import type { Moment } from '@/lib/server/decision/ledger/task';
 import { activeKey, type Agent } from './agent';
+import { hashOutput } from './hash-json';
 import { payloadExpiry } from './logged-arguments';
 import { readCallOrFlaw } from './read-call';
 
@@ -123,6 +124,8 @@ export async function reportResult(
         hashing.keyed,
       )
     : undefined;
+  const hasOutput = output !== undefined && error === undefined && !kind;
+  const digests = hasOutput ? { call: decision.args_digest, output: hashing.keyed(hashOutput(output)) } : undefined;
   const keepsText = error !== undefined && tool?.logging_mode !== 'none' && tool?.logging_mode !== 'hashed';
   const expiry = payloadExpiry(tool, decision.at);
   const logged = keepsText
@@ -152,6 +155,7 @@ export async function reportResult(
         retries,
         usage,
         outcome: error === undefined ? 'ok' : 'error',
+        digests,
         rollback_ref: rollback_ref && redactText(rollback_ref, ['secrets', 'cards']),
         settlement: settles ? settlementOf(counted, decision, cost_usd) : undefined,
       };

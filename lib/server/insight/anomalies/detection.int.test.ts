@@ -55,6 +55,7 @@ it('shows a retry loop and a new path to egress with no rule written, and blocks
       imported: false,
       suggested_fix: 'rate_limit',
     },
+    { kind: 'novel_destination', destination: 'drop.example.net', severity: 'low' },
   ]);
   for (const secret of [agent.key.slice(-8), agent.id, 'salary']) expect(JSON.stringify(feed)).not.toContain(secret);
 
@@ -71,6 +72,22 @@ it('names a key as the list of keys does, and by its id only beside a namesake',
   await findingWith(ws, { key: 'analyst' });
   await ws.newAgent({ name: 'analyst' });
   await findingWith(ws, { key: `analyst (id …${agent.id.slice(-4)})` });
+});
+
+it('tells polling from a loop by what the calls return', async () => {
+  const { ws, agent } = await setUp();
+  const results = {
+    'job.status': (poll: number) => ({ output: { done: poll } }),
+    'job.stuck': () => ({ output: { done: 0 } }),
+    'job.failing': (poll: number) => ({ error: `Request ${poll} failed` }),
+  };
+  for (const [tool, result] of Object.entries(results)) {
+    for (let poll = 0; poll < 8; poll++) {
+      const { decision_id } = await agent.evaluate(tool, { id: 7 });
+      await agent.ok.post('/results', { decision_id, ...result(poll) });
+    }
+  }
+  expect((await settle(ws, agent)).map(({ tool_name }) => tool_name).sort()).toEqual(['job.failing', 'job.stuck']);
 });
 
 it('counts denied calls in a loop', async () => {
@@ -95,6 +112,17 @@ it('catches a flood and a burn in a new workspace, each as one row that grows', 
     { kind: 'burn_spike', count: 1, observed: 12 },
     { id: flood.id, count: 150, baseline: 0 },
   ]);
+});
+
+it('completes a burst that began in the hour before', async () => {
+  const { ws, agent } = await setUp();
+  // Of two zones half an hour apart, one is in the first part of its hour.
+  const offset = Date.now() % HOUR_MS < HOUR_MS / 2 ? 0 : HOUR_MS / 2;
+  const hour = Math.floor((Date.now() - offset) / HOUR_MS) * HOUR_MS + offset;
+  await ws.ok.patch('/firewall/settings', { timezone: offset ? 'Asia/Kolkata' : 'UTC' });
+  await importCalls(ws, Array(95).fill({ at: hour - 1000, tool_name: 'db.query', key_name: 'analyst' }));
+  await send(agent, 5, (id) => ({ tool_name: 'db.query', arguments: { id } }));
+  await findingWith(ws, { kind: 'rate_spike', count: 100, imported: false });
 });
 
 it('withdraws a burn spike when the estimate settles lower', async () => {
@@ -172,7 +200,7 @@ it('carries a loop and a path across a crash, and counts each call once', async 
   await send(agent, 6, retry);
   await agent.evaluate('http_fetch', fetchOut, { run_id: 'run-1' });
 
-  const [path, ...loops] = await settle(ws, agent);
+  const [path, ...loops] = (await settle(ws, agent)).filter(({ destination }) => !destination);
   expect(path).toMatchObject({ from_tool: 'db.query', tool_name: 'http_fetch' });
   // A restart slow enough to outlast the window splits the loop in two.
   expect(loops.reduce((sum, { count }) => sum + count, 0)).toBe(17);

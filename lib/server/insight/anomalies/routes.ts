@@ -1,6 +1,7 @@
 import { anomalyEndpoints as endpoints } from '@/lib/contracts/anomalies';
 import { type Route, workspaceRoute } from '@/lib/server/decision/route';
 import { snoozeFeed } from './detection/snooze';
+import { findCalls } from './feed/calls';
 import { chartFinding, workspaceWeek } from './feed/charts';
 import { applyFix, previewFix } from './feed/fix';
 import { getAnomaly, listAnomalies } from './feed/read';
@@ -12,6 +13,7 @@ export const anomalyRoutes: Route[] = [
   workspaceRoute(endpoints.snoozeFeed, ({ scope, body }) => snoozeFeed(scope, body.until)),
   workspaceRoute(endpoints.get, ({ scope, params }) => getAnomaly(scope, params.id)),
   workspaceRoute(endpoints.chart, ({ scope, params }) => chartFinding(scope, params.id)),
+  workspaceRoute(endpoints.calls, ({ scope, params }) => findCalls(scope, params.id)),
   workspaceRoute(endpoints.notes, ({ scope, params, query }) => listNotes(scope, params.id, query)),
   workspaceRoute(endpoints.comment, ({ scope, params, body }) => comment(scope, params.id, body.text)),
   workspaceRoute(endpoints.acknowledge, ({ scope, params }) => acknowledge(scope, params.id)),

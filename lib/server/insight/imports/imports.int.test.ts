@@ -150,7 +150,84 @@ it('imports nothing from a file with a bad line, and no file twice', async () =>
 
   await ws.ok.post('/firewall/import', good, NDJSON);
   expect((await ws.post('/firewall/import', good, NDJSON)).status).toBe(409);
+  const resaved = good.split('\n').reverse().join('\r\n');
+  expect((await ws.post('/firewall/import', resaved, NDJSON)).status).toBe(409);
   expect(await feedOf(ws)).toMatchObject([{ count: 5000 }]);
+});
+
+it('finds a burst across two hours, also when its halves arrive apart', async () => {
+  const ws = await newWorkspace();
+  const hour = sundayBefore(1);
+  const burst = (from: number, length: number) =>
+    Array.from({ length }, (_, second) => ({ at: from + second * 1000, tool_name: 'db.query', key_name: 'analyst' }));
+  await importCalls(ws, burst(hour - 96_000, 96));
+  expect(await feedOf(ws)).toEqual([]);
+  await importCalls(ws, burst(hour, 8));
+  expect(await feedOf(ws)).toMatchObject([{ count: 104, first_seen: new Date(hour - 96_000).toISOString() }]);
+});
+
+it('previews a file under the columns that it is given, and stores nothing', async () => {
+  const ws = await newWorkspace();
+  const file = `When;Action;Bot\n${sundayBefore(1)};db.query;Ana`;
+  const preview = (query = '') => ws.ok.post(`/firewall/import/preview?${query}`, file, NDJSON);
+  expect(await preview()).toMatchObject({ columns: ['When', 'Action', 'Bot'], calls: [], problem: expect.any(String) });
+  const mapped = 'at_column=When&tool_name_column=Action&key_name_column=Bot';
+  expect(await preview(mapped)).toMatchObject({
+    mapping: { at: 'When', tool_name: 'Action', key_name: 'Bot' },
+    calls: [{ tool_name: 'db.query', key_name: 'Ana' }],
+    unmatched_key_names: ['Ana'],
+    problem: null,
+  });
+  const mistyped = await ws.post(`/firewall/import?${mapped}&run_id_column=Trace`, file, NDJSON);
+  expect(mistyped.body.error.message).toContain('has no column "Trace"');
+  expect((await ws.ok.get('/firewall/imports')).items).toEqual([]);
+});
+
+it('lends calls with no key to every key, and takes them back when the import is undone', async () => {
+  const ws = await newWorkspace();
+  const agent = await ws.newAgent();
+  await eventually(() => Date.now() % HOUR_MS < HOUR_MS - 20_000);
+  const start = Math.floor(Date.now() / HOUR_MS) * HOUR_MS - 8 * HOUR_MS;
+  const history = hourlyCalls(start, Array(8).fill(90), { key_name: undefined });
+  const { id, calls_without_key } = await importCalls(ws, history);
+  expect(calls_without_key).toBe(720);
+  for (const tool_name of ['db.query', 'db.query', 'marker']) {
+    const calls = Array.from({ length: 60 }, (_, row) => ({
+      tool_name,
+      arguments: tool_name === 'marker' ? {} : { row },
+    }));
+    await agent.ok.post('/evaluate/batch', { calls });
+  }
+  await findingWith(ws, { tool_name: 'marker' });
+  expect(await feedOf(ws, 'kind=rate_spike')).toEqual([]);
+
+  await ws.ok.delete(`/firewall/imports/${id}`);
+  expect(await feedOf(ws, 'kind=rate_spike')).toMatchObject([{ count: 120, baseline: 0 }]);
+  await importCalls(ws, history);
+  expect(await feedOf(ws, 'kind=rate_spike')).toEqual([]);
+});
+
+it('undoes one import and leaves the others, even after its tool and key were registered', async () => {
+  const ws = await newWorkspace();
+  const start = sundayBefore(1);
+  await importCalls(ws, hourlyCalls(start, [150], { tool_name: 'DB_query' }));
+  const mistake = hourlyCalls(start, [600, 0, 200], { tool_name: 'DB_query', arguments: {}, cost_usd: 0.1 });
+  const { id } = await importCalls(ws, mistake);
+  const counts = async () => (await feedOf(ws)).map(({ kind, count }) => `${kind} ${count}`).sort();
+  const withMistake = await counts();
+  expect(withMistake).toEqual(expect.arrayContaining(['rate_spike 750', 'retry_loop 600', 'burn_spike 600']));
+
+  await ws.newAgent({ name: 'Analyst' });
+  await findingWith(ws, { key: 'Analyst' });
+  const tool = await ws.ok.post('/firewall/tools', { tool_id: 'db.query', cost_per_call_usd: 1 });
+  await ws.ok.delete(`/firewall/imports/${id}`);
+  expect(await counts()).toEqual(['rate_spike 150']);
+  expect((await ws.delete(`/firewall/imports/${id}`)).status).toBe(404);
+  expect((await ws.ok.get('/firewall/audit?limit=1')).items).toMatchObject([{ action: 'delete', resource: 'import' }]);
+
+  await ws.ok.delete(`/firewall/tools/${tool.id}`);
+  await importCalls(ws, mistake);
+  expect(await counts()).toEqual(withMistake);
 });
 
 it('finishes an accepted import after a crash, counting each call once', async () => {

@@ -3,13 +3,14 @@ import type { Page, PageQuery } from '@/lib/contracts/common';
 import type { ResponseInputOf } from '@/lib/contracts/endpoint';
 import { ApiError, notFound } from '@/lib/contracts/errors';
 import type { importEndpoints, ImportInput, ImportOptions } from '@/lib/contracts/imports';
-import { toUsd } from '@/lib/engine/model/units';
 import { changeConfig } from '@/lib/server/decision/ledger/change-config';
 import type { Scope } from '@/lib/server/decision/scope';
 import { findKeysByName } from '@/lib/server/insight/anomalies/detection/imported-keys';
 import type { Import } from '@/lib/server/platform/db/generated/client';
 import { newId } from '@/lib/server/platform/ids';
 import { readCursor, toPage, writeCursor } from '@/lib/server/platform/paging';
+import { openFile } from './open-file';
+import { toImportedCall } from './preview';
 import { receiveCalls, type Received } from './receive';
 import { scoreImport } from './score';
 import { BEFORE_ALL, type ImportRef, readCalls } from './stored-calls';
@@ -23,10 +24,14 @@ function toImport(row: Import): ImportInput {
 /** The one step that makes an import real: before it nothing counts, and after it everything will. */
 function accept(scope: Scope, ref: ImportRef, file: Received['file']): Promise<void> {
   return changeConfig(scope, async (tx) => {
-    const same = await tx.import.findFirst({ where: { workspace_id: ref.workspace_id, digest: file.digest } });
+    const { digest, ...extent } = file;
+    // The digest of an import that cannot be undone is of its bytes, so its calls are known by their number and span.
+    const same = await tx.import.findFirst({
+      where: { workspace_id: ref.workspace_id, OR: [{ digest }, { ...extent, undoable: false, state: 'done' }] },
+    });
     if (same) {
       const when = same.created_at.toISOString();
-      throw new ApiError('conflict', `This file was already imported at ${when}; its calls would count twice.`);
+      throw new ApiError('conflict', `These calls were already imported at ${when}, and would count twice.`);
     }
     const [row] = await tx.import.updateManyAndReturn({
       where: { ...ref, state: 'reading' },
@@ -52,11 +57,14 @@ export async function importCalls(
   if (running >= IMPORTS_AT_ONCE) {
     throw new ApiError('rate_limited', `${IMPORTS_AT_ONCE} imports are already under way; wait for one to end.`);
   }
+  const { columns, calls } = await openFile(scope, body, options);
   const ref = { workspace_id: workspaceId, id: newId('imp') };
-  await db.import.create({ data: { ...ref, name: options.name, state: 'reading', created_by: actor.email } });
+  await db.import.create({
+    data: { ...ref, name: options.name, state: 'reading', undoable: true, created_by: actor.email },
+  });
   let received: Received;
   try {
-    received = await receiveCalls(scope, ref, body, options);
+    received = await receiveCalls(runtime, ref, calls);
     await accept(scope, ref, received.file);
   } catch (error) {
     // The job deletes its rows, so that the refusal need not wait for that.
@@ -71,7 +79,8 @@ export async function importCalls(
   const keyIdOf = await findKeysByName(db, workspaceId, received.keyNames);
   return {
     ...toImport(await db.import.findUniqueOrThrow({ where: { workspace_id_id: ref } })),
-    ignored_columns: received.ignoredColumns,
+    ignored_columns: [...columns.ignored],
+    calls_without_key: received.callsWithoutKey,
     unmatched_key_names: received.keyNames.filter((name) => !keyIdOf(name)),
   };
 }
@@ -97,11 +106,6 @@ export async function listImportedCalls(
   if (!(await runtime.db.import.count({ where: { ...ref, state: { in: ['scoring', 'done'] } } })))
     throw notFound('import');
   const after = cursor ? readCursor(z.tuple([z.number(), z.int32()]), cursor) : BEFORE_ALL;
-  const calls = (await readCalls(runtime, ref, after, limit + 1)).map((call) => ({
-    ...call,
-    imported: true as const,
-    key_name: call.key_name || null,
-    cost_usd: toUsd(call.cost_micros),
-  }));
+  const calls = (await readCalls(runtime, ref, after, limit + 1)).map(toImportedCall);
   return toPage(calls, limit, ({ at, line }) => writeCursor([at, line]));
 }

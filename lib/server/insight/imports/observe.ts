@@ -19,7 +19,7 @@ export function createObserver(tools: Tool[]): (tally: Tally, call: PastCall, ke
   });
   const lastTools = new RecentMap<string>(RUN_MEMORY_BYTES);
   return (tally, call, key_id) => {
-    const { at, run_id, conversation_id, args_digest } = call;
+    const { at, run_id, conversation_id, args_digest, output_digest, destinations } = call;
     const { tool } = known.memo(call.tool_name);
     const tool_name = tool?.tool_id ?? call.tool_name;
     const previous = run_id === null ? undefined : lastTools.get(run_id);
@@ -27,9 +27,11 @@ export function createObserver(tools: Tool[]): (tally: Tally, call: PastCall, ke
     const from_tool = previous === tool_name ? null : (previous ?? null);
     const risky = isRisky({ egress: call.egress || tool?.egress, risk_tier: tool?.risk_tier });
     const registered = tool !== undefined;
+    const observed = { at, key_id, tool_name, from_tool, run_id, conversation_id, args_digest, risky, registered };
     tally.addCall(
-      { at, key_id, tool_name, from_tool, run_id, conversation_id, args_digest, risky, registered },
+      tool?.local_only ? observed : { ...observed, destinations },
       Math.max(call.cost_micros, toMicros(tool?.cost_per_call_usd ?? 0)),
     );
+    if (output_digest !== null) tally.addResult(observed, output_digest);
   };
 }

@@ -5,10 +5,13 @@ import { carriedCallSchema } from '@/lib/contracts/decisions';
 import { ApiError, invalidField } from '@/lib/contracts/errors';
 import { assertSound, validate } from '@/lib/contracts/validate';
 import { findEgress } from '@/lib/engine/egress/destinations';
+import { isNamedHost, MAX_LOGGED_DESTINATIONS } from '@/lib/engine/egress/known-hosts';
 import { HOUR_MS, toMicros } from '@/lib/engine/model/units';
+import { personalDestinations } from '@/lib/engine/redaction/personal-destinations';
 import { redactText } from '@/lib/engine/redaction/redact';
 import { squashName } from '@/lib/engine/tools/registry';
 import type { JsonObject } from '@/lib/engine/values/json-path';
+import { hashOutput } from '@/lib/server/decision/gateway/hash-json';
 import type { ImportedCall } from '@/lib/server/platform/db/generated/client';
 import type { Keyring } from '@/lib/server/platform/secrets/keyring';
 import { badLine, quoted } from './line-error';
@@ -29,10 +32,12 @@ const textOrNumber = z.union([z.string(), z.number()], {
 });
 const recordSchema = z.object(
   {
-    at: textOrNumber,
+    at: textOrNumber.nullish(),
+    date: z.unknown().optional(),
     tool_name: shape.tool_name,
     key_name: shape.run_id,
-    arguments: shape.arguments,
+    arguments: z.unknown().optional(),
+    output: z.unknown().optional(),
     run_id: shape.run_id,
     conversation_id: shape.conversation_id,
     destination: shape.destination,
@@ -41,16 +46,29 @@ const recordSchema = z.object(
   'must be a JSON object',
 );
 
-export function parseCall({ line, fields }: FileRecord, times: TimeReader, keyring: Keyring): PastCall {
+export function parseCall({ line, fields, zone }: FileRecord, times: TimeReader, keyring: Keyring): PastCall {
   try {
     const record = validate(recordSchema, fields);
-    const { at, arguments: sent, cost_usd, destination, tool_name, key_name, run_id, conversation_id } = record;
+    const {
+      at,
+      date,
+      output,
+      arguments: sent,
+      cost_usd,
+      destination,
+      tool_name,
+      key_name,
+      run_id,
+      conversation_id,
+    } = record;
     assertLegible({ tool_name, key_name, run_id, conversation_id });
     const args = typeof sent === 'string' ? parseArguments(sent) : sent;
     assertSound(args, 'arguments', false);
+    const { egress, destinations } = findEgress({ args } as JsonObject, destination);
+    const personal = destination === undefined ? [] : personalDestinations(destination);
     return {
       line,
-      at: assertPast(times.read(at)),
+      at: assertPast(times.read(momentOf(date, at), zone)),
       tool_name,
       // Some logs put the key itself where its name belongs, and a pasted name may hold no-break spaces.
       key_name: redactText(key_name?.replace(/\s/g, ' ').trim() ?? '', ['secrets']),
@@ -58,12 +76,23 @@ export function parseCall({ line, fields }: FileRecord, times: TimeReader, keyri
       conversation_id: conversation_id ?? null,
       args_digest:
         args == null ? null : keyring.digest('imported-call', `${squashName(tool_name)} ${canonicalize(args)}`),
-      egress: findEgress({ args } as JsonObject, destination).egress,
+      output_digest: output == null ? null : keyring.digest('imported-output', hashOutput(output)),
+      egress,
+      destinations: destinations
+        .filter((host) => isNamedHost(host) && !personal.includes(host))
+        .slice(0, MAX_LOGGED_DESTINATIONS),
       cost_micros: toMicros(parseCost(cost_usd ?? 0)),
     };
   } catch (error) {
     throw error instanceof ApiError ? badLine(line, error.message.replace(/^body: /, '')) : error;
   }
+}
+
+/** A file may keep the day and the time of day apart. */
+function momentOf(date: unknown, at: string | number | null | undefined): string | number {
+  if (at != null)
+    return typeof date === 'string' && /^\s*\d\d?:\d\d/.test(String(at)) ? `${date.trim()} ${String(at).trim()}` : at;
+  return validate(textOrNumber, date, 'at');
 }
 
 function assertLegible(names: Record<string, string | undefined>): void {

@@ -1,10 +1,12 @@
 import { invalidField } from '@/lib/contracts/errors';
-import type { DateOrder } from '@/lib/contracts/imports';
+import type { DateOrder, ImportOptions } from '@/lib/contracts/imports';
 import type { WallClock } from '@/lib/engine/anomalies/wall-clock';
+import { DAY_MS } from '@/lib/engine/model/units';
 import { quoted } from './line-error';
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 
+const CENTURY = 2000;
 const EPOCH = /^(\d{10}|\d{13}|\d{16}|\d{19})(?:[.,](\d+))?$/;
 const DATE_AND_TIME =
   /^(.{6,40}?)(?:T|,?\s{1,3})(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?\s?(?:([AP])M)?\s?(Z|UTC|GMT)?\s?(?:([+-])(\d\d):?(\d\d)?)?$/i;
@@ -20,10 +22,11 @@ export class TimeReader {
 
   constructor(
     private readonly clock: WallClock,
-    private readonly dateOrder: DateOrder | undefined,
+    private readonly options: Pick<ImportOptions, 'date_order' | 'timezone'>,
   ) {}
 
-  read(value: string | number): number {
+  /** `zone` is what the column's header says. */
+  read(value: string | number, zone?: string): number {
     const text = String(value).trim();
     const [, whole, fraction = ''] = EPOCH.exec(text) ?? [];
     // Seconds, milliseconds, microseconds and nanoseconds all begin with the same ten digits.
@@ -56,24 +59,38 @@ export class TimeReader {
       throw invalidField('at', `${quoted(text)} is not a time that exists`);
     }
     if (sign) return reading - Number(`${sign}1`) * (Number(offsetHours) * 60 + Number(offsetMinutes)) * 60_000;
-    return utc ? reading : this.onTheClock(reading, text);
+    if (utc || /^(?:UTC|GMT|Z)$/i.test(zone ?? '')) return reading;
+    if (zone && !this.options.timezone)
+      throw invalidField('at', `its header says ${quoted(zone)}; set timezone to the zone that is meant`);
+    return this.onTheClock(reading, text);
   }
 
   private readDay(text: string, whole: string): Day | undefined {
     const yearFirst = YEAR_FIRST.exec(text);
     if (yearFirst) return [Number(yearFirst[1]), Number(yearFirst[2]), Number(yearFirst[3])];
-    const [, first, separator, second, year] = YEAR_LAST.exec(text) ?? [];
-    // With dashes and a short year, the year could just as well be the first part.
-    if (year && (year.length === 4 || separator !== '-')) {
-      const [a, b] = [Number(first), Number(second)];
-      const order = this.dateOrder ?? (separator === '.' ? 'dmy' : this.orderOf(a, b, whole));
-      const fullYear = Number(year.padStart(4, '20'));
-      return order === 'dmy' ? [fullYear, b, a] : [fullYear, a, b];
-    }
+    const [, first, separator = '', second, last] = YEAR_LAST.exec(text) ?? [];
+    if (last) return this.readNumbers([Number(first), Number(second), Number(last)], separator, whole);
     const named = NAMED_MONTH.exec(text);
     if (!named) return undefined;
     const month = MONTHS.indexOf((named[2] ?? named[3] ?? '').slice(0, 3).toLowerCase()) + 1;
     return month ? [Number(named[5]), month, Number(named[1] ?? named[4])] : undefined;
+  }
+
+  private readNumbers([first, second, last]: Day, separator: string, text: string): Day {
+    const { date_order } = this.options;
+    const year = last < 100 ? CENTURY + last : last;
+    const yearFirst: Day = [CENTURY + first, second, last];
+    if (date_order === 'ymd' && last < 100) return yearFirst;
+    const given = date_order === 'ymd' ? undefined : date_order;
+    // Read year last, 26/12/04 is a date long past. Read year first, it is a recent one, as history usually is.
+    const mayBeYearFirst =
+      first > last && second <= 12 && last >= 1 && Date.UTC(yearFirst[0], second - 1, last) <= Date.now() + DAY_MS;
+    if (!given && last < 100 && (mayBeYearFirst || separator === '-')) {
+      const mend = 'set date_order to ymd, dmy or mdy, or write dates as 2030-01-31';
+      throw invalidField('at', `${quoted(text)} is ambiguous: the year could come first or last; ${mend}`);
+    }
+    const order = given ?? (separator === '.' ? 'dmy' : this.orderOf(first, second, text));
+    return order === 'dmy' ? [year, second, first] : [year, first, second];
   }
 
   private orderOf(first: number, second: number, text: string): DateOrder {

@@ -1,40 +1,20 @@
 import { CsvError, parse, type Parser } from 'csv-parse';
 import { LIMITS } from '@/lib/contracts/limits';
-import { type Columns, columnsOf, readHeader } from './columns';
-import { badFile, badLine } from './line-error';
+import type { Columns, Layout } from './columns';
+import { findHeader, HOLDS_TIME, missingHeader } from './csv-header';
+import { badLine } from './line-error';
 import { type FileRecord, prefixed, through } from './streams';
 
-const DELIMITERS = [',', ';', '\t', '|'];
 const LINE_BREAKS = ['\r\n', '\n', '\r'];
 const LINE_BREAK = /\r\n|\n|\r/g;
-
-interface Header {
-  line: number;
-  offset: number;
-  delimiter: string;
-}
-
-/** The header is the first line that names both required columns, which passes over titles and notes. */
-export function findHeader(head: string): Header | undefined {
-  let line = 0;
-  for (const { 0: text, index: offset } of head.matchAll(/[^\r\n]*(?:\r\n|\n|\r|$)/g)) {
-    line++;
-    const delimiter = DELIMITERS.find((candidate) => {
-      const columns = columnsOf(text.split(candidate));
-      return columns.includes('at') && columns.includes('tool_name');
-    });
-    if (delimiter) return { line, offset, delimiter };
-  }
-  return undefined;
-}
 
 export async function* readCsv(
   head: string,
   rest: AsyncIterable<string>,
-  ignored: Set<string>,
+  columns: Columns,
 ): AsyncGenerator<FileRecord> {
-  const header = findHeader(head);
-  if (!header) throw badFile('is neither JSON Lines nor CSV with a header that names the columns at and tool_name');
+  const header = findHeader(head, columns);
+  if (!header) throw missingHeader(head, columns);
   const parser: Parser = parse({
     delimiter: header.delimiter,
     record_delimiter: LINE_BREAKS,
@@ -46,7 +26,7 @@ export async function* readCsv(
     skip_records_with_error: true,
     on_skip: (error) => void parser.push(error),
   });
-  let columns: Columns | undefined;
+  let layout: Layout | undefined;
   let next = header.line;
   for await (const cells of through<string[] | CsvError>(prefixed(head.slice(header.offset), rest), parser)) {
     const line = next;
@@ -59,12 +39,23 @@ export async function* readCsv(
     }
     next += cells.reduce((lines, cell) => lines + (cell.match(LINE_BREAK)?.length ?? 0), 1);
     if (cells.every((cell) => cell === '')) continue;
-    if (columns) yield { line, fields: toFields(line, columns, cells) };
-    else columns = readHeader(line, cells.slice(0, cells.findLastIndex((cell) => cell !== '') + 1), ignored);
+    if (layout && next > line + 1 && holdsOtherRows(layout, cells, header.delimiter))
+      throw badLine(line, `has a quote that runs on to line ${next - 1} and takes in other calls; remove or double it`);
+    if (layout) yield { line, fields: toFields(line, layout.fields, cells), zone: layout.zone };
+    else layout = columns.read(line, cells.slice(0, cells.findLastIndex((cell) => cell !== '') + 1));
   }
 }
 
-function toFields(line: number, columns: Columns, cells: string[]): Record<string, string> {
+/** Two stray quotes make valid CSV: one record, several of whose lines have a time where a row has it. */
+function holdsOtherRows({ fields }: Layout, cells: string[], delimiter: string): boolean {
+  const timeAt = fields.indexOf(fields.includes('at') ? 'at' : 'date');
+  const lines = cells.join(delimiter).split(LINE_BREAK);
+  const rows = lines.map((text) => text.split(delimiter));
+  const least = Math.min(cells.length, fields.length);
+  return rows.filter((row) => row.length >= least && HOLDS_TIME.test(row[timeAt] ?? '')).length > 1;
+}
+
+function toFields(line: number, columns: Layout['fields'], cells: string[]): Record<string, string> {
   // Cells under no header mean that a value spilled over, and everything after it has shifted.
   if (cells.some((cell, index) => index >= columns.length && cell !== '')) {
     const counts = `has ${cells.length} values where the header has ${columns.length}`;

@@ -1,27 +1,24 @@
 import { readFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { describe, expect, it } from 'vitest';
-import type { DateOrder } from '@/lib/contracts/imports';
 import { WallClock } from '@/lib/engine/anomalies/wall-clock';
 import { createKeyring } from '@/lib/server/platform/secrets/keyring';
+import { Columns } from './columns';
 import { parseCall } from './parse-call';
 import { TimeReader } from './parse-time';
 import { readRecords } from './read-records';
 
 const keyring = createKeyring({ encryption: Buffer.alloc(32), derivation: Buffer.alloc(32) });
 
-async function read(
-  file: string | Buffer,
-  { zone = 'UTC', order = undefined as DateOrder | undefined, ignored = new Set<string>() } = {},
-) {
+async function read(file: string | Buffer, { zone = 'UTC', options = {}, columns = new Columns(options) } = {}) {
   const bytes = Buffer.from(file);
   const size = bytes.length > 10_000 ? 65_536 : 7;
   const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) =>
     bytes.subarray(at * size, at * size + size),
   );
-  const times = new TimeReader(new WallClock(zone), order);
+  const times = new TimeReader(new WallClock(zone), options);
   const calls = [];
-  for await (const record of readRecords(Readable.from(chunks), ignored)) {
+  for await (const record of readRecords(Readable.from(chunks), columns)) {
     const { line: _line, ...call } = parseCall(record, times, keyring);
     calls.push(call);
   }
@@ -55,6 +52,22 @@ describe('files as people save them', () => {
       'tabs and other columns',
       'note\ttimestamp\ttool\tkeyName\targs\tcost\nx\t1742911509\tdb.query\tZoë\t{"a":1,"b":2}\t$0.25',
     ],
+    [
+      'a date and a time apart',
+      'Date,Time,Tool,Key,Args,Cost\n25/03/2025,14:05:09,db.query,Zoë,"{""a"":1,""b"":2}",0.25',
+    ],
+    ['a note of several lines', `note,${CLEAN.replace('\n', '\n"at 10:30, it\nfailed, twice",')}`],
+    [
+      "a tracing tool's names",
+      JSON.stringify({
+        startTime: AT,
+        endTime: 0,
+        name: 'db.query',
+        key: 'Zoë',
+        input: { a: 1, b: 2 },
+        totalCost: 0.25,
+      }),
+    ],
     ['omitted trailing cells', CLEAN.replace('cost_usd', 'cost_usd,run_id,destination')],
     ['arguments first', `Arguments;Timestamp;Tool;Key;Cost\n{"a":1,"b":2};${AT};db.query;Zoë;0.25`],
     ['JSON Lines', LINE],
@@ -78,6 +91,7 @@ describe('files as people save them', () => {
     '2025/03/25 14:05:09 UTC',
     '25/03/2025 14:05:09',
     '3/25/25 2:05:09 PM',
+    '25.03.25 14:05:09',
     'Tue, 25 Mar 2025 14:05:09 GMT',
     'March 25, 2025, 2:05:09 pm',
   ])('reads the time %s', async (time) => {
@@ -88,9 +102,9 @@ describe('files as people save them', () => {
     `Time,Timestamp,Tool,Run,Region\n14:05,${AT},t,r,eu`,
     JSON.stringify({ Time: '14:05', Timestamp: AT, Tool: 't', Run: 'r', Region: 'eu' }),
   ])('names the columns that it ignores in %j', async (file) => {
-    const ignored = new Set<string>();
-    expect(await read(file, { ignored })).toMatchObject([{ at: AT, tool_name: 't', run_id: 'r' }]);
-    expect([...ignored]).toEqual(['Time', 'Region']);
+    const columns = new Columns();
+    expect(await read(file, { columns })).toMatchObject([{ at: AT, tool_name: 't', run_id: 'r' }]);
+    expect([...columns.ignored]).toEqual(['Time', 'Region']);
   });
 
   it('takes two spellings of a tool for the same call', async () => {
@@ -99,8 +113,28 @@ describe('files as people save them', () => {
   });
 
   it('takes the zone and the date order that it is given', async () => {
-    const [call] = await read('at,tool_name\n04/03/2025 15:00,t', { zone: 'Europe/Warsaw', order: 'dmy' });
+    const [call] = await read('at,tool_name\n04/03/2025 15:00,t', {
+      zone: 'Europe/Warsaw',
+      options: { date_order: 'dmy' },
+    });
     expect(call?.at).toBe(Date.UTC(2025, 2, 4, 14));
+  });
+
+  it.each(['Timestamp (UTC)', 'time_utc', '"Start time [GMT]"', 'Time (local),Time (UTC)'])(
+    'takes the zone from the header %s',
+    async (header) => {
+      const cells = header.includes(',') ? '2025-03-25 15:05:09,2025-03-25 14:05:09' : '2025-03-25 14:05:09';
+      expect(await read(`${header},tool\n${cells},t`, { zone: 'Europe/Warsaw' })).toMatchObject([{ at: AT }]);
+    },
+  );
+
+  it('reads a short year first when told to, and the columns that it is given', async () => {
+    const options = { date_order: 'ymd', at_column: 'When', tool_name_column: 'action', run_id_column: '-' };
+    const file = 'when,name,Action,run\n25/03/25 14:05:09,Ana,db.query,r\n25-03-04 00:00,Ana,t,r';
+    expect(await read(file, { options })).toMatchObject([
+      { at: AT, tool_name: 'db.query', run_id: null },
+      { at: Date.UTC(2025, 2, 4) },
+    ]);
   });
 
   it('sees egress, and keeps no key that was given as a name', async () => {
@@ -108,7 +142,7 @@ describe('files as people save them', () => {
     const [call] = await read(
       JSON.stringify({ at: AT, tool_name: 't', key_name, arguments: '{"url":"https://example.com"}' }),
     );
-    expect(call?.egress).toBe(true);
+    expect(call).toMatchObject({ egress: true, destinations: ['example.com'] });
     expect(call?.key_name).not.toContain('a1B2');
   });
 });
@@ -118,6 +152,9 @@ describe('refusals', () => {
 
   it.each([
     ['04/03/2025 15:00,t,', /^Line 6: at: .* is ambiguous/],
+    ['25/12/04 10:00,t,', /^Line 6: at: .* the year could come first or last/],
+    ['25.12.04 10:00,t,', /^Line 6: at: .* the year could come first or last/],
+    [`${AT},"t,\n${AT},t,\n${AT},t",`, /^Line 6: has a quote that runs on to line 8/],
     ['2025-10-26 02:30,t,', /^Line 6: at: .* came twice/],
     ['2025-03-30 02:30,t,', /^Line 6: at: .* was skipped/],
     ['2025-02-30 10:00,t,', /^Line 6: at: .* not a time that exists/],
@@ -144,6 +181,8 @@ describe('refusals', () => {
     ['another encoding', Buffer.from(CLEAN, 'latin1'), /^Line 2: key_name: .* save the file as UTF-8/],
     ['a doubled column', 'at,tool_name,AT\n', /^Line 1: has two columns for at/],
     ['a missing column', 'when,tool_name\n1,t', /columns at and tool_name/],
+    ['unknown names', `Calls, March\nwhen;what\n${AT};t`, /which of "when", "what" they are/],
+    ['a zone that is unclear', 'Time (CST),tool\n2025-03-25 14:05,t', /header says "CST"; set timezone/],
     ['a JSON array', `[${LINE}]`, /is a JSON array/],
     ['an empty file', ' \n', /is empty/],
   ])('explains %s', async (_, file, message) => {

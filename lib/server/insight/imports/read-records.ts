@@ -2,16 +2,16 @@ import { DecodeStream } from 'encoding-sniffer';
 import split from 'split2';
 import { LIMITS } from '@/lib/contracts/limits';
 import { isObject } from '@/lib/engine/values/json-path';
-import { type Columns, readHeader } from './columns';
+import type { Columns, Layout } from './columns';
+import { findHeader } from './csv-header';
 import { badFile, badLine } from './line-error';
-import { findHeader, readCsv } from './read-csv';
+import { readCsv } from './read-csv';
 import { type FileRecord, prefixed, through } from './streams';
 
 const HEAD_CHARS = 64 * 1024;
 const BOM_BYTES = 3;
 
-/** Adds the columns that it has no use for to `ignored`. */
-export async function* readRecords(bytes: AsyncIterable<Uint8Array>, ignored: Set<string>): AsyncGenerator<FileRecord> {
+export async function* readRecords(bytes: AsyncIterable<Uint8Array>, columns: Columns): AsyncGenerator<FileRecord> {
   const decoded = through<string>(bytes, new DecodeStream({ defaultEncoding: 'UTF-8', maxBytes: BOM_BYTES }));
   const chunks = decoded[Symbol.asyncIterator]();
   try {
@@ -21,7 +21,7 @@ export async function* readRecords(bytes: AsyncIterable<Uint8Array>, ignored: Se
       if (next.done) break;
       head += next.value;
     }
-    yield* readFormat(head, { [Symbol.asyncIterator]: () => chunks }, ignored);
+    yield* readFormat(head, { [Symbol.asyncIterator]: () => chunks }, columns);
   } finally {
     // Lets go of the body, so that a sender who is refused early can finish and read why.
     void chunks.return?.();
@@ -29,18 +29,18 @@ export async function* readRecords(bytes: AsyncIterable<Uint8Array>, ignored: Se
 }
 
 /** The format is told from the text, since uploads and `curl` rarely name the right one. */
-function readFormat(head: string, rest: AsyncIterable<string>, ignored: Set<string>): AsyncGenerator<FileRecord> {
+function readFormat(head: string, rest: AsyncIterable<string>, columns: Columns): AsyncGenerator<FileRecord> {
   const start = head.trimStart();
   if (start === '') throw badFile('is empty; send JSON Lines or CSV with one call on each line');
   if (/^\[\s*\{/.test(start)) throw badFile('is a JSON array; write one call on each line, as `jq -c ".[]"` does');
   if (start.startsWith('PK\x03\x04')) throw badFile('is a workbook or an archive; save the calls as CSV');
   const firstObject = head.search(/^[ \t]*\{/m);
-  const isJson = firstObject >= 0 && !findHeader(head.slice(0, firstObject));
-  return isJson ? readJsonLines(prefixed(head, rest), ignored) : readCsv(head, rest, ignored);
+  const isJson = firstObject >= 0 && !findHeader(head.slice(0, firstObject), columns);
+  return isJson ? readJsonLines(prefixed(head, rest), columns) : readCsv(head, rest, columns);
 }
 
-async function* readJsonLines(text: AsyncIterable<string>, ignored: Set<string>): AsyncGenerator<FileRecord> {
-  const toFields = createRenamer(ignored);
+async function* readJsonLines(text: AsyncIterable<string>, columns: Columns): AsyncGenerator<FileRecord> {
+  const toRecord = createRenamer(columns);
   let line = 0;
   let pastTitle = false;
   const numbered = (content: string): [number, string] => [++line, content.trim()];
@@ -48,7 +48,7 @@ async function* readJsonLines(text: AsyncIterable<string>, ignored: Set<string>)
   try {
     for await (const [number, content] of through<[number, string]>(text, splitter)) {
       pastTitle ||= /[{}]/.test(content);
-      if (pastTitle && content !== '') yield { line: number, fields: toFields(number, parseLine(number, content)) };
+      if (pastTitle && content !== '') yield toRecord(number, parseLine(number, content));
     }
   } catch (error) {
     throw Reflect.get(splitter, 'overflow')
@@ -58,20 +58,20 @@ async function* readJsonLines(text: AsyncIterable<string>, ignored: Set<string>)
 }
 
 /** Most lines have the names of the line before, which are then not read again. */
-function createRenamer(ignored: Set<string>): (line: number, value: unknown) => unknown {
+function createRenamer(columns: Columns): (line: number, value: unknown) => FileRecord {
   let header: string[] = [];
-  let columns: Columns = [];
+  let layout: Layout = { fields: [] };
   return (line, value) => {
-    if (!isObject(value)) return value;
+    if (!isObject(value)) return { line, fields: value };
     const names = Object.keys(value);
     if (names.length !== header.length || names.some((name, index) => name !== header[index]))
-      columns = readHeader(line, (header = names), ignored);
+      layout = columns.read(line, (header = names));
     const fields: Record<string, unknown> = {};
     names.forEach((name, index) => {
-      const field = columns[index];
+      const field = layout.fields[index];
       if (field) fields[field] = value[name];
     });
-    return fields;
+    return { line, fields, zone: layout.zone };
   };
 }
 

@@ -2,16 +2,18 @@ import { createMemory, openStream } from '@/lib/engine/anomalies/stream';
 import { Tally } from '@/lib/engine/anomalies/tally';
 import { loadConfigSource } from '@/lib/server/decision/ledger/load-config';
 import type { Runtime } from '@/lib/server/decision/runtime';
+import { recordHosts } from '@/lib/server/insight/anomalies/detection/hosts';
 import { addHours } from '@/lib/server/insight/anomalies/detection/hours';
 import { findKeysByName, unclaimedKeyId } from '@/lib/server/insight/anomalies/detection/imported-keys';
 import { recordLoops } from '@/lib/server/insight/anomalies/detection/loops';
 import { recordPaths } from '@/lib/server/insight/anomalies/detection/paths';
-import { lockSession, type Session } from '@/lib/server/insight/anomalies/detection/session';
+import type { Session } from '@/lib/server/insight/anomalies/detection/session';
 import { markStale, rescoreStale } from '@/lib/server/insight/anomalies/detection/stale-series';
-import { createPacer } from '@/lib/server/platform/jobs/pacer';
+import { noteImportedHours } from './imported-hours';
 import { createObserver } from './observe';
 import type { PastCall } from './parse-call';
 import { BEFORE_ALL, type ImportRef, readCalls } from './stored-calls';
+import { takeTurns } from './turns';
 
 const CALLS_AT_ONCE = 4000;
 const MEMORY_BYTES = 4 * 1024 * 1024;
@@ -22,7 +24,7 @@ const MEMORY_BYTES = 4 * 1024 * 1024;
  */
 export async function scoreImport(runtime: Runtime, ref: ImportRef, signal: AbortSignal): Promise<void> {
   const { db } = runtime;
-  const pace = createPacer();
+  const inTurn = takeTurns(runtime, ref, signal);
   const stream = openStream(createMemory(MEMORY_BYTES));
   const observe = createObserver((await loadConfigSource(db, ref.workspace_id)).tools);
 
@@ -40,16 +42,12 @@ export async function scoreImport(runtime: Runtime, ref: ImportRef, signal: Abor
     });
     if (claimed.count === 0) return;
     const hours = tally.hours();
-    await addHours(session, hours, true);
+    await addHours(session, hours);
+    await noteImportedHours(session, hours);
     await markStale(session, hours);
-    await recordLoops(session, tally.loops, true);
-    await recordPaths(session, stream, tally.paths, true);
-  }
-
-  async function inTurn<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
-    await pace();
-    signal.throwIfAborted();
-    return db.$transaction(async (tx) => work(await lockSession(tx, ref.workspace_id)));
+    await recordLoops(session, tally.loops);
+    await recordPaths(session, stream, tally.paths);
+    await recordHosts(session, stream, tally.visits);
   }
 
   let calls = await readCalls(runtime, ref, BEFORE_ALL, CALLS_AT_ONCE);
@@ -61,6 +59,6 @@ export async function scoreImport(runtime: Runtime, ref: ImportRef, signal: Abor
     scored += calls.length;
     calls = next;
   }
-  while (await inTurn(rescoreStale)) await db.import.updateMany({ where: ref, data: { updated_at: new Date() } });
-  await db.import.updateMany({ where: ref, data: { state: 'done' } });
+  while (await inTurn(rescoreStale));
+  await db.import.updateMany({ where: { ...ref, state: 'scoring' }, data: { state: 'done' } });
 }

@@ -10,7 +10,8 @@ export interface ImportRef {
 export type CallPosition = [at: number, line: number];
 export const BEFORE_ALL: CallPosition = [0, 0];
 
-const COLUMNS = 'at, line, tool_name, key_name, run_id, conversation_id, args_digest, egress, cost_micros';
+const COLUMNS =
+  'at, line, tool_name, key_name, run_id, conversation_id, args_digest, output_digest, egress, destinations, cost_micros';
 const DELETE_AT_ONCE = 5000;
 
 // These use the bare driver, which moves many rows several times faster than Prisma.

@@ -3,6 +3,8 @@ import { pipeline, type Transform } from 'node:stream';
 export interface FileRecord {
   line: number;
   fields: unknown;
+  /** What its header says of the time zone. */
+  zone?: string;
 }
 
 /** Joins two streams; a failure of either reaches whoever reads the result. */

@@ -128,11 +128,12 @@ function anomalyDetected({
   summary,
   tool_name,
   from_tool,
+  destination,
   key_id,
   run_id,
 }: AnomalyEntry): Occurrence[] {
   if (snoozed || !SEVERE.has(severity)) return [];
-  const data = { anomaly_id, kind, severity, tool_name, from_tool, key_id, run_id };
+  const data = { anomaly_id, kind, severity, tool_name, from_tool, destination, key_id, run_id };
   return [
     { event: 'anomaly.detected', at, topic: '', summary, path: `/firewall/anomalies?finding=${anomaly_id}`, data },
   ];

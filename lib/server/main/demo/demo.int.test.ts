@@ -1,5 +1,6 @@
 // @both-databases: it drives the whole product, on the database that a newcomer has.
 import { expect, it } from 'vitest';
+import { findingWith } from '@/test/anomalies';
 import { newWorkspace } from '@/test/harness';
 import { httpClient } from '@/test/http-client';
 
@@ -40,4 +41,5 @@ it('fills a separate workspace with a day of real decisions', async () => {
     { state: 'pending', review: { decision: 'hold', simulated: true } },
   ]);
   expect((await demo.ok.get('/firewall/runs?has=held&agent_id=coder')).items).toEqual([]);
+  await findingWith(demo, { kind: 'novel_destination', destination: 'paste.example.net' });
 });

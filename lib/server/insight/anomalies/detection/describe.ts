@@ -64,6 +64,10 @@ export function summarize(finding: Finding, key: string): string {
       return many
         ? `${key} made ${calls} calls in more retry loops than the feed lists one by one.`
         : `${key} called ${tool} ${calls} times in ${span(finding)} with the same arguments.`;
+    case 'novel_destination':
+      return finding.destination === null
+        ? `${key} called more new hosts than the feed lists one by one.`
+        : `${key} called ${tool} with ${finding.destination}, a host that this workspace had never reached.`;
     case 'novel_path':
       return many || from_tool === MANY
         ? `${key} took more new paths than the feed lists one by one.`

@@ -2,11 +2,14 @@ import { type AnomalyKind, severityRank } from '@/lib/engine/anomalies/severity'
 import type { Anomaly } from '@/lib/server/platform/db/generated/client';
 import { groupBy } from '@/lib/server/platform/group-by';
 import type { Session } from './session';
+import { snoozedTopics, topicOf } from './snooze';
 
-type Triage = 'status' | 'severity' | 'logged_severity' | 'snoozed_until' | 'snoozed_by' | 'rule_id';
+type Triage = 'status' | 'severity' | 'logged_severity' | 'snoozed_until' | 'snoozed_by' | 'rule_id' | 'muted';
 
 /** What detection knows of a finding. */
-export type Finding = Omit<Anomaly, Triage | 'workspace_id' | 'kind'> & { kind: AnomalyKind };
+export type Finding = Omit<Anomaly, Triage | 'workspace_id' | 'kind' | 'import_id'> & { kind: AnomalyKind } & Partial<
+    Pick<Anomaly, 'severity' | 'logged_severity'>
+  >;
 
 export type StoredFinding = Anomaly & { kind: AnomalyKind };
 
@@ -27,13 +30,18 @@ export async function findingsAbout(
   return groupBy(findings, ({ subject }) => subject);
 }
 
-/** A finding that someone has dealt with opens again when it becomes more severe. */
-export async function saveFindings({ tx, workspaceId }: Session, findings: Finding[]): Promise<void> {
+/** An acknowledged finding opens again when it becomes more severe. One that recurs during a snooze starts snoozed. */
+export async function saveFindings(session: Session, findings: Finding[]): Promise<void> {
   if (findings.length === 0) return;
+  const { tx, workspaceId, importId } = session;
+  const snoozes = await snoozedTopics(session);
   const rows = findings.map((finding) => ({
     ...finding,
     workspace_id: workspaceId,
-    status: 'open',
+    import_id: importId,
+    muted: false,
+    status: snoozes.has(topicOf(finding)) ? 'snoozed' : 'open',
+    ...snoozes.get(topicOf(finding)),
     severity: severityRank(finding),
   }));
   await tx.$executeRaw`
@@ -42,7 +50,7 @@ export async function saveFindings({ tx, workspaceId }: Session, findings: Findi
       (run_id, first_seen, last_seen, count, observed, baseline, z_score, risky, imported, severity) =
         (EXCLUDED.run_id, EXCLUDED.first_seen, EXCLUDED.last_seen, EXCLUDED.count, EXCLUDED.observed,
          EXCLUDED.baseline, EXCLUDED.z_score, EXCLUDED.risky, EXCLUDED.imported, EXCLUDED.severity),
-      status = CASE WHEN a.status = 'withdrawn' OR (a.status <> 'snoozed' AND EXCLUDED.severity > a.severity)
+      status = CASE WHEN a.status = 'withdrawn' OR (a.status = 'acknowledged' AND EXCLUDED.severity > a.severity)
         THEN 'open' ELSE a.status END`;
 }
 

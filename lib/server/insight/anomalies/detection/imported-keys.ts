@@ -1,8 +1,12 @@
 import type { KeyOptions } from '@/lib/engine/model/config-types';
 import type { Tx } from '@/lib/server/platform/db/client';
 import type { Session } from './session';
+import { ADD_TO_IMPORTED_HOUR, sumOfSlots } from './slots';
 
 const PREFIX = 'name:';
+
+/** Stands in for the key of imported calls that name none. */
+export const NO_KEY = PREFIX;
 
 /** A name in other letter case will do. Of several keys with one name, the newest that is not revoked is meant. */
 export async function findKeysByName(
@@ -38,9 +42,15 @@ export async function claimImportedHistory(session: Session, keyId: string, name
     WITH moved AS (DELETE FROM anomaly_hours WHERE workspace_id = ${workspaceId} AND key_id = ${unclaimed} RETURNING *)
     INSERT INTO anomaly_hours AS h
     SELECT workspace_id, ${keyId}, tool_name, metric, start, total, calls, first_at, last_at, risky, run_id, imported,
-      expected, forecast FROM moved
+      expected, forecast, slots FROM moved
     ON CONFLICT (workspace_id, key_id, tool_name, metric, start)
-    DO UPDATE SET total = h.total + EXCLUDED.total, calls = h.calls + EXCLUDED.calls`;
+    DO UPDATE SET total = h.total + EXCLUDED.total, calls = h.calls + EXCLUDED.calls,
+      slots = ${sumOfSlots('h.slots', 'EXCLUDED.slots')}`;
+  await tx.$executeRaw`
+    WITH moved AS (DELETE FROM imported_hours WHERE workspace_id = ${workspaceId} AND key_id = ${unclaimed} RETURNING *)
+    INSERT INTO imported_hours AS h
+    SELECT workspace_id, import_id, ${keyId}, tool_name, metric, start, total, calls, slots FROM moved
+    ${ADD_TO_IMPORTED_HOUR}`;
   await tx.$executeRaw`
     UPDATE anomalies SET key_id = ${keyId}, subject = replace(subject, ${JSON.stringify(unclaimed)}, ${JSON.stringify(keyId)})
     WHERE workspace_id = ${workspaceId} AND key_id = ${unclaimed}`;

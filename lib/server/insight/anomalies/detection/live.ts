@@ -7,6 +7,7 @@ import type { Entry } from '@/lib/engine/model/entries';
 import { readEntries } from '@/lib/server/decision/ledger/read';
 import type { Tx } from '@/lib/server/platform/db/client';
 import { markLogged } from './announce';
+import { recordHosts } from './hosts';
 import { claimImportedHistory } from './imported-keys';
 import { recordLoops } from './loops';
 import { recordPaths } from './paths';
@@ -44,10 +45,10 @@ export class LiveDetector {
       entries.filter((entry) => entry.type === 'anomaly'),
     );
     const hours = tally.hours();
-    if (hours.length === 0) return;
-    await recordLiveHours(session, hours);
-    await recordLoops(session, tally.loops, false);
-    await recordPaths(session, stream, tally.paths, false);
+    if (hours.length > 0) await recordLiveHours(session, hours);
+    await recordLoops(session, tally.loops);
+    await recordPaths(session, stream, tally.paths);
+    await recordHosts(session, stream, tally.visits);
   }
 
   /** Two windows back is enough to know which of a loop's recent calls were counted. */

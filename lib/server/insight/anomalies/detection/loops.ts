@@ -3,7 +3,8 @@ import { type Finding, findingsAbout, saveFindings } from './findings';
 import { grow, newFinding, withinQuota } from './quota';
 import type { Session } from './session';
 
-export async function recordLoops(session: Session, loops: LoopTally[], imported: boolean): Promise<void> {
+export async function recordLoops(session: Session, loops: LoopTally[]): Promise<void> {
+  const imported = session.importId !== undefined;
   const stored = await findingsAbout(
     session,
     loops.map(({ group, first_seen }) => ({ subject: group, since: first_seen })),

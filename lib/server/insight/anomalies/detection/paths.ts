@@ -2,39 +2,26 @@ import type { ObservedCall } from '@/lib/engine/anomalies/call';
 import { NOVELTY_MS, novelSteps } from '@/lib/engine/anomalies/paths';
 import type { Stream } from '@/lib/engine/anomalies/stream';
 import { type Finding, findingsAbout, saveFindings, type StoredFinding, withdrawFindings } from './findings';
+import { learnFirstSeen } from './first-seen';
 import { firstCallAt } from './hours';
 import { grow, newFinding, withinQuota } from './quota';
 import type { Session } from './session';
-
-type Paths = [path: string, calls: ObservedCall[]][];
-
-/** Stores the paths, and returns when each was first taken. */
-async function learnPaths({ tx, workspaceId }: Session, paths: Paths): Promise<Map<string, number>> {
-  const taken = JSON.stringify(paths.map(([path, calls]) => ({ path, first_seen: calls[0]?.at })));
-  const rows = await tx.$queryRaw<{ path: string; first_seen: number }[]>`
-    WITH taken AS (SELECT path, first_seen FROM json_populate_recordset(NULL::anomaly_paths, ${taken}::json)),
-    learned AS (
-      INSERT INTO anomaly_paths AS p SELECT ${workspaceId}, path, first_seen FROM taken
-      ON CONFLICT (workspace_id, path) DO UPDATE SET first_seen = EXCLUDED.first_seen
-      WHERE EXCLUDED.first_seen < p.first_seen)
-    SELECT path, least(first_seen,
-      (SELECT p.first_seen FROM anomaly_paths p WHERE p.workspace_id = ${workspaceId} AND p.path = taken.path)) AS first_seen
-    FROM taken`;
-  return new Map(rows.map(({ path, first_seen }) => [path, first_seen]));
-}
 
 export async function recordPaths(
   session: Session,
   { id, quietPaths }: Stream,
   taken: Map<string, ObservedCall[]>,
-  imported: boolean,
 ): Promise<void> {
+  const imported = session.importId !== undefined;
   const paths = [...taken].filter(([path, calls]) => {
     const quiet = quietPaths.get(`${id} ${path}`);
     return quiet === undefined || (quiet === 'unless risky' && calls.some(({ risky }) => risky));
   });
   if (paths.length === 0) return;
-  const firstSeen = await learnPaths(session, paths);
+  const firstSeen = await learnFirstSeen(
+    session,
+    paths.map(([path, calls]) => ({ path, first_seen: calls[0]?.at })),
+  );
   const workspaceSince = (await firstCallAt(session)) ?? 0;
   const stored = await findingsAbout(
     session,

@@ -7,7 +7,7 @@ import type { Session } from './session';
 
 export const FINDINGS_PER_HOUR = 50;
 
-/** More calls for a loop or path: `count` of them, the last being `last`. */
+/** More calls for a loop, path or host: `count` of them, the last being `last`. */
 export interface Growth {
   first_seen: number;
   count: number;
@@ -28,7 +28,7 @@ export function grow(finding: Finding, { first_seen, count, last, imported }: Gr
 }
 
 export function newFinding(
-  kind: 'retry_loop' | 'novel_path',
+  kind: 'retry_loop' | 'novel_path' | 'novel_destination',
   subject: string,
   call: ObservedCall,
   { first_seen, count, last, imported }: Growth,
@@ -42,6 +42,7 @@ export function newFinding(
     key_id: call.key_id,
     tool_name: call.tool_name,
     from_tool: kind === 'novel_path' ? call.from_tool : null,
+    destination: null,
     run_id: call.run_id,
     conversation_id: call.conversation_id,
     first_seen,
@@ -75,7 +76,7 @@ export async function withinQuota(session: Session, fresh: Finding[]): Promise<F
     const merged = (known ? [known, ...rest] : rest).reduce((all, one) =>
       grow(all, { ...one, last: { ...one, at: one.last_seen } }),
     );
-    return { ...merged, subject, tool_name: MANY, from_tool: null, conversation_id: null };
+    return { ...merged, subject, tool_name: MANY, from_tool: null, destination: null, conversation_id: null };
   });
   return [...admitted, ...shared];
 }

@@ -7,6 +7,8 @@ export interface Session {
   tx: Tx;
   workspaceId: string;
   clock: WallClock;
+  /** The import whose calls are being scored; absent for live calls. */
+  importId?: string;
 }
 
 /** One for each zone in use, since a clock is slow to make and remembers its offsets. */

@@ -4,6 +4,8 @@ import { DAY_MS } from '@/lib/engine/model/units';
 import { changeConfig } from '@/lib/server/decision/ledger/change-config';
 import type { Scope } from '@/lib/server/decision/scope';
 import type { Tx } from '@/lib/server/platform/db/client';
+import type { Anomaly } from '@/lib/server/platform/db/generated/client';
+import type { Session } from './session';
 
 interface Snooze {
   snoozed_until: Date | null;
@@ -15,6 +17,36 @@ export const AWAKE: Snooze = { snoozed_until: null, snoozed_by: null };
 /** A snooze ends by the clock alone, so nothing has to run to end it. */
 export function isSnoozed({ snoozed_until }: Snooze): boolean {
   return snoozed_until !== null && snoozed_until.getTime() > Date.now();
+}
+
+type Topical = Pick<Anomaly, 'kind' | 'key_id' | 'subject'>;
+
+/** What a finding's snooze covers: its series, path or host, or for a loop the same call by the same key in any run. */
+export function topicOf({ kind, key_id, subject }: Topical): string {
+  return kind === 'retry_loop' ? `${key_id} ${subject.split(' ', 1)[0]}` : subject;
+}
+
+function snoozedFindings({ tx, workspaceId }: Session): Promise<(Topical & Snooze & { id: string })[]> {
+  return tx.anomaly.findMany({
+    where: { workspace_id: workspaceId, snoozed_until: { gt: new Date() } },
+    select: { id: true, kind: true, key_id: true, subject: true, snoozed_until: true, snoozed_by: true },
+  });
+}
+
+export async function snoozedTopics(session: Session): Promise<Map<string, Snooze>> {
+  const snoozed = await snoozedFindings(session);
+  return new Map(
+    snoozed.map(({ snoozed_until, snoozed_by, ...about }) => [topicOf(about), { snoozed_until, snoozed_by }]),
+  );
+}
+
+/** A finding's recurrences share its snooze, so they follow when it is changed or ended. */
+export async function shareSnooze(session: Session, finding: Topical, snooze: Snooze): Promise<void> {
+  const alike = (await snoozedFindings(session)).filter((other) => topicOf(other) === topicOf(finding));
+  await session.tx.anomaly.updateMany({
+    where: { workspace_id: session.workspaceId, id: { in: alike.map(({ id }) => id) } },
+    data: { ...snooze, status: snooze.snoozed_until ? 'snoozed' : 'open' },
+  });
 }
 
 export function clampSnooze({ actor }: Scope, until: Date | null): Snooze {

@@ -2,6 +2,7 @@ import { BASELINE_HOURS } from '@/lib/engine/anomalies/forecast';
 import { WEEK_HOURS } from '@/lib/engine/anomalies/wall-clock';
 import { HOUR_MS } from '@/lib/engine/model/units';
 import { isScored, REACHES_FLOOR, rescoreHours, type Stretch, stretchesOf } from './hours';
+import { NO_KEY } from './imported-keys';
 import type { Session } from './session';
 import { recordSpikes } from './spikes';
 
@@ -10,10 +11,19 @@ const HOURS_AT_ONCE = 4000;
 /** Hours this near the start of a series bear on the spikes of its first week. */
 const HINDSIGHT_MS = (WEEK_HOURS + BASELINE_HOURS) * HOUR_MS;
 
+/** Calls with no key are lent to every key, so they make each key's series of that tool stale. */
 export async function markStale({ tx, workspaceId }: Session, hours: Stretch[]): Promise<void> {
   await tx.$executeRaw`
-    INSERT INTO anomaly_stale_series AS s SELECT ${workspaceId}, key_id, tool_name, metric, start
-    FROM json_populate_recordset(NULL::anomaly_stale_series, ${JSON.stringify(stretchesOf(hours.filter(isScored)))}::json)
+    WITH changed AS (
+      SELECT * FROM json_populate_recordset(NULL::anomaly_stale_series, ${JSON.stringify(stretchesOf(hours.filter(isScored)))}::json))
+    INSERT INTO anomaly_stale_series AS s SELECT ${workspaceId}, key_id, tool_name, metric, min(start) FROM (
+      SELECT key_id, tool_name, metric, start FROM changed
+      UNION ALL
+      SELECT k.id, c.tool_name, c.metric, c.start FROM changed c, agent_keys k
+      WHERE c.key_id = ${NO_KEY} AND k.workspace_id = ${workspaceId} AND EXISTS (
+        SELECT FROM anomaly_hours h
+        WHERE (h.workspace_id, h.key_id, h.tool_name, h.metric) = (k.workspace_id, k.id, c.tool_name, c.metric))
+    ) stale GROUP BY key_id, tool_name, metric
     ON CONFLICT (workspace_id, key_id, tool_name, metric) DO UPDATE SET start = least(s.start, EXCLUDED.start)`;
 }
 
@@ -31,10 +41,10 @@ export async function rescoreStale(session: Session): Promise<boolean> {
       SELECT max(h.start) FROM anomaly_hours h
       WHERE (h.workspace_id, h.key_id, h.tool_name, h.metric) = (s.workspace_id, s.key_id, s.tool_name, s.metric)
         AND h.start >= widened.start
-        AND ${REACHES_FLOOR}
+        AND (forecast IS NOT NULL OR ${REACHES_FLOOR})
     ) AS last_busy
     FROM anomaly_stale_series s, LATERAL (
-      SELECT CASE WHEN s.start <= min(h.start) + ${HINDSIGHT_MS}::float8 THEN min(h.start) ELSE s.start END AS start
+      SELECT CASE WHEN s.start <= min(h.start) + ${HINDSIGHT_MS}::float8 THEN least(min(h.start), s.start) ELSE s.start END AS start
       FROM anomaly_hours h
       WHERE (h.workspace_id, h.key_id, h.tool_name, h.metric) = (s.workspace_id, s.key_id, s.tool_name, s.metric)
     ) widened
@@ -49,10 +59,12 @@ export async function rescoreStale(session: Session): Promise<boolean> {
   });
   const last = taken.at(-1);
   if (!last) return false;
-  await rescoreSeries(
+  await rescoreHours(
     session,
     taken.filter(({ last_busy }) => last_busy !== null),
   );
+  // The hours of a finding may be gone, with the import that brought them.
+  await recordSpikes(session, taken);
   await tx.$executeRaw`
     DELETE FROM anomaly_stale_series WHERE workspace_id = ${workspaceId}
       AND (key_id, tool_name, metric) <= (${last.key_id}, ${last.tool_name}, ${last.metric})`;

@@ -55,6 +55,7 @@ export async function chartFinding({ runtime: { db }, workspaceId }: Scope, id: 
   const week = await usualWeek(session, series, began);
   const [loaded] = await loadSeries(session, [{ ...series, start: from }], from + length * HOUR_MS);
   const stored = new Map(loaded?.hours.map((hour) => [clock.hourStart(hour.start), hour]));
+  const isSpiking = finding.kind.endsWith('_spike') && finding.status !== 'withdrawn';
   const hours = Array.from({ length }, (_, index) => {
     const at = clock.hourStart(from + index * HOUR_MS);
     const hour = stored.get(at);
@@ -63,7 +64,7 @@ export async function chartFinding({ runtime: { db }, workspaceId }: Scope, id: 
       at,
       observed: inUnit(series.metric, hour?.total ?? 0),
       expected: inUnit(series.metric, expected),
-      spike: hour !== undefined && isSpike(hour),
+      spike: hour !== undefined && (isSpike(hour) || (isSpiking && at >= began && at <= finding.last_seen)),
     };
   });
   return { ...week, hour_of_week: clock.hourOfWeek(began), hours };

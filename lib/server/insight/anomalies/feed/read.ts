@@ -5,6 +5,7 @@ import { notFound } from '@/lib/contracts/errors';
 import { SEVERITIES } from '@/lib/engine/anomalies/severity';
 import type { Scope } from '@/lib/server/decision/scope';
 import type { Tx } from '@/lib/server/platform/db/client';
+import type { AgentKey } from '@/lib/server/platform/db/generated/client';
 import { readCursor, toPage, writeCursor } from '@/lib/server/platform/paging';
 import { describeKeys, toAnomaly } from '../detection/describe';
 import type { StoredFinding } from '../detection/findings';
@@ -12,6 +13,19 @@ import { feedSnooze } from '../detection/snooze';
 
 const position = z.tuple([z.int().min(0).max(SEVERITIES.length), z.number(), z.string().regex(/^\w*$/)]);
 const TOP: z.output<typeof position> = [SEVERITIES.length, 0, ''];
+
+/** A fix is an ordinary rule, which may have been deleted since. */
+async function present(db: Tx, workspaceId: string, findings: StoredFinding[]): Promise<AnomalyInput[]> {
+  const keyOf = await describeKeys(db, workspaceId, findings);
+  const rules = await db.rule.findMany({
+    where: { workspace_id: workspaceId, id: { in: findings.flatMap(({ rule_id }) => rule_id ?? []) } },
+    select: { id: true },
+  });
+  return findings.map((finding) => ({
+    ...toAnomaly(finding, keyOf(finding)),
+    rule_id: rules.some(({ id }) => id === finding.rule_id) ? finding.rule_id : null,
+  }));
+}
 
 /** One short index scan for each status and severity, so a page costs the same however many findings there are. */
 export async function listAnomalies(
@@ -36,9 +50,8 @@ export async function listAnomalies(
       ORDER BY last_seen DESC, id DESC LIMIT ${limit + 1}) a
     ORDER BY a.severity DESC, a.last_seen DESC, a.id DESC LIMIT ${limit + 1}`;
   const { items, next_cursor } = toPage(rows, limit, (row) => writeCursor([row.severity, row.last_seen, row.id]));
-  const keyOf = await describeKeys(db, workspaceId, items);
   return {
-    items: items.map((finding) => toAnomaly(finding, keyOf(finding))),
+    items: await present(db, workspaceId, items),
     next_cursor,
     ...(await feedSnooze(db, workspaceId)),
   };
@@ -51,7 +64,14 @@ export async function requireFinding(db: Tx, workspaceId: string, id: string): P
 }
 
 export async function getAnomaly({ runtime: { db }, workspaceId }: Scope, id: string): Promise<AnomalyInput> {
-  const finding = await requireFinding(db, workspaceId, id);
-  const keyOf = await describeKeys(db, workspaceId, [finding]);
-  return toAnomaly(finding, keyOf(finding));
+  const [anomaly] = await present(db, workspaceId, [await requireFinding(db, workspaceId, id)]);
+  return anomaly as AnomalyInput;
+}
+
+/** A key and those that it was rotated into, newest first. */
+export function keysOfLineage(db: Tx, workspace_id: string, id: string): Promise<AgentKey[]> {
+  return db.agentKey.findMany({
+    where: { workspace_id, OR: [{ id }, { options: { path: ['lineage_id'], equals: id } }] },
+    orderBy: { id: 'desc' },
+  });
 }

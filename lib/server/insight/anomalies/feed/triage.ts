@@ -10,7 +10,7 @@ import { toPage } from '@/lib/server/platform/paging';
 import { statusOf } from '../detection/describe';
 import type { StoredFinding } from '../detection/findings';
 import { lockSession, type Session } from '../detection/session';
-import { AWAKE, clampSnooze } from '../detection/snooze';
+import { AWAKE, clampSnooze, shareSnooze } from '../detection/snooze';
 import { rescoreSeries } from '../detection/stale-series';
 import { seriesOf } from './charts';
 import { getAnomaly, requireFinding } from './read';
@@ -83,14 +83,16 @@ export function reopen(scope: Scope, id: string): Promise<AnomalyInput> {
     if (status !== 'acknowledged')
       requirePermission(scope.actor, 'anomalies:write', `Reopening a finding that is ${status}`);
     if (status === 'expected') await teach(session, finding, false);
+    if (status === 'snoozed') await shareSnooze(session, finding, AWAKE);
     return { action: 'reopen', data: { status: 'open' } };
   });
 }
 
 export function snoozeFinding(scope: Scope, id: string, until: Date | null): Promise<AnomalyInput> {
   const snooze = clampSnooze(scope, until);
-  return triage(scope, id, (finding) => {
+  return triage(scope, id, async (finding, session) => {
     const status = statusOf(finding);
+    if (status === 'snoozed') await shareSnooze(session, finding, snooze);
     if (!snooze.snoozed_until) return status === 'snoozed' ? { action: 'resume', data: { status: 'open' } } : undefined;
     if (status === 'expected') throw new ApiError('conflict', 'This spike is marked as expected. Reopen it first.');
     return { action: 'snooze', text: snooze.snoozed_until.toISOString(), data: { status: 'snoozed', ...snooze } };

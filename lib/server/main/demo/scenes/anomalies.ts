@@ -52,7 +52,7 @@ async function pastCalls(until: number): Promise<object[]> {
   return calls;
 }
 
-/** No rule is written: the feed finds the flood in the imported history, then a live loop, path and burn. */
+/** No rule is written: the feed finds the flood in the imported history, then a live loop, path, host and burn. */
 export const anomalies: Scene = async (stage) => {
   const calls = await pastCalls(Math.floor((stage.clock.now() - DAY_MS) / HOUR_MS) * HOUR_MS);
   await stage.send(`${importEndpoints.create.path}?name=past-calls.jsonl`, {

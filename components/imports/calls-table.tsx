@@ -1,0 +1,19 @@
+import type { ReactNode } from 'react';
+import { Money } from '@/components/shared/money';
+import { Time } from '@/components/shared/time';
+import { type Column, Table } from '@/components/ui/table';
+import type { ImportedCall } from '@/lib/contracts/imports';
+
+const columns: Column<ImportedCall>[] = [
+  { header: 'Line', from: 'sm', align: 'right', cell: ({ line }) => line },
+  { header: 'Time', cell: ({ at }) => <Time value={at} format="datetime" /> },
+  { header: 'Tool', className: 'font-mono text-xs wrap-anywhere', cell: ({ tool_name }) => tool_name },
+  { header: 'Key', className: 'wrap-anywhere', cell: ({ key_name }) => key_name },
+  { header: 'Run', from: 'md', className: 'wrap-anywhere', cell: ({ run_id }) => run_id },
+  { header: 'Hosts', from: 'lg', className: 'wrap-anywhere', cell: ({ destinations }) => destinations.join(', ') },
+  { header: 'Cost', from: 'md', align: 'right', cell: ({ cost_usd }) => <Money usd={cost_usd} /> },
+];
+
+export function CallsTable({ label, calls }: { label: string; calls: ImportedCall[] }): ReactNode {
+  return <Table label={label} columns={columns} rows={calls} rowKey={({ line }) => String(line)} />;
+}
