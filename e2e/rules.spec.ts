@@ -236,4 +236,10 @@ test("a rule shows today's meaning and state, and a shadow default is announced"
   await page.getByRole('button', { name: 'Policy actions' }).click();
   await page.getByRole('menuitem', { name: 'Make default' }).click();
   await expect(page.getByRole('alertdialog')).toContainText('no default rule will be enforced');
+
+  await page.goto(`/firewall/policies/${edited.policy_id}?tab=settings`);
+  await page.getByRole('switch', { name: 'Shadow mode' }).click();
+  await page.getByRole('button', { name: 'Save changes' }).click();
+  await page.getByRole('button', { name: 'Stop enforcing' }).click();
+  await expect(page.getByText('It records what it would have done and stops nothing.')).toBeVisible();
 });

@@ -82,7 +82,11 @@ test('a time range includes its last minute, may be open-ended, and holds for ev
   await expect(page).toHaveURL(/to=[^&]+59\.999Z/);
   await expect(run).toBeVisible();
 
-  await page.goto('/firewall/runs?from=2100-01-01T00:00:00Z');
+  await page.getByRole('button', { name: /^Jan 1/ }).click();
+  await page.getByLabel('From').fill('2100-01-01T00:00');
+  await page.getByLabel('To', { exact: true }).fill('');
+  await page.getByRole('button', { name: 'Apply range' }).click();
+  await expect(page).toHaveURL(/from=2[^&]+$/);
   await expect(page.getByRole('button', { name: /^Since/ })).toBeVisible();
   await expect(page.getByText('Nothing matches')).toBeVisible();
 

@@ -4,6 +4,7 @@ import { Gauge } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { RuleStateBadge } from '@/components/rules/rule-state-badge';
+import { useRuleSentence } from '@/components/rules/use-rule-sentence';
 import { QueryState } from '@/components/shared/query-state';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -12,7 +13,6 @@ import { useWholeList } from '@/lib/client/use-whole-list';
 import { policyEndpoints } from '@/lib/contracts/policies';
 import { isBudget } from '@/lib/contracts/rule-spec';
 import { ruleEndpoints } from '@/lib/contracts/rules';
-import { describeRule } from '@/lib/engine/describe/rule';
 import { BudgetUsage } from './budget-usage';
 
 /** Each budget on screen polls its own use. */
@@ -22,6 +22,7 @@ const SUBJECTS_SHOWN = 3;
 export function BudgetRules(): ReactNode {
   const rules = useWholeList(ruleEndpoints.list);
   const policies = useWholeList(policyEndpoints.list).data?.items;
+  const sentenceOf = useRuleSentence();
   const [shown, setShown] = useState(BUDGETS_AT_A_TIME);
   const budgets = rules.data?.items.filter(isBudget);
   const more = (budgets?.length ?? 0) > shown && (
@@ -57,7 +58,7 @@ export function BudgetRules(): ReactNode {
                     See its hits
                   </Link>
                 </div>
-                <p className="mb-2 wrap-anywhere text-fg-muted">{describeRule(rule)}</p>
+                <p className="mb-2 wrap-anywhere text-fg-muted">{sentenceOf(rule)}</p>
                 {rule.enabled && <BudgetUsage ruleId={rule.id} shown={SUBJECTS_SHOWN} />}
               </li>
             ))}

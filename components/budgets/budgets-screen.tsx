@@ -129,7 +129,11 @@ export function BudgetsScreen(): ReactNode {
                   value: formatUsd(spend.total.cost_usd),
                   hint: spend.whole_hours && 'Over whole hours',
                 },
-                { label: 'Calls let through', value: formatCount(spend.total.calls) },
+                {
+                  label: 'Calls let through',
+                  value: formatCount(spend.total.calls),
+                  hint: by !== 'key' && `With a ${by}`,
+                },
                 {
                   label: 'Limit hits',
                   value: formatCount(spend.total.limit_hits),

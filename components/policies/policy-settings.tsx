@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { BacktestPanel } from '@/components/backtest/backtest-panel';
 import { PermissionButton } from '@/components/shared/permission-button';
 import { Card } from '@/components/ui/card';
+import { useConfirm } from '@/components/ui/confirm-dialog';
 import { useCan } from '@/lib/client/account';
 import { useApiMutation } from '@/lib/client/hooks';
 import { patchBetween } from '@/lib/contracts/patch';
@@ -22,6 +23,20 @@ export function PolicySettings({ policy, edits, setEdits }: PolicySettingsProps)
   const save = useApiMutation(policyEndpoints.update, { success: 'Policy saved', inlineField: 'name' });
   const value = { ...policy, ...edits };
   const { default_verdict, shadow_mode, inherit_default } = value;
+  const confirm = useConfirm();
+
+  async function submit(): Promise<void> {
+    const stopsEnforcing = edits.shadow_mode && (policy.is_default || policy.key_count > 0);
+    const question = {
+      title: `Stop enforcing "${policy.name}"?`,
+      description: 'In shadow mode its rules only record. The calls that they deny or hold today will run.',
+      confirmLabel: 'Stop enforcing',
+      destructive: true,
+    };
+    if (stopsEnforcing && !(await confirm(question))) return;
+    save.mutate({ params: { id: policy.id }, body: edits }, { onSuccess: () => setEdits({}) });
+  }
+
   return (
     <div className="flex flex-col gap-4">
       <Card
@@ -31,7 +46,7 @@ export function PolicySettings({ policy, edits, setEdits }: PolicySettingsProps)
             variant="primary"
             disabled={Object.keys(edits).length === 0}
             loading={save.isPending}
-            onClick={() => save.mutate({ params: { id: policy.id }, body: edits }, { onSuccess: () => setEdits({}) })}
+            onClick={() => void submit()}
           >
             Save changes
           </PermissionButton>

@@ -9,15 +9,13 @@ import { type Column, Table } from '@/components/ui/table';
 import { useCan } from '@/lib/client/account';
 import { useApiMutation } from '@/lib/client/hooks';
 import { links } from '@/lib/client/links';
-import { useWholeList } from '@/lib/client/use-whole-list';
-import { keyEndpoints } from '@/lib/contracts/keys';
 import { describeRequirement } from '@/lib/contracts/roles';
 import type { PolicyView } from '@/lib/contracts/policies';
 import { ruleEndpoints, type RuleView } from '@/lib/contracts/rules';
-import { describeRule } from '@/lib/engine/describe/rule';
 import { RuleMenu } from './rule-menu';
 import { RuleStateBadge } from './rule-state-badge';
 import { useMayStopEverything } from './stops-everything';
+import { useRuleSentence } from './use-rule-sentence';
 
 function EnabledSwitch({ rule }: { rule: RuleView }): ReactNode {
   const { id, label, enabled } = rule;
@@ -42,7 +40,7 @@ function EnabledSwitch({ rule }: { rule: RuleView }): ReactNode {
 /** In the order that they run. The policy column shows when there is more than one. */
 export function RulesTable({ rules, policies }: { rules: RuleView[]; policies: PolicyView[] }): ReactNode {
   const router = useRouter();
-  const keys = useWholeList(keyEndpoints.list, undefined, useCan()('keys:read')).data?.items;
+  const sentenceOf = useRuleSentence();
   const policyOf = (rule: RuleView): PolicyView | undefined => policies.find(({ id }) => id === rule.policy_id);
   const policyColumn: Column<RuleView> = {
     header: 'Policy',
@@ -58,14 +56,12 @@ export function RulesTable({ rules, policies }: { rules: RuleView[]; policies: P
       cell: (rule) => (
         <div className="py-0.5">
           <div className="flex items-center gap-2">
-            <Link href={links.rule(rule.id)} className="truncate font-medium hover:underline">
+            <Link href={links.rule(rule.id)} className="line-clamp-2 font-medium wrap-anywhere hover:underline">
               {rule.label}
             </Link>
             {rule.preset && <Badge className="max-sm:hidden">Preset</Badge>}
           </div>
-          <p className="line-clamp-2 text-xs wrap-anywhere text-fg-muted">
-            {rule.preset ? rule.summary : describeRule(rule, (id) => keys?.find((key) => key.id === id)?.name ?? id)}
-          </p>
+          <p className="line-clamp-2 text-xs wrap-anywhere text-fg-muted">{sentenceOf(rule)}</p>
           {rule.warnings.length > 0 && (
             <p className="line-clamp-2 text-xs wrap-anywhere text-fg-muted">
               <Badge tone="warning">Check</Badge> {rule.warnings.join(' ')}

@@ -23,17 +23,18 @@ function CustomRange({ state, onApply }: { state: TimeRangeState; onApply: (rang
   function apply(event: FormEvent): void {
     event.preventDefault();
     // The control names a minute, and all of that minute is meant.
-    onApply({ from: new Date(from), to: new Date(new Date(to).getTime() + MINUTE_MS - 1) });
+    const end = to ? new Date(new Date(to).getTime() + MINUTE_MS - 1) : undefined;
+    onApply({ from: from ? new Date(from) : undefined, to: end });
   }
   return (
     <form className="flex flex-col gap-2 border-t p-3" onSubmit={apply}>
-      <Field label="From">
-        <Input type="datetime-local" required value={from} onChange={(event) => setFrom(event.target.value)} />
+      <Field label="From" optional>
+        <Input type="datetime-local" value={from} onChange={(event) => setFrom(event.target.value)} />
       </Field>
-      <Field label="To" error={backwards ? 'Choose a time after the start.' : undefined}>
-        <Input type="datetime-local" required value={to} onChange={(event) => setTo(event.target.value)} />
+      <Field label="To" optional error={backwards ? 'Choose a time after the start.' : undefined}>
+        <Input type="datetime-local" value={to} onChange={(event) => setTo(event.target.value)} />
       </Field>
-      <Button type="submit" disabled={backwards}>
+      <Button type="submit" disabled={backwards || (!from && !to)}>
         Apply range
       </Button>
     </form>

@@ -57,11 +57,10 @@ export function useTimeRange(defaultPreset: Preset): TimeRangeState {
     bounds: boundsOf(range, now),
     isDefault: 'preset' in range && range.preset === defaultPreset,
     setRange: (chosen) =>
-      void setParams({
-        range: null,
-        from: null,
-        to: null,
-        ...(chosen && 'preset' in chosen ? { range: chosen.preset } : chosen),
-      }),
+      void setParams(
+        chosen && 'preset' in chosen
+          ? { range: chosen.preset, from: null, to: null }
+          : { range: null, from: chosen?.from ?? null, to: chosen?.to ?? null },
+      ),
   };
 }
