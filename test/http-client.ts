@@ -19,22 +19,25 @@ function withMethods<T>(send: (method: string, path: string, body?: unknown, hea
 }
 
 /**
- * Paths are taken from `prefix` unless they begin with /api/, /v1/ or /.well-known/.
+ * Paths are taken from `prefix` unless they begin with /api/, /.well-known/ or one of the relay's.
  * Strings and bytes are sent as they are, anything else as JSON.
  */
 export function httpClient(url: string, token?: string, prefix = '') {
   async function send(method: string, path: string, body?: unknown, headers?: HeaderMap): Promise<Answer> {
     const isRaw = typeof body === 'string' || body instanceof Uint8Array;
-    const response = await fetch(url + (/^\/(api|v1|\.well-known)\//.test(path) ? '' : prefix) + path, {
-      method,
-      redirect: 'manual',
-      headers: {
-        ...(token && { authorization: `Bearer ${token}` }),
-        ...(body !== undefined && { 'content-type': 'application/json' }),
-        ...headers,
+    const response = await fetch(
+      url + (/^\/(api|v1|v1beta1?|openai|model|\.well-known)\//.test(path) ? '' : prefix) + path,
+      {
+        method,
+        redirect: 'manual',
+        headers: {
+          ...(token && { authorization: `Bearer ${token}` }),
+          ...(body !== undefined && { 'content-type': 'application/json' }),
+          ...headers,
+        },
+        body: isRaw ? (body as BodyInit) : JSON.stringify(body),
       },
-      body: isRaw ? (body as BodyInit) : JSON.stringify(body),
-    });
+    );
     const text = await response.text();
     const isJson = text !== '' && response.headers.get('content-type')?.startsWith('application/json');
     return { status: response.status, headers: response.headers, body: isJson ? JSON.parse(text) : text };

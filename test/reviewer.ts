@@ -14,7 +14,7 @@ export function reviewed(ws: TestWorkspace, { approval }: { approval: { id: stri
 
 interface Options {
   mode?: string;
-  protocol?: 'openai' | 'anthropic';
+  protocol?: 'openai' | 'anthropic' | 'gemini' | 'bedrock';
   provider?: object;
   server?: { url: string };
 }

@@ -4,6 +4,8 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   bodyBytes: 4 * MIB,
   resultBodyBytes: 8 * MIB,
+  /** A compressed body that is read as a stream, such as an import. */
+  inflatedStreamBytes: 2048 * MIB,
   /** A request to a model, and its reply. */
   relayRequestBytes: 32 * MIB,
   relayReplyBytes: 128 * MIB,

@@ -6,6 +6,7 @@ import { endpoint } from './endpoint';
 export const PROVIDER_KINDS = {
   openai: { name: 'OpenAI', base_url: 'https://api.openai.com/v1' },
   anthropic: { name: 'Anthropic', base_url: 'https://api.anthropic.com' },
+  gemini: { name: 'Gemini', base_url: 'https://generativelanguage.googleapis.com' },
 };
 export type ProviderProtocol = keyof typeof PROVIDER_KINDS;
 export const PROVIDER_PROTOCOLS = Object.keys(PROVIDER_KINDS) as ProviderProtocol[];
@@ -35,6 +36,31 @@ const newPriceSchema = priceOverrideSchema.superRefine((price, context) => {
       context.addIssue({ code: 'custom', path: [field], message: 'needs a price, or 0 if it is free' });
 });
 
+/** What the API shows of a header's value. Sent back, it keeps the stored one. */
+export const KEPT_VALUE = '…';
+
+const ONE_LINE = /^[ -~]*$/;
+const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]{1,100}$/;
+const TRANSPORT_HEADER =
+  /^(?:host|content-(?:length|type|encoding)|(?:accept|transfer)-encoding|connection|keep-alive|upgrade|expect|te|trailer|proxy-.+|__proto__)$/i;
+const MOST_HEADERS = 20;
+
+const headersSchema = z
+  .record(z.string(), z.string().trim().max(8192))
+  .superRefine((headers, context) => {
+    const refuse = (message: string, ...path: string[]): void => context.addIssue({ code: 'custom', path, message });
+    const names = Object.keys(headers).map((name) => name.toLowerCase());
+    if (names.length > MOST_HEADERS) return refuse(`may have at most ${MOST_HEADERS}`);
+    if (new Set(names).size < names.length) refuse('has one name twice; letter case does not count');
+    for (const [name, value] of Object.entries(headers)) {
+      if (!HEADER_NAME.test(name)) refuse('has a name that is not a header name, such as X-Team');
+      else if (TRANSPORT_HEADER.test(name)) refuse('is set by Sluice for each request; leave it out', name);
+      else if (value === '') refuse('needs a value', name);
+      else if (value !== KEPT_VALUE && !ONE_LINE.test(value)) refuse('must be one line of ASCII characters', name);
+    }
+  })
+  .describe(`Sent with every request. Stored encrypted and never returned: "${KEPT_VALUE}" keeps a stored value`);
+
 const fieldsSchema = z.strictObject({
   name: z.string().trim().min(1).max(100),
   protocol: z.enum(PROVIDER_PROTOCOLS),
@@ -42,8 +68,19 @@ const fieldsSchema = z.strictObject({
   api_key: z
     .string()
     .trim()
-    .regex(/^[ -~]{0,8192}$/, 'must be one line of ASCII characters')
-    .describe('Stored encrypted and never returned; empty for a server that asks for none'),
+    .max(8192)
+    .overwrite((key) => (key.startsWith('{') ? key.replace(/[\r\n\t]+/g, '') : key))
+    .regex(ONE_LINE, 'must be one line of ASCII characters')
+    .describe(
+      "Stored encrypted and never returned; empty for a server that asks for none. For Vertex AI also a service account's key file, and for Bedrock ACCESS_KEY_ID:SECRET[:SESSION_TOKEN]",
+    ),
+  headers: headersSchema,
+  region: z
+    .string()
+    .trim()
+    .regex(/^[a-z]+(?:-[a-z0-9]+){1,4}$/, 'must be a region, such as us-east-1')
+    .nullable()
+    .describe('The AWS region to sign for, if base_url does not name it'),
   models: z.array(modelGlob).min(1, 'needs at least one name or glob, such as "*"').max(200),
   prices: z.array(newPriceSchema).max(200),
   timeout_seconds: z.int().min(1).max(3600).describe('The longest silence before a call fails'),
@@ -61,6 +98,8 @@ const providerSchema = z.object({
   protocol: z.enum(PROVIDER_PROTOCOLS),
   base_url: z.string(),
   api_key_hint: z.string().nullable(),
+  headers: z.record(z.string(), z.string()).describe('Their values are masked'),
+  region: z.string().nullable(),
   models: z.array(z.string()),
   prices: z.array(priceOverrideSchema),
   timeout_seconds: z.number(),

@@ -12,6 +12,7 @@ export interface MockRequest {
   protocol: ProtocolName | undefined;
   /** Empty unless it is JSON. */
   body: any;
+  bytes: Buffer;
   /** Settles when the connection is closed or the reply is complete. */
   closed(): Promise<unknown>;
 }
@@ -69,13 +70,20 @@ export async function startMockProvider(script: Script, port = 0): Promise<{ url
     req.on('data', (chunk: Buffer) => chunks.push(chunk));
     req.on('end', () => {
       const { url: path = '', headers } = req;
-      const body: unknown = headers['content-type']?.includes('json')
-        ? JSON.parse(Buffer.concat(chunks).toString())
-        : {};
+      const bytes = Buffer.concat(chunks);
+      const body: unknown = headers['content-type']?.includes('json') ? JSON.parse(bytes.toString()) : {};
       const closed = async (): Promise<unknown> => res.closed || once(res, 'close');
       void answer(
         script,
-        { path, headers, port: req.socket.remotePort, protocol: PROTOCOLS[path.split('?')[0] ?? ''], body, closed },
+        {
+          path,
+          headers,
+          port: req.socket.remotePort,
+          protocol: PROTOCOLS[path.split('?')[0] ?? ''],
+          body,
+          bytes,
+          closed,
+        },
         res,
       );
     });

@@ -68,7 +68,7 @@ const managed = endpoints.filter((endpoint) => !withAccess('public', 'agent', 's
 const nameOf = ({ method, path }) => `${method} ${path}`;
 
 /** Parameters that are a caller's own choice of name, and identify nothing stored. */
-const takesId = ({ path }) => /\{\w+\}/.test(path) && !path.includes('/mcp_local/');
+const takesId = ({ path }) => /\{\w+\}/.test(path) && path.startsWith('/api/') && !path.includes('/mcp_local/');
 
 let home, stranger, things, outside;
 
@@ -108,7 +108,7 @@ const isUnauthorized = ({ status, body }, { path }) =>
 test('only the listed routes are public, and each kind of credential has its own paths', () => {
   expect(withAccess('public').map(nameOf).sort()).toEqual(PUBLIC);
   expect(managed.filter(({ path }) => !path.startsWith('/api/workspace'))).toEqual([]);
-  expect(withAccess('agent').filter(({ path }) => !/^(\/api)?\/v1\//.test(path))).toEqual([]);
+  expect(withAccess('agent').filter(({ path }) => !/^\/(api\/v1|v1|v1beta1?|openai|model)\//.test(path))).toEqual([]);
 });
 
 test('the role table gives the documented least roles', () => {

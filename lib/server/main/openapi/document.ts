@@ -31,7 +31,7 @@ function whoMayCall(access: Access): Pick<Operation, 'description' | 'security'>
 }
 
 function tagOf({ path, access }: Endpoint): string {
-  if (path.startsWith('/v1/')) return 'Model relay';
+  if (access === 'agent' && !path.startsWith('/api/')) return 'Model relay';
   if (access === 'agent') return 'Agent API';
   if (!path.startsWith('/api/workspace')) return 'Server and sign-in';
   const [, collection = 'workspaces'] = /^\/api\/workspace\/(?:firewall\/)?([^/]+)/.exec(path) ?? [];

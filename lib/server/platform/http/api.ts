@@ -1,6 +1,7 @@
 import { ApiError, invalidField } from '@/lib/contracts/errors';
 import { assertSound } from '@/lib/contracts/validate';
 import type { Logger } from '@/lib/server/platform/logger';
+import { inflated } from './content-encoding';
 import { type Handler, type Incoming, jsonReply, type Reply } from './message';
 import type { Route } from './route';
 import { toApiError } from './to-api-error';
@@ -77,7 +78,7 @@ export function createApi<Runtime extends { logger: Logger }>(
     owns: (path) => API_PATH.test(path) || fixedPaths.has(path) || elsewhere.some(({ pattern }) => pattern.test(path)),
     async handle(request): Promise<Reply> {
       try {
-        return await dispatch(request);
+        return await dispatch(inflated(request));
       } catch (error) {
         return errorReply(toApiError(runtime, error));
       }

@@ -18,6 +18,15 @@ export interface Incoming {
   stream(): AsyncIterable<Uint8Array>;
 }
 
+/** The same request, with another way to read its body. */
+export function withBody(request: Incoming, body: Partial<Pick<Incoming, 'bytes' | 'stream'>>): Incoming {
+  const read = (_: Incoming, name: keyof Incoming): unknown => {
+    const member = (body as Partial<Incoming>)[name] ?? request[name];
+    return typeof member === 'function' ? member.bind(request) : member;
+  };
+  return new Proxy(request, { get: read });
+}
+
 export interface Reply {
   status: number;
   headers?: Record<string, string | string[]>;

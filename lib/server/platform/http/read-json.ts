@@ -5,8 +5,11 @@ import type { Incoming } from './message';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-export function tooLarge(limit: number): ApiError {
-  return new ApiError('payload_too_large', `body: is larger than the limit of ${limit / 1024 / 1024} MiB; send less.`);
+export function tooLarge(limit: number, when = ''): ApiError {
+  return new ApiError(
+    'payload_too_large',
+    `body: is larger than the limit of ${limit / 1024 / 1024} MiB${when}; send less.`,
+  );
 }
 
 /** An empty body reads as `{}`. The parser's own message is left out, since it quotes the text. */

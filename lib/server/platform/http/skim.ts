@@ -1,4 +1,4 @@
-import type { Incoming } from './message';
+import { type Incoming, withBody } from './message';
 import { tooLarge } from './read-json';
 
 /** A sender that goes on past this is not waited for. */
@@ -42,12 +42,8 @@ export function skimming(request: Incoming, pattern?: RegExp): Skimmed {
     return Buffer.concat(kept);
   }
 
-  const read = (_: Incoming, name: keyof Incoming): unknown => {
-    const member = name === 'bytes' ? bytes : request[name];
-    return typeof member === 'function' ? member.bind(request) : member;
-  };
   return {
-    request: new Proxy(request, { get: read }),
+    request: withBody(request, { bytes }),
     found() {
       searchKept();
       return [...found];

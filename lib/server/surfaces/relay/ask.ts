@@ -19,7 +19,7 @@ async function ask(runtime: Runtime, workspaceId: string, question: Question): P
   const route = await routeOf(runtime, workspaceId, question.model);
   if (!route) return { failure: `No provider serves the model "${question.model}".` };
   const { protocol, path, body } = DIALECTS[route.upstream.protocol].ask({ ...question, outputTokens: OUTPUT_TOKENS });
-  const request = { path, body: JSON.stringify(body), signal: question.signal };
+  const request = { path, model: question.model, body: JSON.stringify(body), signal: question.signal };
   try {
     const reply = await readReply(protocol, body, (await callProvider(runtime, route.upstream, request)).chunks);
     const said = reply.calls.length > 0 ? [] : reply.history([]);

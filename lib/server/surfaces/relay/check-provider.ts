@@ -1,4 +1,4 @@
-import type { ProviderCheck } from '@/lib/contracts/providers';
+import { PROVIDER_KINDS, type ProviderCheck } from '@/lib/contracts/providers';
 import type { Scope } from '@/lib/server/decision/scope';
 import { fetchModels } from './models';
 import { RelayError } from './protocols/failure';
@@ -13,8 +13,11 @@ export async function checkProvider({ runtime, workspaceId }: Scope, id: string)
     return { ok: true, message: `It answered. Its globs match ${models.length} of ${offered.length} models.`, models };
   } catch (error) {
     if (!(error instanceof RelayError)) throw error;
-    const hint =
-      error.failure.status === 404 ? ' Check base_url: an OpenAI one ends in /v1, an Anthropic one does not.' : '';
+    const usual =
+      upstream.protocol === 'openai'
+        ? 'an OpenAI one ends in /v1'
+        : `it is like ${PROVIDER_KINDS[upstream.protocol].base_url}`;
+    const hint = error.failure.status === 404 ? ` Check base_url: ${usual}.` : '';
     return { ok: false, message: error.message + hint, models: [] };
   }
 }

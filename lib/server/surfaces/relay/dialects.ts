@@ -2,12 +2,14 @@ import type { ProviderProtocol } from '@/lib/contracts/providers';
 import type { Incoming } from '@/lib/server/platform/http/message';
 import { anthropic } from './protocols/anthropic';
 import type { Dialect } from './protocols/dialect';
+import { gemini } from './protocols/gemini';
 import { openai } from './protocols/openai';
 
 /** One line for each folder of `protocols`. */
 export const DIALECTS: Record<ProviderProtocol, Dialect> = {
   openai,
   anthropic,
+  gemini,
 };
 
 /** For a path that several dialects have. Most servers and clients speak OpenAI's. */

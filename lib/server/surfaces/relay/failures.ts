@@ -14,7 +14,12 @@ export function toFailure(runtime: Runtime, error: unknown): Failure {
 }
 
 export function failureReply(dialect: Dialect, failure: Failure, headers?: Record<string, string>): Reply {
-  const all = { ...headers, 'x-should-retry': String(failure.retry), ...failure.headers };
+  const all = {
+    ...headers,
+    ...dialect.errorHeaders?.(failure),
+    'x-should-retry': String(failure.retry),
+    ...failure.headers,
+  };
   return jsonReply(dialect.errorBody(failure), failure.status, all);
 }
 

@@ -19,12 +19,12 @@ export async function fetchModels(runtime: Runtime, upstream: Upstream): Promise
 }
 
 /** Models that were named in full exist whether or not the provider lists them. */
-function namedModels({ models }: Dialect, upstream: Upstream): Model[] {
-  return upstream.models.filter((glob) => !/[*?]/.test(glob)).map((id) => models.named(id, upstream));
+function namedModels({ catalog }: Dialect, upstream: Upstream): Model[] {
+  return upstream.models.filter((glob) => !/[*?]/.test(glob)).flatMap((id) => catalog?.named(id, upstream) ?? []);
 }
 
 /** Every model that a request in this dialect would be routed to. A provider that is down leaves the others listed. */
-export async function listModels(agent: Agent, dialect: Dialect): Promise<Model[]> {
+async function listModels(agent: Agent, dialect: Dialect): Promise<Model[]> {
   if (agent.key.mode === 'enforce' && !agent.key.scopes.some((scope) => scope.startsWith('model:'))) {
     throw refusal(403, 'missing_scope', 'This key has no model scope. An admin can add model:chat to it.');
   }
@@ -41,4 +41,14 @@ export async function listModels(agent: Agent, dialect: Dialect): Promise<Model[
       );
     });
   return [...new Map((await Promise.all(lists)).flat().map((model) => [model.id, model])).values()];
+}
+
+export async function modelPage(agent: Agent, dialect: Dialect): Promise<unknown> {
+  return dialect.catalog?.page(await listModels(agent, dialect));
+}
+
+export async function oneModel(agent: Agent, dialect: Dialect, wanted: string | undefined): Promise<Model> {
+  const model = (await listModels(agent, dialect)).find(({ id }) => id === wanted);
+  if (!model) throw refusal(404, 'model_not_found', 'No provider of this workspace lists that model.');
+  return model;
 }

@@ -69,9 +69,10 @@ export async function openTurn(
   const patience = patienceOf(agent, request);
   const bytes = await request.bytes(LIMITS.relayRequestBytes);
   const text = bytes.toString();
-  const body = parseRequest(text);
+  const sent = parseRequest(text);
   const { protocol } = conversation;
-  const target = conversation.target({ params, query: request.query, body });
+  const target = conversation.target({ params, query: request.query, body: sent });
+  const { body = sent } = target;
   const route = await routeModel(agent, dialect, target.model);
 
   const session = agentSessionOf(request);

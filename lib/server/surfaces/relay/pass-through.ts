@@ -10,14 +10,15 @@ import { currentUpstream, estimateInputTokens, parseRequest, routeModel } from '
 import type { Dialect, PlainRoute } from './protocols/dialect';
 import { isObject, type Json, parseObject } from './protocols/json';
 import type { Usage } from './protocols/usage';
+import type { UpstreamRequest } from './provider-request';
 import type { ModelRoute } from './providers/routing';
 import { refuseOnRecord } from './refusals';
 import { callProvider, readAll } from './upstream';
 
 interface PlainRequest {
   fields: Json;
-  body: string | Buffer;
-  contentType?: string;
+  /** What is sent, given the fields as the route has left them. */
+  content(fields: Json): Promise<Pick<UpstreamRequest, 'body' | 'contentType'>>;
   inputTokens: number;
 }
 
@@ -33,7 +34,16 @@ async function readForm(bytes: Buffer, contentType: string): Promise<PlainReques
     });
   const [model, ...others] = form.getAll('model');
   if (others.length > 0) throw invalidField('model', 'must be given once');
-  return { fields: { model }, body: bytes, contentType, inputTokens: Math.ceil(bytes.length / AUDIO_BYTES_PER_TOKEN) };
+  return {
+    fields: { model },
+    async content(fields) {
+      if (fields.model === model) return { body: bytes, contentType };
+      form.set('model', String(fields.model));
+      const rebuilt = new Response(form);
+      return { contentType: rebuilt.headers.get('content-type') ?? '', body: Buffer.from(await rebuilt.arrayBuffer()) };
+    },
+    inputTokens: Math.ceil(bytes.length / AUDIO_BYTES_PER_TOKEN),
+  };
 }
 
 async function readRequest(request: Incoming): Promise<PlainRequest> {
@@ -41,9 +51,12 @@ async function readRequest(request: Incoming): Promise<PlainRequest> {
   const contentType = request.header('content-type') ?? '';
   if (contentType.startsWith('multipart/')) return readForm(bytes, contentType);
   const text = bytes.toString();
-  const body = parseRequest(text);
-  // Written again, so that the provider cannot read another model from a repeated key.
-  return { fields: body, body: writeJson(body), inputTokens: estimateInputTokens(text) };
+  return {
+    fields: parseRequest(text),
+    // Written again, so that the provider cannot read another model from a repeated key.
+    content: (fields) => Promise.resolve({ body: writeJson(fields) }),
+    inputTokens: estimateInputTokens(text),
+  };
 }
 
 function usageOf({ tokensOf }: PlainRoute, reply: Buffer): Usage | undefined {
@@ -81,10 +94,11 @@ async function open(
   dialect: Dialect,
   plain: PlainRoute,
   params: Record<string, string>,
-): Promise<{ route: ModelRoute; call: ModelCall; sent: Parameters<typeof callProvider>[2] }> {
+): Promise<{ route: ModelRoute; call: ModelCall; sent: UpstreamRequest }> {
   const context = contextOf(request);
-  const { fields, inputTokens, ...content } = await readRequest(request);
-  const { model = plain.defaultModel, path, query } = plain.target({ params, query: request.query, body: fields });
+  const { fields, inputTokens, content } = await readRequest(request);
+  const target = plain.target({ params, query: request.query, body: fields });
+  const { model = plain.defaultModel, path, query, body = fields } = target;
   const route = await routeModel(agent, dialect, model);
   const call = new ModelCall(agent, {
     route: plain.free ? { ...route, price: FREE } : route,
@@ -93,7 +107,7 @@ async function open(
     turn: false,
     estimate: plain.estimate?.(fields, inputTokens) ?? { tokens: { input_tokens: inputTokens, output_tokens: 0 } },
   });
-  return { route, call, sent: { ...content, path, query, from: request } };
+  return { route, call, sent: { ...(await content(body)), path, query, model: route.model, from: request } };
 }
 
 export async function passThrough(

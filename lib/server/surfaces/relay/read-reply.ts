@@ -1,8 +1,8 @@
 import { LIMITS } from '@/lib/contracts/limits';
 import { reportedError } from './protocols/failure';
-import { type Json, parseObject } from './protocols/json';
+import type { Json } from './protocols/json';
 import type { ModelReply, Protocol, StreamAssembler } from './protocols/protocol';
-import { brokenReply, readStream } from './protocols/read-stream';
+import { brokenReply, readObject, readStream } from './protocols/read-stream';
 import { readAll } from './upstream';
 
 type Chunks = AsyncIterable<Buffer> | Iterable<Buffer>;
@@ -13,8 +13,8 @@ interface Streaming {
 }
 
 async function readWhole(protocol: Protocol, request: Json, chunks: Chunks): Promise<ModelReply> {
-  const body = parseObject((await readAll(chunks)).toString());
-  if (!body) throw brokenReply('The provider answered with something other than a JSON object. Check its base URL.');
+  const text = (await readAll(chunks)).toString();
+  const body = readObject(text, 'The provider answered with something other than a JSON object. Check its base URL.');
   if (body.error) throw reportedError(body.error);
   return protocol.readReply(body, request);
 }

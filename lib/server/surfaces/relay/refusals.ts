@@ -10,7 +10,7 @@ import { RelayError } from './protocols/failure';
 /** The log's entries cannot be erased, so of a path it gets the words and nothing that may be an id or a name. */
 export function describeRoute(method: string, path: string): string {
   const segments = path.split('/').filter(Boolean).slice(0, 4);
-  const isWord = (segment: string, at: number): boolean => at < 2 && /^(v1|[a-z_]{1,32})$/.test(segment);
+  const isWord = (segment: string, at: number): boolean => at < 2 && /^(v1(?:beta1?)?|[a-z_]{1,32})$/.test(segment);
   return `${method} /${segments.map((segment, at) => (isWord(segment, at) ? segment : '…')).join('/')}`;
 }
 

@@ -57,9 +57,10 @@ function findCopy(entries: Entry[], detour: Detour): number[] | undefined {
  */
 export function restoreDetours(protocol: Protocol, transcript: Transcript, request: Json, detours: Detour[]): Json {
   const sent = transcript.entriesOf(request);
-  const entries = sent.map((entry) => ({
+  const items = transcript.itemsOf?.(sent);
+  const entries = sent.map((entry, at) => ({
     isModels: transcript.isModels(entry),
-    items: protocol.readHistory(transcript.withEntries({}, [entry])),
+    items: items?.[at] ?? protocol.readHistory(transcript.withEntries({}, [entry])),
   }));
   const replaced = new Map<number, Json[]>();
   for (const detour of detours)

@@ -6,12 +6,13 @@ import { Channel } from './channel';
 import { dialectOf, DIALECTS } from './dialects';
 import { Exchange } from './exchange';
 import { failureReply, toFailure } from './failures';
-import { listModels } from './models';
+import { modelPage, oneModel } from './models';
 import { openTurn } from './open-turn';
 import { passThrough } from './pass-through';
 import type { ConversationRoute, Dialect, PlainRoute } from './protocols/dialect';
 import { refusal } from './protocols/failure';
 import { providerRoutes } from './provider-routes';
+import { reframed } from './reframe';
 import { describeRoute, refuseOnRecord } from './refusals';
 
 type Action = (agent: Agent, request: Incoming, dialect: Dialect, params: Record<string, string>) => Promise<Reply>;
@@ -54,7 +55,7 @@ const converse =
       refuseOnRecord(current, request, { route: `POST ${conversation.path}` }, error),
     );
     void new Exchange(turn, channel).run();
-    return channel.reply;
+    return reframed(await channel.reply, conversation.framing?.(request));
   };
 
 const pass =
@@ -66,35 +67,48 @@ const refuse =
   (method: Method): Action =>
   (agent, request, _, params) => {
     // On this status Codex turns to HTTP at once, and on any other it tries again for seconds. Nothing was denied.
-    if (params.route === 'responses' && request.header('upgrade')?.toLowerCase() === 'websocket')
+    if (params.route?.endsWith('responses') && request.header('upgrade')?.toLowerCase() === 'websocket')
       throw refusal(426, 'not_inspectable', 'Sluice does not relay WebSockets. Send the request with POST.');
     const message = 'Sluice does not relay this route, because tool calls could pass through it without being judged.';
-    const route = describeRoute(method, `/v1/${params.route}`);
+    const route = describeRoute(method, request.path);
     return refuseOnRecord(agent, request, { route }, refusal(403, 'not_inspectable', message));
   };
 
+const catalogRoutes = (path: string, fixed?: Dialect): Route[] => [
+  relayRoute(
+    relayed('GET', path, 'The models that the providers serve'),
+    async (agent, _, dialect) => jsonReply(await modelPage(await refreshed(agent), dialect)),
+    fixed,
+  ),
+  relayRoute(
+    relayed('GET', `${path}/{model*}`, 'One model'),
+    async (agent, _, dialect, params) => jsonReply(await oneModel(await refreshed(agent), dialect, params.model)),
+    fixed,
+  ),
+];
+
+const refusingRoutes = (root: string, fixed?: Dialect): Route[] =>
+  (['GET', 'POST', 'PUT', 'PATCH', 'DELETE'] as const).map((method) =>
+    relayRoute(
+      relayed(method, `${root}/{route*}`, 'Any other route is refused, since its tool calls could not be judged'),
+      refuse(method),
+      fixed,
+    ),
+  );
+
+/** A plain route comes first, since it may be a special case of a conversation's path. */
 export const routesOf = (dialect: Dialect): Route[] => [
+  ...dialect.plainRoutes.map((route) => relayRoute(relayed('POST', route.path, route.summary), pass(route), dialect)),
   ...dialect.conversations.map((route) =>
     relayRoute(relayed('POST', route.path, `${route.summary}, with every tool call judged`), converse(route), dialect),
   ),
-  ...dialect.plainRoutes.map((route) => relayRoute(relayed('POST', route.path, route.summary), pass(route), dialect)),
+  ...(dialect.catalog?.paths ?? []).flatMap((path) => catalogRoutes(path, dialect)),
+  ...(dialect.roots ?? []).flatMap((root) => refusingRoutes(root, dialect)),
 ];
 
 export const relayRoutes: Route[] = [
   ...Object.values(DIALECTS).flatMap(routesOf),
-  relayRoute(relayed('GET', '/v1/models', 'The models that the providers serve'), async (agent, _, dialect) =>
-    jsonReply(dialect.models.page(await listModels(await refreshed(agent), dialect))),
-  ),
-  relayRoute(relayed('GET', '/v1/models/{model*}', 'One model'), async (agent, _, dialect, params) => {
-    const model = (await listModels(await refreshed(agent), dialect)).find(({ id }) => id === params.model);
-    if (!model) throw refusal(404, 'model_not_found', 'No provider of this workspace lists that model.');
-    return jsonReply(model);
-  }),
-  ...(['GET', 'POST', 'PUT', 'PATCH', 'DELETE'] as const).map((method) =>
-    relayRoute(
-      relayed(method, '/v1/{route*}', 'Any other route is refused, since its tool calls could not be judged'),
-      refuse(method),
-    ),
-  ),
+  ...catalogRoutes('/v1/models'),
+  ...refusingRoutes('/v1'),
   ...providerRoutes,
 ];

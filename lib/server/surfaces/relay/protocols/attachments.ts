@@ -19,6 +19,11 @@ function textOfFile(data: string): string | undefined {
     : undefined;
 }
 
+/** The same for Base64 whose type is given beside it. A file that is given by its URL has no data. */
+export function textOfBlob(type: string, base64: string): string | undefined {
+  return base64 || MEDIA.test(type) ? textOfFile(`data:${type};base64,${base64}`) : undefined;
+}
+
 /** One for each file. A file that is given by its id or URL has no data. */
 const attachedTexts = (content: unknown): (string | undefined)[] =>
   objectsOf(content)

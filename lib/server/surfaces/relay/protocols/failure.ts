@@ -36,9 +36,17 @@ export function errorFields({ status, type, code, message, fields }: Failure): J
   return { type: type ?? usual, code, message, ...fields };
 }
 
+/** The error in a body, which may be bare, under `error`, or the first of a list. */
+export function errorIn(body: unknown): Json {
+  const holder = objectOf(Array.isArray(body) ? body[0] : body);
+  const error = holder.error ?? holder;
+  if (Array.isArray(error)) return objectOf(error[0]);
+  return typeof error === 'string' ? { message: error } : objectOf(error);
+}
+
 /** An error in the provider's own words. */
 export function reportedError(error: unknown, otherwise = 'The provider reported an error.'): RelayError {
-  const reported = typeof error === 'string' ? { message: error } : objectOf(error);
+  const reported = errorIn({ error });
   return new RelayError({
     status: 502,
     type: stringOf(reported.type) || undefined,

@@ -6,13 +6,17 @@ export function isObject(value: unknown): value is Json {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-export function parseObject(text: string): Json | undefined {
+export function parseValue(text: string): unknown {
   try {
-    const value = parseExactJson(text);
-    return isObject(value) ? value : undefined;
+    return parseExactJson(text);
   } catch {
     return undefined;
   }
+}
+
+export function parseObject(text: string): Json | undefined {
+  const value = parseValue(text);
+  return isObject(value) ? value : undefined;
 }
 
 export const objectOf = (value: unknown): Json => (isObject(value) ? value : {});

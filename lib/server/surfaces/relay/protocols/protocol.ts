@@ -117,6 +117,8 @@ export interface Transcript {
   entriesOf(request: Json): Json[];
   /** The relay's results may be followed by the client's own, which this joins if they have to share an entry. */
   withEntries(request: Json, entries: Json[]): Json;
+  /** The history of each entry, for a protocol in which an entry cannot be read by itself. */
+  itemsOf?(entries: Json[]): HistoryItem[][];
   /** Whether the entry is a reply, or part of one. */
   isModels(entry: Json): boolean;
   /** Whether the request leaves the model no choice but to call one particular tool. */

@@ -1,11 +1,18 @@
 import { StringDecoder } from 'node:string_decoder';
 import { createParser } from 'eventsource-parser';
-import { RelayError } from './failure';
-import { parseObject } from './json';
+import { errorIn, RelayError, reportedError } from './failure';
+import { isObject, type Json, objectOf, parseValue } from './json';
 import type { ModelReply, StreamAssembler } from './protocol';
 
 export function brokenReply(message: string): RelayError {
   return new RelayError({ status: 502, code: 'provider_reply_broken', message, retry: true });
+}
+
+/** A reply or an event. Google's servers put an error in a list. */
+export function readObject(text: string, otherwise: string): Json {
+  const value = parseValue(text);
+  if (isObject(value)) return value;
+  throw Array.isArray(value) && objectOf(value[0]).error ? reportedError(errorIn(value)) : brokenReply(otherwise);
 }
 
 /** Feeds a provider's event stream to an assembler, and hands on at once whatever needs no verdict. */
@@ -21,9 +28,7 @@ export async function readStream(
     onEvent({ data }) {
       sawDone ||= data.startsWith('[DONE]');
       if (sawDone || assembler.ended || data.trim() === '') return;
-      const event = parseObject(data);
-      if (!event) throw brokenReply('The provider sent a stream event that is not a JSON object.');
-      frames += assembler.push(event);
+      frames += assembler.push(readObject(data, 'The provider sent a stream event that is not a JSON object.'));
     },
   });
   function feed(text: string): void {

@@ -40,7 +40,8 @@ const UNKNOWN_MODEL = rateOf({ prices: { input_mtok: 15, output_mtok: 75 } });
 function findTariff({ protocol, base_url, prices }: Seller, model: string, mode: string): Tariff | undefined {
   const overrideFor = (wanted: string): PriceOverride | undefined =>
     prices.find((each) => (each.mode ?? STANDARD) === wanted && compileGlob(each.model)(model));
-  const ofMaker = calcPrice({}, model) ?? calcPrice({}, model, { providerId: protocol });
+  const ofMaker =
+    calcPrice({}, model) ?? calcPrice({}, model, { providerId: protocol === 'gemini' ? 'google' : protocol });
   const listed = calcPrice({}, model, { providerApiUrl: base_url }) ?? ofMaker;
   const exact = overrideFor(mode);
   const override = exact ?? overrideFor(STANDARD);

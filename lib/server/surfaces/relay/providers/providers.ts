@@ -3,6 +3,7 @@ import { invalidField } from '@/lib/contracts/errors';
 import {
   PROVIDER_KINDS,
   DEFAULT_TIMEOUT_SECONDS,
+  KEPT_VALUE,
   type NewProvider,
   type ProviderChanges,
 } from '@/lib/contracts/providers';
@@ -13,32 +14,35 @@ import { newId } from '@/lib/server/platform/ids';
 import { checkOutboundUrl } from '@/lib/server/platform/outbound/check-url';
 import { maskUrl, unmaskUrl } from '@/lib/server/platform/outbound/masked-url';
 import { toPage } from '@/lib/server/platform/paging';
-import { apiKeyContext, findProvider, type StoredProvider, toStored } from './stored';
+import { DIALECTS } from '../dialects';
+import { toUpstream } from './routing';
+import { openHeaders, sealHeaders, sealKey } from './secrets';
+import { findProvider, type StoredProvider, toStored } from './stored';
 
-const SHORTEST_KEY_WITH_HINT = 16;
+type Shown = StoredProvider & { headers: Record<string, string> };
 
-function sealKey(
-  { runtime, workspaceId }: Scope,
-  id: string,
-  key = '',
-): Pick<StoredProvider, 'api_key' | 'api_key_hint'> {
-  if (!key) return { api_key: null, api_key_hint: null };
+/** The provider as people and the audit log see it. */
+export function toShown(provider: StoredProvider): Shown {
+  const { base_url, header_names } = provider;
   return {
-    api_key: runtime.keyring.encrypt(key, apiKeyContext({ workspace_id: workspaceId, id })),
-    api_key_hint: `…${key.length >= SHORTEST_KEY_WITH_HINT ? key.slice(-4) : ''}`,
+    ...provider,
+    base_url: base_url.includes('?') ? maskUrl(base_url, ['api-version']) : base_url,
+    headers: Object.fromEntries(header_names.map((name) => [name, KEPT_VALUE])),
   };
 }
 
-/** The provider as people and the audit log see it. */
-export function toShown(provider: StoredProvider): StoredProvider {
-  const { base_url } = provider;
-  return base_url.includes('?') ? { ...provider, base_url: maskUrl(base_url, ['api-version']) } : provider;
+/** Throws, which undoes the change, if the key could never work at this provider. */
+function checkKey({ runtime }: Scope, provider: StoredProvider): void {
+  const upstream = toUpstream(runtime, provider);
+  const flaw = upstream.apiKey && DIALECTS[provider.protocol].flawIn?.(upstream.apiKey, upstream);
+  if (flaw) throw invalidField(...flaw);
 }
 
 function describe(provider: StoredProvider | undefined): unknown {
   if (!provider) return undefined;
-  const { name, protocol, base_url, api_key_hint, models, prices, timeout_seconds } = toShown(provider);
-  return { name, protocol, base_url, api_key_hint, models, prices, timeout_seconds };
+  const { name, protocol, base_url, api_key_hint, header_names, region, models, prices, timeout_seconds } =
+    toShown(provider);
+  return { name, protocol, base_url, api_key_hint, header_names, region, models, prices, timeout_seconds };
 }
 
 function changeOf(
@@ -50,7 +54,7 @@ function changeOf(
   return { action, resource: 'provider', resource_id: id, name, before: describe(before), after: describe(after) };
 }
 
-export async function listProviders({ runtime, workspaceId }: Scope, query: PageQuery): Promise<Page<StoredProvider>> {
+export async function listProviders({ runtime, workspaceId }: Scope, query: PageQuery): Promise<Page<Shown>> {
   const rows = await runtime.db.provider.findMany({
     where: { workspace_id: workspaceId, id: { gt: query.cursor ?? '' } },
     orderBy: { id: 'asc' },
@@ -59,21 +63,22 @@ export async function listProviders({ runtime, workspaceId }: Scope, query: Page
   return toPage(rows.map(toStored).map(toShown), query.limit, ({ id }) => id);
 }
 
-export function createProvider(scope: Scope, { api_key, ...fields }: NewProvider): Promise<StoredProvider> {
-  const id = newId('prv');
+export function createProvider(scope: Scope, { api_key, headers, ...fields }: NewProvider): Promise<Shown> {
+  const owner = { workspace_id: scope.workspaceId, id: newId('prv') };
   const data = {
     base_url: PROVIDER_KINDS[fields.protocol].base_url,
     models: ['*'],
     timeout_seconds: DEFAULT_TIMEOUT_SECONDS,
     ...fields,
-    ...sealKey(scope, id, api_key),
-    workspace_id: scope.workspaceId,
-    id,
+    ...sealKey(scope.runtime, owner, api_key),
+    ...sealHeaders(scope.runtime, owner, headers ?? {}),
+    ...owner,
   };
   checkOutboundUrl(scope.runtime, data.base_url, 'base_url');
   data.base_url = unmaskUrl(data.base_url, undefined, 'base_url');
   return changeConfig(scope, async (tx) => {
     const created = toStored(await tx.provider.create({ data }));
+    checkKey(scope, created);
     return { result: toShown(created), changes: [changeOf('create', created, undefined, created)] };
   });
 }
@@ -81,8 +86,8 @@ export function createProvider(scope: Scope, { api_key, ...fields }: NewProvider
 export function updateProvider(
   scope: Scope,
   id: string,
-  { api_key, ...fields }: ProviderChanges,
-): Promise<StoredProvider> {
+  { api_key, headers, ...fields }: ProviderChanges,
+): Promise<Shown> {
   if (fields.base_url) checkOutboundUrl(scope.runtime, fields.base_url, 'base_url');
   return changeConfig(scope, async (tx) => {
     const before = await findProvider(tx, scope.workspaceId, id);
@@ -91,10 +96,20 @@ export function updateProvider(
     if (moved && before.api_key && api_key === undefined) {
       throw invalidField('api_key', 'is required when base_url moves to another host; enter the key again');
     }
+    if (moved && before.sealed_headers && headers === undefined) {
+      throw invalidField('headers', 'are required when base_url moves to another host; enter them again');
+    }
+    const { runtime } = scope;
     const base_url = fields.base_url && unmaskUrl(fields.base_url, before.base_url, 'base_url');
-    const data = { ...fields, base_url, ...(api_key !== undefined && sealKey(scope, id, api_key)) };
+    const data = {
+      ...fields,
+      base_url,
+      ...(api_key !== undefined && sealKey(runtime, before, api_key)),
+      ...(headers && sealHeaders(runtime, before, headers, moved ? {} : openHeaders(runtime, before))),
+    };
     const where = { workspace_id_id: { workspace_id: scope.workspaceId, id } };
     const after = toStored(await tx.provider.update({ where, data }));
+    checkKey(scope, after);
     return { result: toShown(after), changes: [changeOf('update', after, before, after)] };
   });
 }

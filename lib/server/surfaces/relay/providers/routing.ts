@@ -4,7 +4,8 @@ import { compileGlob } from '@/lib/engine/values/glob';
 import type { Agent } from '@/lib/server/decision/gateway/agent';
 import type { Runtime } from '@/lib/server/decision/runtime';
 import { findPrice, type Price } from './prices';
-import { apiKeyContext, type StoredProvider, toStored } from './stored';
+import { openHeaders, openKey } from './secrets';
+import { type StoredProvider, toStored } from './stored';
 
 /** A provider, ready to be called. */
 export interface Upstream extends StoredProvider {
@@ -13,6 +14,7 @@ export interface Upstream extends StoredProvider {
   /** The base URL's own query, such as Azure's `api-version`. */
   query: string;
   apiKey: string | undefined;
+  extraHeaders: Record<string, string>;
   /** The length of the most specific glob that matches, or -1. */
   fit(model: string): number;
 }
@@ -23,7 +25,7 @@ export interface ModelRoute {
   price: Price | undefined;
 }
 
-export function toUpstream({ keyring }: Runtime, provider: StoredProvider): Upstream {
+export function toUpstream(runtime: Runtime, provider: StoredProvider): Upstream {
   const url = new URL(provider.base_url);
   const globs = provider.models.map((glob) => ({
     matches: compileGlob(glob),
@@ -34,7 +36,8 @@ export function toUpstream({ keyring }: Runtime, provider: StoredProvider): Upst
     origin: url.origin,
     basePath: url.pathname.replace(/\/+$/, ''),
     query: url.search.slice(1),
-    apiKey: provider.api_key ? keyring.decrypt(provider.api_key, apiKeyContext(provider)) : undefined,
+    apiKey: openKey(runtime, provider),
+    extraHeaders: openHeaders(runtime, provider),
     fit: (model) => Math.max(-1, ...globs.filter(({ matches }) => matches(model)).map(({ weight }) => weight)),
   };
 }

@@ -10,9 +10,6 @@ export interface StoredProvider extends Omit<Provider, 'protocol' | 'prices'> {
 
 export const toStored = (row: Provider): StoredProvider => row as unknown as StoredProvider;
 
-export const apiKeyContext = ({ workspace_id, id }: Pick<Provider, 'workspace_id' | 'id'>): string =>
-  `provider:${workspace_id}:${id}`;
-
 export async function findProvider(db: Tx, workspaceId: string, id: string): Promise<StoredProvider> {
   const row = await db.provider.findUnique({ where: { workspace_id_id: { workspace_id: workspaceId, id } } });
   if (!row) throw notFound('provider');

@@ -18,6 +18,8 @@ export const anthropic: Dialect = {
     path: '/v1/models',
     query: 'limit=1000',
     read: modelsInData,
+  },
+  catalog: {
     named: (id, { created_at }) => ({ id, type: 'model', display_name: id, created_at: created_at.toISOString() }),
     page: (data) => ({ data, has_more: false, first_id: data[0]?.id ?? null, last_id: data.at(-1)?.id ?? null }),
   },
@@ -31,7 +33,13 @@ export const anthropic: Dialect = {
   // The earlier API version reads x-api-key, and the current SDK sends a bearer token.
   credentials: (apiKey) => ({ 'x-api-key': apiKey, authorization: `Bearer ${apiKey}` }),
   defaultHeaders: { 'anthropic-version': '2023-06-01' },
-  forwardedHeaders: ['anthropic-version', 'anthropic-beta'],
+  forwardedHeaders: [
+    'anthropic-version',
+    'anthropic-beta',
+    'anthropic-organization-id',
+    'anthropic-workspace-id',
+    'anthropic-user-profile-id',
+  ],
   keepAlive: PING,
   errorBody,
 };

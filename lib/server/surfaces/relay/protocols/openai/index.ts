@@ -1,17 +1,17 @@
 import { usualKeysIn } from '@/lib/server/platform/http/credential';
 import { modelsInData } from '../data-list';
 import { type Dialect, type PlainRoute, targetInBody } from '../dialect';
+import { azureKey, azureRoutes, locate } from './azure';
 import { chat } from './chat';
 import { errorBody } from './error-body';
 import { embeddingBilling, imageBilling, speechBilling, transcriptionBilling } from './plain-usage';
 import { responses } from './responses';
 
-/** An OpenAI base URL ends in `/v1`. */
-const route = (path: string, summary: string): PlainRoute => ({
-  path: `/v1${path}`,
-  summary: `OpenAI ${summary}`,
-  target: targetInBody(path),
-});
+/** An OpenAI base URL ends in `/v1`. Azure has the same routes under other paths. */
+function routes<Terms>(path: string, summary: string, terms: Terms): (PlainRoute & Terms)[] {
+  const own = { path: `/v1${path}`, summary: `OpenAI ${summary}`, target: targetInBody(path) };
+  return [own, ...azureRoutes(path, summary)].map((route) => ({ ...route, ...terms }));
+}
 
 /** Not `x-codex-exclude` and its kin, which ask for replies with fields left out. */
 const CODEX_HEADERS =
@@ -22,23 +22,24 @@ const CODEX_HEADERS =
 export const openai: Dialect = {
   name: 'openai',
   conversations: [
-    { ...route('/chat/completions', 'Chat Completions'), protocol: chat },
-    { ...route('/responses', 'Responses'), protocol: responses },
+    ...routes('/chat/completions', 'Chat Completions', { protocol: chat }),
+    ...routes('/responses', 'Responses', { protocol: responses }),
     // Its request holds results that no later one repeats.
-    { ...route('/responses/compact', 'compaction'), protocol: responses },
+    ...routes('/responses/compact', 'compaction', { protocol: responses }),
   ],
   plainRoutes: [
-    { ...route('/embeddings', 'embeddings'), scope: 'model:embeddings', ...embeddingBilling },
-    { ...route('/moderations', 'moderation'), defaultModel: 'omni-moderation-latest', free: true },
-    { ...route('/audio/speech', 'text to speech'), ...speechBilling },
-    { ...route('/audio/transcriptions', 'transcription'), ...transcriptionBilling },
-    { ...route('/audio/translations', 'audio translation'), ...transcriptionBilling },
-    { ...route('/images/generations', 'image generation'), ...imageBilling },
-    { ...route('/responses/input_tokens', 'token counting'), free: true },
+    ...routes('/embeddings', 'embeddings', { scope: 'model:embeddings' as const, ...embeddingBilling }),
+    ...routes('/moderations', 'moderation', { defaultModel: 'omni-moderation-latest', free: true as const }),
+    ...routes('/audio/speech', 'text to speech', speechBilling),
+    ...routes('/audio/transcriptions', 'transcription', transcriptionBilling),
+    ...routes('/audio/translations', 'audio translation', transcriptionBilling),
+    ...routes('/images/generations', 'image generation', imageBilling),
+    ...routes('/responses/input_tokens', 'token counting', { free: true as const }),
   ],
-  models: {
-    path: '/models',
-    read: modelsInData,
+  roots: ['/openai'],
+  models: { path: '/models', read: modelsInData },
+  catalog: {
+    paths: ['/openai/models', '/openai/v1/models'],
     named: (id, { name, created_at }) => ({
       id,
       object: 'model',
@@ -59,10 +60,11 @@ export const openai: Dialect = {
       max_completion_tokens: outputTokens,
     },
   }),
-  keysIn: usualKeysIn,
-  credentials: (apiKey) => ({ authorization: `Bearer ${apiKey}` }),
+  keysIn: (request) => [...usualKeysIn(request), request.header('api-key')],
+  locate,
+  credentials: (apiKey, request) => ({ authorization: `Bearer ${apiKey}`, ...azureKey(apiKey, request) }),
   defaultHeaders: {},
-  forwardedHeaders: ['openai-beta', ...CODEX_HEADERS],
+  forwardedHeaders: ['openai-beta', 'openai-organization', 'openai-project', ...CODEX_HEADERS],
   keepAlive: ': keep-alive\n\n',
   errorBody,
 };

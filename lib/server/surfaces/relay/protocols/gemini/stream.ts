@@ -1,0 +1,55 @@
+import { writeJson } from '@/lib/server/platform/exact-json';
+import { type Failure, reportedError } from '../failure';
+import { dataFrame } from '../frames';
+import { type Json, objectOf, objectsOf, stringOf } from '../json';
+import type { ModelReply, StreamAssembler } from '../protocol';
+import type { Usage } from '../usage';
+import { errorBody } from './errors';
+import { isCall, partsOf } from './parts';
+import { candidatesIn, replyOf } from './reply';
+import { respeltReply } from './spelling';
+import { readUsage } from './usage';
+
+/** Each chunk has the form of a whole reply. They pass until one holds a call or an ending, and the rest keep their order. */
+export class ContentStream implements StreamAssembler {
+  generated = 0;
+  /** No event marks the end, and usage may follow the finish reason. */
+  readonly ended = false;
+  private readonly chunks: Json[] = [];
+  private sent = 0;
+
+  get usage(): Usage | undefined {
+    return readUsage(this.chunks);
+  }
+
+  push(event: Json): string {
+    if (event.error) throw reportedError(event.error);
+    const chunk = respeltReply(event);
+    const pieces = objectsOf(chunk.candidates);
+    const parts = pieces.flatMap(({ content }) => partsOf(content));
+    for (const { text, functionCall } of parts)
+      this.generated += (functionCall ? writeJson(functionCall) : stringOf(text)).length;
+    const waits = this.sent < this.chunks.length || parts.some(isCall) || pieces.some((each) => each.finishReason);
+    this.chunks.push(chunk);
+    if (waits) return '';
+    this.sent++;
+    return dataFrame(chunk);
+  }
+
+  finish(): ModelReply | undefined {
+    const candidates = candidatesIn(this.chunks);
+    const isWhole =
+      candidates.length > 0
+        ? candidates.every(({ finishReason }) => finishReason)
+        : this.chunks.some(({ promptFeedback }) => objectOf(promptFeedback).blockReason);
+    return isWhole ? replyOf(this.chunks, this.sent, (chunks) => chunks.map(dataFrame).join('')) : undefined;
+  }
+
+  next(): StreamAssembler {
+    return new ContentStream();
+  }
+
+  fail(failure: Failure): string {
+    return dataFrame(errorBody(failure));
+  }
+}
