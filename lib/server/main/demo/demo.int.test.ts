@@ -33,6 +33,8 @@ it('fills a separate workspace with a day of real decisions', async () => {
   const spend = await demo.ok.get(`/firewall/budgets?by=key&from=${from}&to=${to}`);
   expect(spend.total.calls).toBe(past.totals.allow + past.totals.audit + past.totals.sanitize);
   expect(await demo.ok.get('/firewall/runs/refund-4377')).toMatchObject({ held: 1 });
+  const recovered = await demo.ok.get('/firewall/events?run_id=late-deliveries&type=decision');
+  expect(recovered.items).toMatchObject([{ result: { outcome: 'ok' } }, { verdict: 'deny' }]);
   const reviewed = async (run: string) => (await demo.ok.get(`/firewall/approvals?run_id=${run}`)).items;
   expect(await reviewed('bill-inv-7410')).toMatchObject([
     { state: 'used', review: { released: true, simulated: true } },

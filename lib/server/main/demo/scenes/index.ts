@@ -11,6 +11,7 @@ import { heldCalls } from './held-calls';
 import { mcpServers } from './mcp-servers';
 import { plantedAccount } from './planted-account';
 import { policies } from './policies';
+import { recoveredDenial } from './recovered-denial';
 import { registry } from './registry';
 import { reviewedHolds } from './reviewed-holds';
 import { throughLitellm } from './through-litellm';
@@ -30,6 +31,7 @@ export const scenes: Scene[] = [
   mcpServers,
   connectedAgents,
   throughLitellm,
+  recoveredDenial,
   reviewedHolds,
   policies,
   containment,
