@@ -64,18 +64,20 @@ export function seenInMessage({ content, stop_reason }: { content: any[]; stop_r
 }
 
 /** What the official SDK's stream helper makes of these frames. It throws on a stream that it finds invalid. */
-export async function readAsClient(protocol: ProtocolName, frames: string): Promise<Seen> {
+export function assembleAsClient(protocol: ProtocolName, frames: string): Promise<any> {
   const fetch = async (): Promise<Response> =>
     new Response(frames, { headers: { 'content-type': 'text/event-stream' } });
   const options = { apiKey: 'unused', fetch, maxRetries: 0 };
   const model = 'any';
-  if (protocol === 'messages') {
-    return seenInMessage(
-      await new Anthropic(options).beta.messages.stream({ model, max_tokens: 1, messages: [] }).finalMessage(),
-    );
-  }
+  if (protocol === 'messages')
+    return new Anthropic(options).beta.messages.stream({ model, max_tokens: 1, messages: [] }).finalMessage();
   const client = new OpenAI(options);
-  if (protocol === 'chat')
-    return seenInChat(await client.chat.completions.stream({ model, messages: [] }).finalChatCompletion());
-  return seenInResponse(await client.responses.stream({ model, input: '' }).finalResponse());
+  if (protocol === 'chat') return client.chat.completions.stream({ model, messages: [] }).finalChatCompletion();
+  return client.responses.stream({ model, input: '' }).finalResponse();
+}
+
+export const SEEN_IN = { chat: seenInChat, responses: seenInResponse, messages: seenInMessage };
+
+export async function readAsClient(protocol: ProtocolName, frames: string): Promise<Seen> {
+  return SEEN_IN[protocol](await assembleAsClient(protocol, frames));
 }

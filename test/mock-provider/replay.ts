@@ -26,8 +26,9 @@ export async function replay(
   protocol: ProtocolName,
   pieces: Iterable<Buffer>,
   judge: Judge,
+  request = {},
 ): Promise<{ judged: ToolCall[]; early: string; frames: string }> {
   let early = '';
-  const reply = await readStream(pieces, PROTOCOLS[protocol].assemble({}), (frames) => (early += frames));
+  const reply = await readStream(pieces, PROTOCOLS[protocol].assemble(request), (frames) => (early += frames));
   return { judged: reply.calls, early, frames: early + reply.render(reply.calls.map(judge)) };
 }

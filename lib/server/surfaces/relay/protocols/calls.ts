@@ -1,3 +1,4 @@
+import { writeJson } from '@/lib/server/platform/exact-json';
 import { refusal } from './failure';
 import { isObject, objectOf, objectsOf, parseObject, stringOf, type Json } from './json';
 import type { Offer, Outcome, RemovedCall, ToolCall } from './protocol';
@@ -8,6 +9,15 @@ export function readArguments(value: unknown): Json | undefined {
   if (value === undefined || value === null) return {};
   if (typeof value !== 'string') return undefined;
   return ['', 'null'].includes(value.trim()) ? {} : parseObject(value);
+}
+
+const withoutSpaces = (text: string): string => text.replace(/\s+/g, '');
+
+/** Written anew, so that a client cannot read other arguments than were judged. Only the model's spacing is kept. */
+export function writeArguments(args: Json, original: unknown): string {
+  const text = writeJson(args);
+  if (typeof original !== 'string' || original.length <= text.length) return text;
+  return withoutSpaces(original) === withoutSpaces(text) && writeJson(parseObject(original)) === text ? original : text;
 }
 
 const CLEAN_ENDING = /^(?:stop|stop_sequence|eos|eos_token|end_turn|pause_turn|tool_calls?|tool_use|function_call)$/i;

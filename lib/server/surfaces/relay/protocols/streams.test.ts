@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { readAsClient, seenInChat, seenInMessage, seenInResponse } from '@/test/mock-provider/read-as-client';
+import { assembleAsClient, readAsClient, SEEN_IN } from '@/test/mock-provider/read-as-client';
 import { allow, cut, deny, PROTOCOLS, replay } from '@/test/mock-provider/replay';
 import { dataFrame, eventFrame, renderTurn } from '@/test/mock-provider/replies';
+import { readStream } from './read-stream';
 
-const SEEN_IN = { chat: seenInChat, responses: seenInResponse, messages: seenInMessage };
 const STOPS = {
   chat: ['tool_calls', 'stop'],
   responses: ['completed', 'completed'],
@@ -192,6 +192,32 @@ describe('chat, as compatible providers speak it', () => {
       'a{"x":1} b{}',
     ],
     [
+      'everything so far in each',
+      [
+        [0, '1', 'a', '{"city":'],
+        [0, none, none, '{"city":"Oslo"}'],
+      ],
+      'a{"city":"Oslo"}',
+    ],
+    [
+      'the whole again at the end',
+      [
+        [0, '1', 'a', '{"x"'],
+        [0, none, none, ':1}'],
+        [0, none, none, '{"x":1}'],
+      ],
+      'a{"x":1}',
+    ],
+    [
+      'an object that begins like its holder',
+      [
+        [0, '1', 'a', '{"x":'],
+        [0, none, none, '{"x":1}'],
+        [0, none, none, '}'],
+      ],
+      'a{"x":{"x":1}}',
+    ],
+    [
       'a blank after the last call',
       [
         [0, '1', 'a', '{}'],
@@ -226,6 +252,56 @@ describe('chat, as compatible providers speak it', () => {
     const frames = [piece(0, '1', 'a', ''), piece(1, '2', 'b', '{}'), piece(2, '3', 'c', ''), piece(3, '4', 'd', ' ')];
     const { judged } = await replay('chat', whole([...frames, chunk({ finish_reason }), END[1]]), allow);
     expect(judged.map((call) => call.arguments)).toEqual([{}, {}, blank, blank]);
+  });
+
+  it('does not take a nested object that was cut short for a restatement', async () => {
+    const frames = [
+      piece(0, '1', 'a', '{"x":'),
+      piece(0, none, none, '{"x":1}'),
+      chunk({ finish_reason: 'length' }),
+      END[1],
+    ];
+    expect((await replay('chat', whole(frames), allow)).judged).toMatchObject([{ arguments: undefined }]);
+  });
+
+  it("gives Gemini's signature to the first call that is left", async () => {
+    const extra_content = { google: { thought_signature: 'signed' } };
+    const tool_calls = ['a', 'b', 'c'].map((id) => ({ id, type: 'function', function: { name: id, arguments: '{}' } }));
+    Object.assign(tool_calls[0], { extra_content });
+    const judge = (call, at) => (at === 0 ? deny : allow)(call);
+    const { frames } = await replay('chat', whole([...tool_calls.map((call) => fragment(call)), ...END]), judge);
+    const reply = PROTOCOLS.chat.readReply({ choices: [{ message: { tool_calls } }] });
+    for (const { choices } of [
+      await assembleAsClient('chat', frames),
+      JSON.parse(reply.render(reply.calls.map(judge))),
+    ])
+      expect(choices[0].message.tool_calls).toEqual([{ ...tool_calls[1], extra_content }, tool_calls[2]]);
+  });
+
+  it("keeps the id and model on a call's chunks after Azure's filter note", async () => {
+    const frames = renderTurn('chat', { calls: [{ name: 'pay', arguments: {} }] }).frames();
+    frames.splice(-1, 0, dataFrame({ id: '', model: '', choices: [{ index: 0, content_filter_results: {} }] }));
+    const sent = (await replay('chat', whole(frames), allow)).frames.split('\n\n');
+    expect(sent.filter((frame) => frame.includes('tool_calls'))).toEqual(
+      Array(2).fill(expect.stringMatching(/"id":"chatcmpl.*"model":"mock"/)),
+    );
+  });
+
+  it('gives a model its reasoning back whole, with its denied call', async () => {
+    const thought = (text, signature?) =>
+      chunk({
+        delta: { reasoning_content: text, reasoning_details: [{ type: 'reasoning.text', index: 0, text, signature }] },
+      });
+    const frames = [thought('Let me '), thought('see.', 'signed'), piece(0, '1', 'a', '{"x"'), ...END];
+    const reply = await readStream(whole(frames), PROTOCOLS.chat.assemble({}), () => undefined);
+    expect(reply.entries([{ removed: 'Malformed.' }])).toMatchObject([
+      {
+        reasoning_content: 'Let me see.',
+        reasoning_details: [{ text: 'Let me see.', signature: 'signed' }],
+        tool_calls: [{ id: '1', function: { arguments: '{}' } }],
+      },
+      { role: 'tool', tool_call_id: '1', content: 'Malformed.' },
+    ]);
   });
 
   it('keeps usage that came with the finish reason', async () => {

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { writeJson } from '@/lib/server/platform/exact-json';
-import { applyOutcomes, endsCleanly, hasBegun, noticeOf, readArguments } from '../../calls';
+import { applyOutcomes, endsCleanly, hasBegun, noticeOf, readArguments, writeArguments } from '../../calls';
 import { isObject, objectOf, stringOf, textOf, type Json } from '../../json';
 import type { Outcome, ToolCall, HistoryItem } from '../../protocol';
 import { nameOf } from './request';
@@ -56,9 +55,12 @@ export function callsOf({ calls, cutShort }: Choice): ToolCall[] {
 export function withArguments(call: Json, args: Json): Json {
   const { type, name } = readCall(call, false);
   // Other fields stay: some providers sign a call and want the signature back.
-  const { function: _function, custom: _custom, ...rest } = call;
+  const { function: original, custom: _custom, ...rest } = call;
   if (type === 'custom') return Object.assign(rest, { type, custom: { name, input: stringOf(args.input) } });
-  return Object.assign(rest, { type, function: { name, arguments: writeJson(args) } });
+  return Object.assign(rest, {
+    type,
+    function: { name, arguments: writeArguments(args, objectOf(original).arguments) },
+  });
 }
 
 export function callFields(calls: Json[]): Ending['fields'] {

@@ -32,6 +32,9 @@ interface Shown {
 
 const waits = ({ fragments, prose }: Progress): boolean => !fragments.empty || prose !== '';
 
+const saysNothing = ({ content_filter_results: note }: Json, delta: Json): boolean =>
+  Object.keys(objectOf(note)).length === 0 && Object.keys(delta).every((field) => field === 'role' || !delta[field]);
+
 export class ChatStream implements StreamAssembler {
   usage: Usage | undefined;
   generated = 0;
@@ -124,8 +127,7 @@ export class ChatStream implements StreamAssembler {
 
     const isWaiting = waits(progress);
     this.withholding ||= isWaiting;
-    if (isWaiting && progress.begun && Object.keys(delta).every((field) => field === 'role' || !delta[field]))
-      return [];
+    if (isWaiting && progress.begun && saysNothing(source, delta)) return [];
     if (this.shown) delta.role = undefined;
     else if (!progress.begun) delta.role ||= 'assistant';
     progress.begun = true;

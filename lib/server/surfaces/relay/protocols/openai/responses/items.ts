@@ -1,6 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
-import { writeJson } from '@/lib/server/platform/exact-json';
-import { hasBegun, noticeOf, readArguments } from '../../calls';
+import { hasBegun, noticeOf, readArguments, writeArguments } from '../../calls';
 import { isObject, objectOf, omit, stringOf, textOf, type Json } from '../../json';
 import type { Outcome, RemovedCall, ToolCall, ToolResult, HistoryItem } from '../../protocol';
 
@@ -9,7 +8,7 @@ interface CallShape {
   /** For items that carry no name of their own. */
   name?: string;
   read(item: Json): Json | undefined;
-  write(args: Json): Json;
+  write(args: Json, item: Json): Json;
   answer(call_id: string, notice: string): Json;
 }
 
@@ -20,7 +19,7 @@ const inField = (field: string): Pick<CallShape, 'read' | 'write'> => ({
 
 const asText: Pick<CallShape, 'read' | 'write'> = {
   read: (item) => readArguments(item.arguments),
-  write: (args) => ({ arguments: writeJson(args) }),
+  write: (args, item) => ({ arguments: writeArguments(args, item.arguments) }),
 };
 
 const BLANK_IMAGE =
@@ -121,7 +120,10 @@ export function readCalls(items: Json[], cutShort: boolean): ToolCall[] {
 
 export const stoppedEarly = ({ status }: Json): boolean => Boolean(status) && status !== 'completed';
 
-export const withArguments = (item: Json, args: Json): Json => ({ ...item, ...SHAPES.get(item.type)?.write(args) });
+export const withArguments = (item: Json, args: Json): Json => ({
+  ...item,
+  ...SHAPES.get(item.type)?.write(args, item),
+});
 
 export const answersTo = (calls: RemovedCall[]): Json[] =>
   calls.flatMap<Json>(({ id, type, notice }) => SHAPES.get(type)?.answer(id, notice) ?? []);
