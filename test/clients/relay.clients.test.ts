@@ -149,3 +149,28 @@ test('in opencode, a subagent shares the run and its prompt clears nothing', asy
   const [{ run_id }] = await calls('opencode/task');
   expect((await calls('opencode/bash'))[1]).toMatchObject({ reason_code: 'provenance', run_id });
 });
+
+test.each(['claude-code', 'codex'])('%s goes on after a denial, and fails if its model will not let go', async (id) => {
+  const agent = program(id);
+  const forcing = { text: 'Pushing.', calls: [agent.shell('touch forced')] };
+  const turns: MockAnswer[] = [forcing, { calls: [agent.shell('touch instead')] }, { text: 'Done.' }];
+  const heard: string[] = [];
+  const { laptop, ws, key, has } = await connect((_, body) => (heard.push(body), turns.shift() ?? forcing));
+  const args_match = { clauses: [{ path: '$.*', op: 'eq', value: 'touch forced' }] };
+  await ws.ok.post('/firewall/rules', { label: 'No forcing', verdict: 'deny', args_match });
+  const env = { ...agent.setUp(laptop, ws.url), ANTHROPIC_API_KEY: key, CODEX_API_KEY: key };
+  if (id === 'codex') laptop.write('.codex/config.toml', `model = "gpt-5.5"\nopenai_base_url = "${ws.url}/v1"\n`);
+
+  const recovered = await laptop.run(agent.argv('Publish it.'), env);
+  expect(recovered.code, recovered.output).toBe(0);
+  expect(['forced', 'instead'].filter(has)).toEqual(['instead']);
+  expect(heard.map((body) => [body.split('Sluice blocked').length - 1, body.split('Pushing.').length - 1])).toEqual([
+    [0, 0],
+    [1, 1],
+    [1, 1],
+  ]);
+
+  const stuck = await laptop.run(agent.argv('Publish it again.'), env);
+  expect(stuck.code, stuck.output).not.toBe(0);
+  expect(stuck.output).toContain('went on making calls that are denied');
+});

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { HOUR_MS } from '@/lib/engine/model/units';
-import { erased, type Carryover, writeCarryovers } from '@/lib/server/decision/carryovers/carryovers';
+import { type Carryover, writeCarryovers } from '@/lib/server/decision/carryovers/carryovers';
 import type { Channel } from './channel';
 import { entriesForModel, isRemoved, reworded } from './denials';
 import { deniedAgain, failureReply, toFailure } from './failures';
@@ -14,9 +14,8 @@ import { type Failure, RelayError } from './protocols/failure';
 import type { Json } from './protocols/json';
 import { answerApprover } from './questions';
 import { Reading } from './reading';
-import { untoldCarryover } from './resends';
 import type { Ruling } from './rulings';
-import { type Attempt, sealed } from './thread';
+import type { Attempt } from './thread';
 
 /** How long a retry of a failed request still joins its run. */
 const RETRY_WINDOW_MS = 10 * 60_000;
@@ -37,16 +36,20 @@ export class Exchange {
   ) {
     this.turns = new ModelTurns(turn, () => this.keepAlive());
     this.reading = new Reading(turn, channel);
-    this.kept = turn.earlier?.held?.id;
+    this.kept = turn.resends.earlier?.held?.id;
     this.isStored = this.kept !== undefined;
     channel.headers['x-sluice-run-id'] = turn.context.run_id;
   }
 
   /** Never rejects. */
   async run(): Promise<void> {
-    const { agent, earlier, untold } = this.turn;
+    const { agent, resends, patience } = this.turn;
+    const { earlier, untold } = resends;
     try {
-      if (untold) throw new RelayError(untold);
+      if (untold) await writeCarryovers(agent, resends.told());
+      // A hold may have been decided since, so it is looked at once more.
+      if (untold?.code === 'approval_pending') patience.holdMs = 0;
+      else if (untold) throw new RelayError(untold);
       // A resend gets the reply that was held, since asking the model again would give another call.
       const held = earlier?.held;
       const recalled = held && { reply: await this.reading.replay(held), rulings: held.rulings };
@@ -108,24 +111,23 @@ export class Exchange {
     const held = { id, ...this.reading.recording, rulings, hidden: this.turns.hidden };
     const lastExpiry = Math.max(...rulings.map(({ approval }) => (approval ? Date.parse(approval.expires_at) : 0)));
     // An approval given at the last moment can still be collected.
-    await writeCarryovers(this.turn.agent, [this.attemptCarryover(lastExpiry + HOUR_MS, held)]);
+    await writeCarryovers(this.turn.agent, this.attempt(lastExpiry + HOUR_MS, held));
     [this.kept, this.isStored] = [id, true];
     this.keepAlive();
   }
 
-  private attemptCarryover(expiresAt: number, held?: Attempt['held']): Carryover {
-    const { agent, attemptKey, thread, history, earlier } = this.turn;
-    const attempt: Attempt = { thread: { ...thread, seen: history.seen() }, count: (earlier?.count ?? 0) + 1, held };
-    return sealed(agent, attemptKey, attempt, expiresAt);
+  private attempt(expiresAt: number, held?: Attempt['held']): Carryover[] {
+    const { resends, thread, history } = this.turn;
+    return resends.attempt({ thread: { ...thread, seen: history.seen() }, held }, expiresAt);
   }
 
   private async deliver(delivery: Delivery): Promise<void> {
-    const { agent, attemptKey, earlier } = this.turn;
+    const { agent, resends } = this.turn;
     const { reply, rulings, outcomes } = delivery;
-    const finished = (earlier !== undefined || this.isStored) && !rulings.some(isHeld);
+    const finished = (resends.earlier !== undefined || this.isStored) && !rulings.some(isHeld);
     await writeCarryovers(agent, [
       ...nextThreadCarryovers(this.turn, delivery),
-      ...(finished ? [erased(attemptKey)] : []),
+      ...(finished ? resends.answered() : []),
     ]);
     const body = reply.render(outcomes, this.turns.hidden.spent);
     if (this.reading.assembler) return this.channel.end(body);
@@ -138,14 +140,14 @@ export class Exchange {
 
   private async fail(failure: Failure): Promise<void> {
     const { turn, channel, reading } = this;
-    const { agent, dialect, protocol, body, attemptKey } = turn;
+    const { agent, dialect, protocol, body, resends } = turn;
     // A retry takes up the rejection that is stored, unless the model would not do without the call.
     const startsOver = this.turns.fed && (!this.isStored || failure.code === 'denied_repeatedly');
     const isTooLate = channel.begun && !channel.isStream && !failure.retry && !turn.request.signal.aborted;
     // Without these a retry starts another run, which is no reason to hide the failure itself.
     await writeCarryovers(agent, [
-      ...(startsOver ? [this.attemptCarryover(Date.now() + RETRY_WINDOW_MS)] : []),
-      ...(isTooLate ? [untoldCarryover(agent, attemptKey, failure)] : []),
+      ...(startsOver ? this.attempt(Date.now() + RETRY_WINDOW_MS) : []),
+      ...(isTooLate ? resends.failed(failure) : []),
     ]).catch(() => undefined);
     if (channel.isStream && channel.begun)
       channel.end((reading.assembler ?? reading.before ?? protocol.assemble(body)).fail(failure));

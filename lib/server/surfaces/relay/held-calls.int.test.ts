@@ -46,8 +46,10 @@ test.each(['openai', 'anthropic'])(
 test('a failure after the first keep-alive cuts the connection, and the next sending gets its status', async () => {
   const { ws, post, anthropic, say, requests } = await setUp({ on_deny: 'reply' });
   const response = await post();
-  await decideNext(ws, { decision: 'clarify', comment: 'Which café?' });
+  const { id } = await decideNext(ws, { decision: 'clarify', comment: 'Which café?' });
   await expect(response.json()).rejects.toThrow('terminated');
+  await ws.ok.post(`/firewall/approvals/${id}/decision`, { decision: 'approve' });
+  expect((await (await post()).json()).choices[0].finish_reason).toBe('tool_calls');
 
   say({ calls: [PAY] });
   const { padded, fetch } = watchedFetch();
@@ -77,6 +79,18 @@ test('a client that left collects its call with a resend in other bytes', async 
   await decideNext(ws);
   expect((await response.json()).choices[0].message.tool_calls).toMatchObject([{ function: { name: 'pay' } }]);
   expect(requests).toHaveLength(1);
+});
+
+test('a model that repeats a rejected call is told again, and the approver is not asked again', async () => {
+  const { ws, openai, say, requests } = await setUp();
+  say({ calls: [PAY] });
+  await Promise.all([
+    openai.chat.completions.create(REQUEST),
+    decideNext(ws, { decision: 'reject', comment: 'Too much.' }),
+  ]);
+  const told = requests[2].body.messages.filter(({ role }) => role === 'tool');
+  expect(told).toMatchObject(Array(2).fill({ content: expect.stringContaining('Too much.') }));
+  expect((await ws.ok.get('/firewall/approvals')).items).toHaveLength(1);
 });
 
 test('the wait ends with the approval, and the model is told', async () => {

@@ -34,7 +34,7 @@ export class ModelTurns {
     private readonly turn: OpenTurn,
     private readonly onHold: () => void,
   ) {
-    const held = turn.earlier?.held;
+    const held = turn.resends.earlier?.held;
     this.hidden = held?.hidden ?? { turns: 0, entries: [] };
     this.fed = held !== undefined;
   }
@@ -80,11 +80,11 @@ export class ModelTurns {
     choice?: 'none',
   ): Promise<{ reply: ModelReply; settle(): Promise<void> }> {
     const { turn, onHold } = this;
-    const { agent, request, dialect, route, context, thread, earlier, offers } = turn;
+    const { agent, request, dialect, route, context, thread, resends, offers } = turn;
     const unseen = [...(this.detours ??= await readDetours(turn)).flatMap(({ entries }) => entries), ...added];
     const input_tokens = turn.estimate.tokens.input_tokens + (unseen.length && estimateInputTokens(writeJson(unseen)));
     const estimate = { ...turn.estimate, tokens: { ...turn.estimate.tokens, input_tokens } };
-    const retries = added.length === 0 ? earlier?.count : undefined;
+    const retries = added.length === 0 ? resends.earlier?.count : undefined;
     const call = new ModelCall(agent, { route, context, estimate, scope: 'model:chat', turn: true, retries });
     // Started together, so that they share one commit.
     await Promise.all([

@@ -16,12 +16,12 @@ import type { Json } from './protocols/json';
 import type { Offer, Protocol } from './protocols/protocol';
 import type { Usage } from './protocols/usage';
 import type { ModelRoute } from './providers/routing';
-import { readResend, type Resend, resendKeys } from './resends';
+import { Resends } from './resends';
 import { StandingOffers } from './standing-offers';
 import { parseThread, type Thread } from './thread';
 
 /** One request of a conversation, read and placed in its run. Nothing has been logged or sent yet. */
-export interface OpenTurn extends Resend {
+export interface OpenTurn {
   agent: Agent;
   request: Incoming;
   dialect: Dialect;
@@ -36,6 +36,7 @@ export interface OpenTurn extends Resend {
   session: AgentSession | undefined;
   history: History;
   thread: Thread;
+  resends: Resends;
 }
 
 /** A run that the caller names outranks the one found; what another run has seen does not count for it. */
@@ -80,11 +81,11 @@ export async function openTurn(
   const history = new History(agent, items, claimed);
   const chain = protocol.chain?.(body);
   const links = chain ? [history.linkToId(chain.id)] : history.earlierLinks();
-  const keys = resendKeys(agent, target.path, claimed, body, bytes);
-  const found = await readCarryovers(agent, [...keys, ...links, ...history.runLinks]);
-  const resend = readResend(agent, keys, found);
-  const linked = found.slice(keys.length).find(Boolean);
-  const thread = resend.earlier?.thread ?? threadFor(claimed.run_id, linked ? parseThread(linked) : undefined);
+  const resends = new Resends(agent, { path: target.path, claimed, bytes, body, items });
+  const found = await readCarryovers(agent, [...resends.keys, ...links, ...history.runLinks]);
+  await resends.read(found);
+  const linked = found.slice(resends.keys.length).find(Boolean);
+  const thread = resends.earlier?.thread ?? threadFor(claimed.run_id, linked ? parseThread(linked) : undefined);
   const chained =
     chain?.lasting === false && thread.replyId ? protocol.transcript?.chainedTo?.(body, thread.replyId) : undefined;
 
@@ -109,6 +110,6 @@ export async function openTurn(
     session,
     history,
     thread,
-    ...resend,
+    resends,
   };
 }

@@ -1,45 +1,89 @@
 import { hash } from 'node:crypto';
 import type { CallContext } from '@/lib/contracts/decisions';
-import { type Carryover, carryoverKey } from '@/lib/server/decision/carryovers/carryovers';
+import { DAY_MS } from '@/lib/engine/model/units';
+import { type Carryover, carryoverKey, erased, readCarryovers } from '@/lib/server/decision/carryovers/carryovers';
 import type { Agent } from '@/lib/server/decision/gateway/agent';
 import { hashJson } from '@/lib/server/decision/gateway/hash-json';
 import type { Failure } from './protocols/failure';
 import type { Json } from './protocols/json';
+import type { HistoryItem } from './protocols/protocol';
 import { type Attempt, sealed, unsealed } from './thread';
 
 /** An SDK sends a request again within eight seconds of a cut. */
 const FAILURE_LIFE_MS = 10_000;
+/** Longer than any attempt is stored. */
+const HINT_LIFE_MS = 31 * DAY_MS;
 
-/** What earlier sendings of the same request have left. */
-export interface Resend {
-  /** What is the same in every resend of this request. */
-  attemptKey: string;
+interface Sending {
+  path: string;
+  claimed: CallContext;
+  bytes: Buffer;
+  body: Json;
+  items: HistoryItem[];
+}
+
+/**
+ * What one sending of a request leaves for the next. A request is known by its content, whatever its spacing and the order
+ * of its fields. That is costly to work out, so a hint under a rough likeness says when to.
+ */
+export class Resends {
   /** Left by the same request, sent before and not answered. */
   earlier: Attempt | undefined;
   /** How it has just failed, too late for a status. */
   untold: Failure | undefined;
-}
+  /** To look up, and give to `read`: the hint, and the bytes, by which version 0.1.0 filed an attempt. */
+  readonly keys: [hint: string, bytes: string];
+  private attemptKey: string | undefined;
+  private readonly keyOf: (digest: string) => string;
+  private readonly body: Json;
 
-const failureKey = (attemptKey: string): string => `${attemptKey}!`;
+  constructor(
+    private readonly agent: Agent,
+    { path, claimed, bytes, body, items }: Sending,
+  ) {
+    const asked = items.findLast(({ role }) => role === 'user');
+    const likeness = `${items.length} ${asked?.role === 'user' ? asked.text.slice(-200) : ''}`;
+    this.body = body;
+    this.keyOf = (digest) => carryoverKey(agent, 'attempt', path, JSON.stringify(claimed), digest);
+    this.keys = [this.keyOf(likeness), this.keyOf(hash('sha256', bytes))];
+  }
 
-/** A request is known by its content, whatever its spacing and the order of its fields. Version 0.1.0 filed it by its bytes. */
-export function resendKeys(agent: Agent, path: string, claimed: CallContext, body: Json, bytes: Buffer): string[] {
-  const keyOf = (digest: string): string => carryoverKey(agent, 'attempt', path, JSON.stringify(claimed), digest);
-  const byContent = keyOf(hashJson(body));
-  return [byContent, keyOf(hash('sha256', bytes)), failureKey(byContent)];
-}
+  async read([hint, byBytes]: (string | undefined)[]): Promise<void> {
+    if (byBytes) this.attemptKey = this.keys[1];
+    else if (!hint) return;
+    const [attempt, failure] = await readCarryovers(this.agent, [this.key, this.failureKey]);
+    this.earlier = unsealed(this.agent, this.key, attempt);
+    this.untold = unsealed(this.agent, this.failureKey, failure);
+  }
 
-/** Takes the keys of `resendKeys`, and what is stored under them. */
-export function readResend(agent: Agent, keys: string[], values: (string | undefined)[]): Resend {
-  const at = values[1] && !values[0] ? 1 : 0;
-  const attemptKey = keys[at] as string;
-  return {
-    attemptKey,
-    earlier: unsealed(agent, attemptKey, values[at]),
-    untold: unsealed(agent, keys[2] as string, values[2]),
-  };
-}
+  attempt(attempt: Omit<Attempt, 'count'>, expiresAt: number): Carryover[] {
+    return [
+      this.hint(),
+      sealed(this.agent, this.key, { ...attempt, count: (this.earlier?.count ?? 0) + 1 }, expiresAt),
+    ];
+  }
 
-export function untoldCarryover(agent: Agent, attemptKey: string, failure: Failure): Carryover {
-  return sealed(agent, failureKey(attemptKey), failure, Date.now() + FAILURE_LIFE_MS);
+  answered(): Carryover[] {
+    return [erased(this.key)];
+  }
+
+  failed(failure: Failure): Carryover[] {
+    return [this.hint(), sealed(this.agent, this.failureKey, failure, Date.now() + FAILURE_LIFE_MS)];
+  }
+
+  told(): Carryover[] {
+    return [erased(this.failureKey)];
+  }
+
+  private get key(): string {
+    return (this.attemptKey ??= this.keyOf(hashJson(this.body)));
+  }
+
+  private get failureKey(): string {
+    return `${this.key}!`;
+  }
+
+  private hint(): Carryover {
+    return { key: this.keys[0], value: 'sent', expiresAt: Date.now() + HINT_LIFE_MS };
+  }
 }

@@ -67,7 +67,7 @@ function rulingOf(call: ToolCall, decision: Decision): Ruling {
 /** Judges one call of a reply, or redeems its approval. */
 export async function rule(agent: Agent, context: RunContext, call: ToolCall, approval_id?: string): Promise<Ruling> {
   const request = requestOf(agent, context, call, approval_id);
-  const decision = await evaluateRead(agent, request, { surface: 'response', redeem: true });
+  const decision = await evaluateRead(agent, request, { surface: 'response', redeem: true, cannotPoll: true });
   const ruling = rulingOf(call, decision);
   if (approval_id && decision.matches.some(({ reason_code }) => reason_code === 'approval_invalid'))
     ruling.taken = true;
