@@ -1,5 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { newWorkspace } from './harness';
+import { bedrockAnswer } from './mock-provider/bedrock';
 import { geminiAnswer } from './mock-provider/gemini';
 import { renderTurn } from './mock-provider/replies';
 import { type MockAnswer, type MockRequest, startMockProvider } from './mock-provider/server';
@@ -12,7 +13,7 @@ function azureAnswer({ path, body }: MockRequest, turn: MockAnswer): MockAnswer 
   return { raw: body.stream ? streamed : { body: reply.body } };
 }
 
-const ANSWERS = { gemini: geminiAnswer, openai: azureAnswer };
+const ANSWERS = { gemini: geminiAnswer, bedrock: bedrockAnswer, openai: azureAnswer };
 
 type Line = MockAnswer | ((request: MockRequest) => MockAnswer);
 

@@ -7,6 +7,7 @@ export const PROVIDER_KINDS = {
   openai: { name: 'OpenAI', base_url: 'https://api.openai.com/v1' },
   anthropic: { name: 'Anthropic', base_url: 'https://api.anthropic.com' },
   gemini: { name: 'Gemini', base_url: 'https://generativelanguage.googleapis.com' },
+  bedrock: { name: 'Bedrock', base_url: 'https://bedrock-runtime.us-east-1.amazonaws.com' },
 };
 export type ProviderProtocol = keyof typeof PROVIDER_KINDS;
 export const PROVIDER_PROTOCOLS = Object.keys(PROVIDER_KINDS) as ProviderProtocol[];
@@ -22,7 +23,9 @@ const priceOverrideSchema = z.strictObject({
   input_usd_per_mtok: usd.optional(),
   output_usd_per_mtok: usd.optional(),
   cache_read_usd_per_mtok: usd.optional().describe('The input price by default'),
-  cache_write_usd_per_mtok: usd.optional().describe('The input price by default, or 1.25 times it at Anthropic'),
+  cache_write_usd_per_mtok: usd
+    .optional()
+    .describe('The input price by default, or 1.25 times it at Anthropic and Bedrock'),
   usd_per_call: usd.optional(),
 });
 export type PriceOverride = z.output<typeof priceOverrideSchema>;

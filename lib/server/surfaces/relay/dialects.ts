@@ -1,6 +1,7 @@
 import type { ProviderProtocol } from '@/lib/contracts/providers';
 import type { Incoming } from '@/lib/server/platform/http/message';
 import { anthropic } from './protocols/anthropic';
+import { bedrock } from './protocols/bedrock';
 import type { Dialect } from './protocols/dialect';
 import { gemini } from './protocols/gemini';
 import { openai } from './protocols/openai';
@@ -10,6 +11,7 @@ export const DIALECTS: Record<ProviderProtocol, Dialect> = {
   openai,
   anthropic,
   gemini,
+  bedrock,
 };
 
 /** For a path that several dialects have. Most servers and clients speak OpenAI's. */

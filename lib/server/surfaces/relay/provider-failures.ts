@@ -35,8 +35,8 @@ export function statusFailure(
   rejection: Rejection,
   headers: Record<string, string>,
 ): RelayError {
-  const { status, error } = rejection;
-  const { isAboutKey, type } = DIALECTS[protocol].readRejection?.(rejection) ?? {};
+  const { status } = rejection;
+  const { isAboutKey, error = rejection.error } = DIALECTS[protocol].readRejection?.(rejection) ?? {};
   const base = { providerStatus: status, free: true, headers };
   // Passed on, it would say that the agent's own key is wrong, and its message quotes part of the provider's.
   if (status === 401 || isAboutKey) {
@@ -47,6 +47,6 @@ export function statusFailure(
     const message = `The provider "${name}" answered with a redirect, which is not followed. Check its base URL.`;
     return new RelayError({ ...base, status: 502, code: 'provider_redirect', message, retry: false });
   }
-  const { failure } = reportedError({ type, ...error }, `The provider "${name}" answered with status ${status}.`);
+  const { failure } = reportedError(error, `The provider "${name}" answered with status ${status}.`);
   return new RelayError({ ...failure, ...base, status, retry: status >= 500 || RETRIED_STATUSES.includes(status) });
 }

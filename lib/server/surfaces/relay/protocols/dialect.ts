@@ -135,7 +135,7 @@ export interface Dialect {
   /** What is wrong with a key that could never work, as the field to mend and how. */
   flawIn?(apiKey: string, site: Site): [field: string, problem: string] | undefined;
   /** What an error says beyond its body and status. A 401 is always about the key. */
-  readRejection?(rejection: Rejection): { isAboutKey: boolean; type?: string };
+  readRejection?(rejection: Rejection): { isAboutKey: boolean; error?: Json };
   /** Turns a provider's stream into server-sent events, if it has another framing. */
   unframe?(chunks: AsyncIterable<Buffer>, contentType: string): AsyncIterable<Buffer> | undefined;
   defaultHeaders: Record<string, string>;

@@ -29,6 +29,9 @@ interface Tariff {
   isKnown: boolean;
 }
 
+/** The price list's names for the providers. */
+const LISTED_AS = { openai: 'openai', anthropic: 'anthropic', gemini: 'google', bedrock: 'aws' };
+
 const REGIONAL_PREMIUM = 1.1;
 const FILE_SEARCH_USD = 0.0025;
 const WEB_SEARCH_USD = { usual: 0.01, searchModel: 0.025 };
@@ -40,8 +43,7 @@ const UNKNOWN_MODEL = rateOf({ prices: { input_mtok: 15, output_mtok: 75 } });
 function findTariff({ protocol, base_url, prices }: Seller, model: string, mode: string): Tariff | undefined {
   const overrideFor = (wanted: string): PriceOverride | undefined =>
     prices.find((each) => (each.mode ?? STANDARD) === wanted && compileGlob(each.model)(model));
-  const ofMaker =
-    calcPrice({}, model) ?? calcPrice({}, model, { providerId: protocol === 'gemini' ? 'google' : protocol });
+  const ofMaker = calcPrice({}, model) ?? calcPrice({}, model, { providerId: LISTED_AS[protocol] });
   const listed = calcPrice({}, model, { providerApiUrl: base_url }) ?? ofMaker;
   const exact = overrideFor(mode);
   const override = exact ?? overrideFor(STANDARD);

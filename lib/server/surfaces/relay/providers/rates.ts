@@ -45,7 +45,7 @@ export function rateOf({ prices, price_variants }: Pick<ModelInfo, 'prices' | 'p
 /** Anthropic charges 1.25 times the input price to cache for five minutes, and twice it for an hour. */
 export function pricesOf(override: PriceOverride, protocol: ProviderProtocol): ModelPrice {
   const { input_usd_per_mtok: input = 0, output_usd_per_mtok: output = 0 } = override;
-  const written = override.cache_write_usd_per_mtok ?? input * (protocol === 'anthropic' ? 1.25 : 1);
+  const written = override.cache_write_usd_per_mtok ?? input * (['anthropic', 'bedrock'].includes(protocol) ? 1.25 : 1);
   return {
     input_mtok: input,
     output_mtok: output,

@@ -23,10 +23,10 @@ export function entriesOfMessage({ blocks, calls, stopReason }: Message, outcome
   ];
 }
 
-const isResult = ({ type }: Json): boolean => type === 'tool_result';
+const isToolResult = ({ type }: Json): boolean => type === 'tool_result';
 
 /** The results of one turn's calls belong in one message. */
-function joinResults(messages: Json[]): Json[] {
+export function joinResults(messages: Json[], isResult = isToolResult): Json[] {
   const joined: Json[] = [];
   for (const message of messages) {
     const [before, blocks] = [blocksOf(joined.at(-1)?.content), blocksOf(message.content)];
