@@ -5,6 +5,7 @@ import { Ajv } from 'ajv';
 import addFormats from 'ajv-formats';
 import { LRUCache } from 'lru-cache';
 import { isObject } from '@/lib/engine/values/json-path';
+import { createPacer } from '@/lib/server/platform/jobs/pacer';
 
 type Schema = Record<string, unknown>;
 
@@ -53,16 +54,21 @@ function countIds(tools: Tool[]): Map<string, number> {
 }
 
 /** A tool whose output schema is of no use to a client works without it. */
-export function withReadableSchemas(tools: Tool[]): Tool[] {
+export async function withReadableSchemas(tools: Tool[]): Promise<Tool[]> {
   const ids = countIds(tools);
   const withoutSharedId = ({ $id, ...rest }: Schema): Schema | undefined =>
     typeof $id === 'string' && (ids.get($id.replace(/#.*/s, '')) ?? 0) > 1 ? rest : undefined;
-  return tools.map(({ outputSchema: given, ...tool }) => {
+  // The first listing compiles every schema, which must not hold up other callers.
+  const rest = createPacer();
+  const readable: Tool[] = [];
+  for (const { outputSchema: given, ...tool } of tools) {
     const outputSchema = given && usableOutputSchema(withoutSharedId(given) ?? given);
-    return {
+    readable.push({
       ...tool,
       inputSchema: withObjectProperties(tool.inputSchema),
       ...(outputSchema && { outputSchema: withObjectProperties(outputSchema) }),
-    };
-  });
+    });
+    if (given) await rest();
+  }
+  return readable;
 }
