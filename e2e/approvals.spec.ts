@@ -27,7 +27,10 @@ test('a Member who approves edits a held email on a phone, and only the edit run
   await expectAccessible(page);
 
   await call.getByRole('button', { name: 'Edit' }).click();
-  await page.getByRole('textbox', { name: 'to', exact: true }).fill('ann@example.org');
+  const to = page.getByRole('textbox', { name: 'to', exact: true });
+  await to.fill('an-address-that-is-too-long-for-one-line@example.org');
+  expect(await to.evaluate((field) => field.scrollHeight - field.clientHeight), 'pixels out of sight').toBe(0);
+  await to.fill('ann@example.org');
   await expect(page.getByRole('group', { name: 'Changes to the arguments' })).toContainText('ann@example.org');
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Approve the edited call' }).click();

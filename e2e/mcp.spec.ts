@@ -25,9 +25,19 @@ test('an Admin adds a server, approves its tools, and accepts a change from its 
   await page.getByLabel('Headers', { exact: true }).fill('X-Api-Key: a:b');
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Add and sync' }).click();
+  await page.setViewportSize({ width: 390, height: 800 });
+  await expect(
+    page
+      .getByRole('row', { name: /read_page/ })
+      .getByText('Read only')
+      .filter({ visible: true }),
+  ).toBeVisible();
   await page.getByRole('button', { name: 'Approve 2 new' }).click();
   await page.getByRole('alertdialog').getByRole('button', { name: 'Approve' }).click();
   await expect.poll(listed).toEqual(['search', 'read_page']);
+  expect((await ws.ok.get('/firewall/audit?weakens=true')).items.map(({ resource }: any) => resource)).not.toContain(
+    'tool',
+  );
   expect(upstream.headers[0].get('x-api-key')).toBe('a:b');
 
   upstream.tools = [

@@ -35,7 +35,7 @@ function ScalarEditor({ name, value, onChange }: ValueEditorProps): ReactNode {
       aria-label={name}
       mono
       rows={rows}
-      className="min-h-8"
+      className="field-sizing-content max-h-64 min-h-8"
       value={text}
       onChange={({ target }) => onChange(target.value)}
     />

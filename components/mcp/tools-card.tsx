@@ -20,6 +20,18 @@ import { approvalOf, awaitsReview, ReviewDialog } from './review-dialog';
 
 const ORDER = { changed: 0, new: 1, approved: 2, declined: 3 };
 
+function Tier({ tool }: { tool: McpToolView }): ReactNode {
+  if (!tool.raised_risk_tier && (tool.risk_tier || tool.status === 'approved'))
+    return <RiskTierBadge tier={tool.risk_tier} />;
+  return (
+    <>
+      <RiskTierBadge tier={tool.raised_risk_tier ?? tool.proposed_risk_tier} />{' '}
+      <span className="text-xs text-fg-muted">proposed</span>{' '}
+      <ProposalBadge catalog={tool.catalog} unsure={tool.unsure} />
+    </>
+  );
+}
+
 const columns: Column<McpToolView>[] = [
   {
     header: 'Tool',
@@ -43,6 +55,10 @@ const columns: Column<McpToolView>[] = [
             {humanize(kind)}
           </Badge>
         ))}
+        {/* Approving many tools takes the tiers shown, so a phone has to show them too. */}
+        <span className="flex basis-full flex-wrap items-center gap-1 md:hidden">
+          <Tier tool={tool} />
+        </span>
       </span>
     ),
   },
@@ -50,16 +66,7 @@ const columns: Column<McpToolView>[] = [
     header: 'Risk tier',
     from: 'md',
     className: 'whitespace-nowrap',
-    cell: (tool) =>
-      !tool.raised_risk_tier && (tool.risk_tier || tool.status === 'approved') ? (
-        <RiskTierBadge tier={tool.risk_tier} />
-      ) : (
-        <>
-          <RiskTierBadge tier={tool.raised_risk_tier ?? tool.proposed_risk_tier} />{' '}
-          <span className="text-xs text-fg-muted">proposed</span>{' '}
-          <ProposalBadge catalog={tool.catalog} unsure={tool.unsure} />
-        </>
-      ),
+    cell: (tool) => <Tier tool={tool} />,
   },
 ];
 
