@@ -6,7 +6,6 @@ import { contextOf, loggable } from '@/lib/server/decision/gateway/context';
 const text = z.string().nullish();
 
 const toolCallSchema = z.object({ id: text, function: z.object({ name: text, arguments: text }).nullish() });
-export type ToolCall = z.output<typeof toolCallSchema>;
 
 const messageSchema = z.object({
   role: z.string(),
