@@ -35,7 +35,7 @@ test('the getting-started page leads from a first start to a stopped attack', as
 
     await open('Agents');
     await page.getByRole('button', { name: 'curl' }).click();
-    await picture('connect', 468);
+    await picture('connect', 530);
     await page.getByRole('button', { name: 'Create key' }).click();
     const [, key] = (await page.getByRole('group', { name: 'Agent key' }).innerText()).split('=');
 
@@ -47,7 +47,7 @@ test('the getting-started page leads from a first start to a stopped attack', as
     await open('Tools');
     await page.getByRole('tab', { name: 'Discovered' }).click();
     await expect(page.getByRole('button', { name: 'Register tickets.get' })).toBeVisible();
-    await picture('discovered-tools', 346);
+    await picture('discovered-tools', 406);
     for (const tool of ['web.fetch', 'tickets.get']) {
       await page.getByRole('button', { name: `Register ${tool}` }).click();
       await expect(page.getByRole('button', { name: `Register ${tool}` })).toBeHidden();

@@ -26,7 +26,7 @@ test('the inbox offers a reviewer, and then shows its opinions beside what the u
     for (const mend of [true, false]) {
       await page.getByRole('button', { name: 'Save reviewer' }).click();
       await page.getByRole('button', { name: 'Save anyway' }).click();
-      await expect(page.getByText(mend ? 'is not served by any provider' : 'Settings saved')).toBeVisible();
+      await expect(page.getByText(mend ? '“Model” is not served by any provider' : 'Settings saved')).toBeVisible();
       if (mend) await page.getByLabel('Model', { exact: true }).fill('judge');
     }
 

@@ -32,6 +32,9 @@ it('fills a separate workspace with a day of real decisions', async () => {
   const past = await demo.ok.get(`/firewall/overview?from=${from}&to=${to}`);
   const spend = await demo.ok.get(`/firewall/budgets?by=key&from=${from}&to=${to}`);
   expect(spend.total.calls).toBe(past.totals.allow + past.totals.audit + past.totals.sanitize);
+  const findings = async (range: string) => (await demo.ok.get(`/firewall/anomalies?${range}`)).items;
+  expect(await findings(`from=${from}`)).not.toEqual([]);
+  expect(await findings('from=2020-01-01T00:00:00Z&to=2020-01-02T00:00:00Z')).toEqual([]);
   expect(await demo.ok.get('/firewall/runs/refund-4377')).toMatchObject({ held: 1 });
   const recovered = await demo.ok.get('/firewall/events?run_id=late-deliveries&type=decision');
   expect(recovered.items).toMatchObject([{ result: { outcome: 'ok' } }, { verdict: 'deny' }]);
