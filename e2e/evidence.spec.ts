@@ -59,3 +59,32 @@ test('a mistyped tool is not frozen, unless that is asked for in advance', async
   await dialog.getByRole('button', { name: 'Freeze' }).click();
   await expect(page.getByRole('table', { name: 'Freezes' })).toContainText('pay.sned');
 });
+
+test('the audit log finds a removed member, a date and an export, whose file names its period', async ({
+  page,
+  ws,
+}) => {
+  const admin = await ws.newMember('admin');
+  await admin.ok.post('/keys', { name: 'Left behind' });
+  const { id } = (await ws.ok.get('/members')).items.find(({ email }) => email === admin.email);
+  await ws.ok.delete(`/members/${id}`);
+  const download = async (name: string) =>
+    (await Promise.all([page.waitForEvent('download'), page.getByRole('button', { name }).click()]))[0];
+  const pastDay = 'from=2026-03-01T00:00:00.000Z&to=2026-03-01T12:00:00.000Z';
+
+  await page.goto(`/firewall/evidence?${pastDay}`);
+  const log = await download('Signed log');
+  expect(log.suggestedFilename()).toMatch(/^sluice-log-2026-03-01T000000Z-to-2026-03-01T12/);
+  await expect(page.getByText(`sluice audit verify ${log.suggestedFilename()}`)).toBeVisible();
+
+  await page.goto(`/audit?${pastDay}`);
+  await page.getByRole('button', { name: 'Clear filters' }).click();
+  const table = page.getByRole('table');
+  await expect(table).toContainText('Export The signed log');
+  await page.getByLabel('Search').fill(`remove ${admin.email}`);
+  await expect(table.getByRole('row')).toHaveText([/Change/, /Remove/]);
+  await page.getByLabel('Search').clear();
+  await page.getByLabel('Changed by').selectOption(`${admin.email} (not a member)`);
+  await expect(table).toContainText('Left behind');
+  expect(await readFile(await (await download('Export CSV')).path(), 'utf8')).toContain('Left behind');
+});

@@ -1,21 +1,25 @@
 'use client';
 
-import { FileCheck, History, ShieldAlert } from 'lucide-react';
+import { Download, FileCheck, History, ShieldAlert } from 'lucide-react';
 import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { DetailList, DetailSection } from '@/components/shared/detail-list';
 import { DiffView } from '@/components/shared/diff-view';
+import { JsonView } from '@/components/shared/json-view';
 import { LoadMore } from '@/components/shared/load-more';
 import { PageHeader } from '@/components/shared/page-header';
 import { QueryState } from '@/components/shared/query-state';
 import { Time } from '@/components/shared/time';
+import { TimeRangePicker } from '@/components/shared/time-range-picker';
 import { Badge } from '@/components/ui/badge';
-import { ButtonLink } from '@/components/ui/button';
+import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Sheet } from '@/components/ui/sheet';
 import { type Column, Table } from '@/components/ui/table';
+import { useDownload } from '@/lib/client/download';
 import { humanize } from '@/lib/client/format';
 import { useApi, useApiList } from '@/lib/client/hooks';
+import { useTimeRange } from '@/lib/client/time-range';
 import { type AuditRecord, auditEndpoints } from '@/lib/contracts/audit';
 import { AuditFilters, resourceLabel } from './audit-filters';
 
@@ -24,6 +28,7 @@ const address = {
   resource_id: parseAsString,
   actor: parseAsString,
   weakens: parseAsStringLiteral(['true']),
+  q: parseAsString,
   change: parseAsString,
 };
 
@@ -60,7 +65,10 @@ function ChangeSheet({ id, onClose }: { id: string; onClose: () => void }): Reac
           <>
             <DetailList
               details={[
-                { label: resourceLabel(resource), value: <span className="font-mono text-xs">{resource_id}</span> },
+                {
+                  label: resourceLabel(resource),
+                  value: resource_id && <span className="font-mono text-xs">{resource_id}</span>,
+                },
                 { label: 'By', value: actor.email },
                 {
                   label: 'With token',
@@ -70,12 +78,20 @@ function ChangeSheet({ id, onClose }: { id: string; onClose: () => void }): Reac
                 { label: 'Protection', value: weakens && weakensBadge },
               ]}
             />
-            <DetailSection title="What changed">
-              <DiffView label="What changed" before={before} after={after} />
-            </DetailSection>
-            <ButtonLink href={`/audit?${new URLSearchParams({ resource_id })}`} icon={History} className="w-fit">
-              Its whole history
-            </ButtonLink>
+            {resource_id ? (
+              <>
+                <DetailSection title="What changed">
+                  <DiffView label="What changed" before={before} after={after} />
+                </DetailSection>
+                <ButtonLink href={`/audit?${new URLSearchParams({ resource_id })}`} icon={History} className="w-fit">
+                  Its whole history
+                </ButtonLink>
+              </>
+            ) : (
+              <DetailSection title="What was asked for">
+                <JsonView label="What was asked for" value={after ?? {}} />
+              </DetailSection>
+            )}
           </>
         )}
       </QueryState>
@@ -85,17 +101,32 @@ function ChangeSheet({ id, onClose }: { id: string; onClose: () => void }): Reac
 
 export function AuditScreen(): ReactNode {
   const [{ change, ...filters }, setAddress] = useQueryStates(address);
-  const query = Object.fromEntries(Object.entries(filters).filter(([, value]) => value !== null));
+  const time = useTimeRange('all');
+  const download = useDownload(auditEndpoints.export);
+  const query = {
+    ...Object.fromEntries(Object.entries(filters).filter(([, value]) => value !== null)),
+    ...time.bounds,
+  };
+  function clear(): void {
+    void setAddress(null);
+    time.setRange(null);
+  }
   const records = useApiList(auditEndpoints.list, { query }, { keepPrevious: true });
   return (
     <>
       <PageHeader
         title="Audit log"
-        description="Every change to this workspace’s configuration, in the same hash chain as its decisions."
+        description="Every change to this workspace’s configuration and every export, in the same hash chain as its decisions."
         actions={
-          <ButtonLink href="/firewall/evidence" icon={FileCheck}>
-            Verify or export
-          </ButtonLink>
+          <>
+            <TimeRangePicker state={time} />
+            <Button icon={Download} loading={download.isPending} onClick={() => download.mutate({ query })}>
+              Export CSV
+            </Button>
+            <ButtonLink href="/firewall/evidence" icon={FileCheck}>
+              Verify
+            </ButtonLink>
+          </>
         }
       />
       <AuditFilters filters={filters} onChange={(changed) => void setAddress(changed)} />
@@ -103,7 +134,7 @@ export function AuditScreen(): ReactNode {
         <QueryState
           query={records}
           empty={{ icon: History, title: 'No changes are on record' }}
-          onClearFilters={Object.keys(query).length > 0 && (() => void setAddress(null))}
+          onClearFilters={Object.keys(query).length > 0 && clear}
         >
           {({ items }) => (
             <>

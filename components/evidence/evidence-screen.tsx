@@ -1,7 +1,7 @@
 'use client';
 
 import { FileCheck, Lock } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { CodeBlock } from '@/components/shared/code-block';
 import { EmptyState } from '@/components/shared/empty-state';
 import { PageHeader } from '@/components/shared/page-header';
@@ -11,7 +11,7 @@ import { Card } from '@/components/ui/card';
 import { useCan } from '@/lib/client/account';
 import { useDownload } from '@/lib/client/download';
 import { useTimeRange } from '@/lib/client/time-range';
-import { evidenceEndpoints } from '@/lib/contracts/evidence';
+import { evidenceEndpoints, nameWithPeriod } from '@/lib/contracts/evidence';
 import { describeRequirement } from '@/lib/contracts/roles';
 import { EraseCard } from './erase-card';
 import { ExportEventsMenu } from './export-menu';
@@ -20,7 +20,7 @@ import { VerifyCard } from './verify-card';
 function ExportCard(): ReactNode {
   const time = useTimeRange('all');
   const download = useDownload(evidenceEndpoints.exportLog);
-  const [file] = useState(() => `sluice-log-${new Date().toISOString().slice(0, 10)}.jsonl`);
+  const file = `${nameWithPeriod('sluice-log', time.bounds)}.jsonl`;
   return (
     <Card
       title="Export"

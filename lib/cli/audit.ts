@@ -23,6 +23,11 @@ export async function verifyCommand(file: string, { jwks, json }: { jwks?: strin
   if (json) return console.log(JSON.stringify({ ...verification, keys_trusted: trusted !== undefined }));
   console.log(`${verification.ok ? 'OK' : 'FAILED'}: ${verification.message}`);
   if (!verification.ok) return;
+  const { period } = header;
+  if (period)
+    console.log(
+      `It covers ${period.from ? JSON.stringify(period.from) : "the log's start"} to ${JSON.stringify(period.to)}.`,
+    );
   console.log(`Exported at ${JSON.stringify(header.exported_at)} by ${JSON.stringify(header.exported_by)}.`);
   if (!trusted)
     console.log("Signatures were checked against the file's own keys. Add --jwks to prove which server made it.");

@@ -18,6 +18,13 @@ export type Verification = z.output<typeof verificationSchema>;
 
 const checkpointSchema = z.object({ seq: z.number(), hash: z.string(), signed_at: timeOut, jws: z.string() });
 
+const toSeconds = (time: Date | string): string => new Date(time).toISOString().replace(/:|\.\d+/g, '');
+
+/** An export's file name, without its extension. A period with no end runs up to the day of the export. */
+export function nameWithPeriod(name: string, { from, to }: { from?: Date | string; to?: Date | string }): string {
+  return `${name}-${from ? toSeconds(from) : 'start'}-to-${to ? toSeconds(to) : new Date().toISOString().slice(0, 10)}`;
+}
+
 const PATH = '/api/workspace/firewall';
 
 export const evidenceEndpoints = {

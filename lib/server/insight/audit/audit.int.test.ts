@@ -1,3 +1,4 @@
+import { parse } from 'csv-parse/sync';
 import { expect, test } from 'vitest';
 import { newWorkspace, OWNER } from '@/test/harness';
 
@@ -50,4 +51,27 @@ test('pages join up, back to the workspace’s creation', async () => {
   expect(paged).toEqual((await ws.ok.get('/firewall/audit')).items);
   expect(paged.at(-1)).toMatchObject({ action: 'create', resource: 'workspace' });
   expect((await ws.get('/firewall/audit?cursor=nonsense')).status).toBe(400);
+});
+
+test('a removed member and an export are found, and the matching records download as CSV', async () => {
+  const ws = await newWorkspace();
+  const admin = await ws.newMember('admin');
+  await admin.ok.post('/keys', { name: '=Payroll' });
+  await admin.ok.get('/firewall/audit/export');
+  const { id } = (await ws.ok.get('/members')).items.find(({ email }) => email === admin.email);
+  await ws.ok.delete(`/members/${id}`);
+
+  expect(await summaries(ws, `q=${admin.email.toUpperCase()}+remove+member&limit=1`)).toEqual(['remove member']);
+  expect(await summaries(ws, `q=${admin.email}+invite&limit=1`)).toEqual(['invite member']);
+  const { items } = await ws.ok.get('/firewall/audit?resource=export');
+  expect(items).toMatchObject([{ name: 'The signed log', actor: { email: admin.email } }]);
+  expect(await ws.ok.get(`/firewall/audit/${items[0].id}`)).toEqual(items[0]);
+  expect(await summaries(ws, 'resource=payload')).toEqual([]);
+
+  const csv = await ws.ok.get(`/firewall/audit/csv?actor=${admin.email}`);
+  expect(parse(csv, { columns: true, bom: true }).slice(0, 2)).toMatchObject([
+    { action: 'export', 'actor.email': admin.email, at: items[0].at },
+    { action: 'create', name: "'=Payroll", after: expect.stringContaining('"mode":"enforce"') },
+  ]);
+  expect(await summaries(ws, 'q=audit+log')).toEqual(['export export']);
 });

@@ -1,8 +1,10 @@
 import { auditEndpoints } from '@/lib/contracts/audit';
 import { workspaceRoute } from '@/lib/server/decision/route';
-import { findChange, listChanges } from './audit';
+import { findRecord, listRecords } from './audit';
+import { exportAudit } from './export-audit';
 
 export const auditRoutes = [
-  workspaceRoute(auditEndpoints.list, ({ scope, query }) => listChanges(scope, query)),
-  workspaceRoute(auditEndpoints.get, ({ scope, params }) => findChange(scope, params.id)),
+  workspaceRoute(auditEndpoints.list, ({ scope, query }) => listRecords(scope, query)),
+  workspaceRoute(auditEndpoints.export, ({ scope, query }) => exportAudit(scope, query)),
+  workspaceRoute(auditEndpoints.get, ({ scope, params }) => findRecord(scope, params.id)),
 ];

@@ -1,3 +1,4 @@
+import { stringify } from 'csv-stringify/sync';
 import { appendEntries } from '@/lib/server/decision/ledger/append';
 import type { Scope } from '@/lib/server/decision/scope';
 import type { Reply } from '@/lib/server/platform/http/message';
@@ -17,8 +18,14 @@ export async function noteAccess(
   ]);
 }
 
+export function csvRows(rows: object[], columns: string[], isFirst: boolean): string {
+  const options = { columns, header: isFirst, bom: isFirst, cast: { boolean: String } };
+  // Spreadsheets split on semicolons and tabs too, and would find a formula after one in an unquoted cell.
+  return stringify(rows, { ...options, escape_formulas: true, quoted_string: true });
+}
+
 export function download(name: string, format: keyof typeof CONTENT_TYPES, body: AsyncIterable<string>): Reply {
-  const file = `${name.replace(/[^\w.-]+/g, '_').slice(0, 80)}-${new Date().toISOString().slice(0, 10)}.${format}`;
+  const file = `${name.replace(/[^\w.-]+/g, '_')}.${format}`;
   const headers = {
     'content-type': CONTENT_TYPES[format],
     'content-disposition': `attachment; filename="${file}"`,

@@ -1,13 +1,13 @@
-import { stringify } from 'csv-stringify/sync';
 import { eventSchema, type LogEvent } from '@/lib/contracts/event';
 import type { EventFilters } from '@/lib/contracts/events';
+import { nameWithPeriod } from '@/lib/contracts/evidence';
 import { readHead } from '@/lib/server/decision/ledger/head';
 import { catchUp } from '@/lib/server/decision/projections/catch-up';
 import type { Scope } from '@/lib/server/decision/scope';
 import { pageOfEvents, searchOf } from '@/lib/server/insight/events/search';
 import type { Reply } from '@/lib/server/platform/http/message';
 import { createPacer } from '@/lib/server/platform/jobs/pacer';
-import { download, noteAccess } from './download';
+import { csvRows, download, noteAccess } from './download';
 
 const CHUNK = 500;
 
@@ -58,9 +58,7 @@ function toCsv(events: LogEvent[], isFirst: boolean): string {
     rule_ids: event.matches?.map(({ rule_id }) => rule_id).join(' '),
     destinations: event.destinations?.join(' '),
   }));
-  const options = { columns: COLUMNS, header: isFirst, bom: isFirst, cast: { boolean: String } };
-  // Spreadsheets split on semicolons and tabs too, and would find a formula after one in an unquoted cell.
-  return stringify(rows, { ...options, escape_formulas: true, quoted_string: true });
+  return csvRows(rows, COLUMNS, isFirst);
 }
 
 export async function exportEvents(scope: Scope, format: 'jsonl' | 'csv', filters: EventFilters): Promise<Reply> {
@@ -81,5 +79,5 @@ export async function exportEvents(scope: Scope, format: 'jsonl' | 'csv', filter
       cursor = page.next_cursor;
     }
   }
-  return download('sluice-events', format, chunks());
+  return download(nameWithPeriod('sluice-events', filters), format, chunks());
 }

@@ -8,6 +8,8 @@ export const headerSchema = z.object({
   version: z.literal(1),
   workspace_id: z.string(),
   run_id: z.string().optional(),
+  /** Of a stretch of the log; a `from` of null is the log's start. */
+  period: z.object({ from: z.string().nullable(), to: z.string() }).optional(),
   after: z.object({ seq: z.number(), hash: z.string() }),
   exported_at: z.string(),
   exported_by: z.string(),

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { notFound } from '@/lib/contracts/errors';
 import { eventSchema } from '@/lib/contracts/event';
+import { nameWithPeriod } from '@/lib/contracts/evidence';
 import type { Entry } from '@/lib/engine/model/entries';
 import { entryId } from '@/lib/engine/model/entry-id';
 import { readHead } from '@/lib/server/decision/ledger/head';
@@ -25,7 +26,7 @@ const RUN_CHUNK = 500;
 
 async function* sealed(
   scope: Scope,
-  covers: Pick<ExportHeader, 'after' | 'run_id'>,
+  covers: Pick<ExportHeader, 'after' | 'run_id' | 'period'>,
   chunks: AsyncIterable<string[]>,
 ): AsyncGenerator<string> {
   const { runtime, workspaceId, actor } = scope;
@@ -66,6 +67,8 @@ export async function exportLog(scope: Scope, { from, to }: { from?: Date; to?: 
   const { runtime, workspaceId } = scope;
   const { pool } = runtime;
   await noteAccess(scope, 'export_log', 'exported the log', { from, to });
+  const end = new Date(Math.min(to?.getTime() ?? Infinity, Date.now()));
+  const period = { from: from?.toISOString() ?? null, to: end.toISOString() };
   const start = await startOf(scope);
   const first = from ? await seqAtTime(pool, workspaceId, from.getTime()) : 1;
   const after = await linkBefore(scope, first, start);
@@ -86,7 +89,7 @@ export async function exportLog(scope: Scope, { from, to }: { from?: Date; to?: 
       yield rows.map((row) => lineOf(workspaceId, row) + (checkpoints.get(row.seq) ?? ''));
     }
   }
-  return download('sluice-log', 'jsonl', sealed(scope, { after }, chunks()));
+  return download(nameWithPeriod('sluice-log', { from, to }), 'jsonl', sealed(scope, { after, period }, chunks()));
 }
 
 export async function exportRun(scope: Scope, run_id: string): Promise<Reply> {
@@ -129,5 +132,6 @@ export async function exportRun(scope: Scope, run_id: string): Promise<Reply> {
       seqs = await findSeqs(pool, workspaceId, { ...search, after: seqs.at(-1) });
     }
   }
-  return download(`sluice-run-${run_id}`, 'jsonl', sealed(scope, { after, run_id }, chunks()));
+  const name = `sluice-run-${run_id.slice(0, 70)}-${new Date().toISOString().slice(0, 10)}`;
+  return download(name, 'jsonl', sealed(scope, { after, run_id }, chunks()));
 }

@@ -185,3 +185,20 @@ test("an erasure reaches the calls of the user's run that name nobody, and no ot
   const left = await Promise.all(calls.map(({ decision_id }) => ws.ok.get(`/firewall/events/${decision_id}`)));
   expect(left.map((event) => event.arguments)).toEqual([undefined, { n: 3 }, { n: 4 }]);
 });
+
+test('an export names its period, and the signed log states it under its seal', async () => {
+  const ws = await newWorkspace();
+  const [from, to] = ['2026-03-01T00:00:00.000Z', '2026-03-01T23:59:59.999Z'];
+  const [log, events] = await Promise.all(
+    ['audit', 'events'].map((what) => ws.get(`/firewall/${what}/export?from=${from}&to=${to}`)),
+  );
+  expect([log, events].map(({ headers }) => headers.get('content-disposition'))).toEqual(
+    ['log', 'events'].map(
+      (what) => `attachment; filename="sluice-${what}-2026-03-01T000000Z-to-2026-03-01T235959Z.jsonl"`,
+    ),
+  );
+  expect((await runCli(['audit', 'verify', scratchFile(log.body)])).stdout).toContain(
+    `It covers "${from}" to "${to}".`,
+  );
+  expect(await verify([log.body.replace(to, '2026-03-31T23:59:59.999Z')])).toMatchObject({ fault: 'rewritten' });
+});
