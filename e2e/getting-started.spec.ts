@@ -44,14 +44,13 @@ test('the getting-started page leads from a first start to a stopped attack', as
     const runAgent = async () => (await promisify(execFile)(process.execPath, [script], { env })).stdout;
     expect(await runAgent()).toBe(firstOutput);
 
-    await open('Tools');
-    await page.getByRole('tab', { name: 'Discovered' }).click();
-    await expect(page.getByRole('button', { name: 'Register tickets.get' })).toBeVisible();
-    await picture('discovered-tools', 406);
-    for (const tool of ['web.fetch', 'tickets.get']) {
-      await page.getByRole('button', { name: `Register ${tool}` }).click();
-      await expect(page.getByRole('button', { name: `Register ${tool}` })).toBeHidden();
-    }
+    await page.getByRole('button', { name: 'I have copied it' }).click();
+    await expect(page.getByLabel('Risk tier of tickets.get')).toHaveValue('read_only');
+    await expect(page.getByLabel('Risk tier of web.fetch')).toHaveValue('read_only');
+    await page.getByRole('button', { name: 'Register 2 tools' }).scrollIntoViewIfNeeded();
+    await picture('register-tools', 720);
+    await page.getByRole('button', { name: 'Register 2 tools' }).click();
+    await expect(page.getByRole('img', { name: 'Ready' })).toHaveCount(2);
 
     const attacked = runAgent();
     // Awaited below, unless a step before that fails.

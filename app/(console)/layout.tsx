@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { SecretDialog } from '@/components/shared/secret-dialog';
 import { AccountGate } from '@/components/shell/account-gate';
 import { Shell } from '@/components/shell/shell';
 
@@ -6,6 +7,7 @@ export default function ConsoleLayout({ children }: { children: ReactNode }): Re
   return (
     <AccountGate>
       <Shell>{children}</Shell>
+      <SecretDialog />
     </AccountGate>
   );
 }

@@ -6,7 +6,7 @@ import { roleOptions } from '@/components/members/role-options';
 import { FormActions } from '@/components/shared/form-actions';
 import { LoadMore } from '@/components/shared/load-more';
 import { QueryState } from '@/components/shared/query-state';
-import { SecretDialog } from '@/components/shared/secret-dialog';
+import { showSecret } from '@/components/shared/secret-dialog';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Checkbox } from '@/components/ui/checkbox';
@@ -37,25 +37,24 @@ function NewTokenDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [mayApprove, setMayApprove] = useState(false);
   const roleApproves = can({ role, can_approve: false }, 'approvals:decide');
   const can_approve = roleApproves || mayApprove;
-  const create = useApiMutation(tokenEndpoints.create, { inlineError: true });
+  const create = useApiMutation(tokenEndpoints.create, {
+    inlineError: true,
+    onSuccess({ token }) {
+      onClose();
+      showSecret({
+        title: name,
+        description: 'Send it to /api/workspace as a Bearer token.',
+        label: 'Access token',
+        secret: token,
+      });
+    },
+  });
 
   function submit(): void {
     const expires_at = days ? new Date(Date.now() + Number(days) * DAY_MS).toISOString() : null;
     create.mutate({ body: { name, role, can_approve, expires_at } });
   }
 
-  if (create.data) {
-    const description = 'Send it to /api/workspace as a Bearer token.';
-    return (
-      <SecretDialog
-        title={name}
-        description={description}
-        label="Access token"
-        secret={create.data.token}
-        onClose={onClose}
-      />
-    );
-  }
   return (
     <Dialog
       open

@@ -1,6 +1,7 @@
 'use client';
 
 import { type ReactNode, useEffect, useRef } from 'react';
+import { FrozenBadge } from '@/components/emergency/frozen-call';
 import { Time } from '@/components/shared/time';
 import { Checkbox } from '@/components/ui/checkbox';
 import type { Approval } from '@/lib/contracts/approvals';
@@ -51,6 +52,7 @@ export function ApprovalList({ approvals, selectedId, ticked, onSelect, onTick }
               <span className="line-clamp-2 font-medium wrap-anywhere">{summary}</span>
               <span className="flex w-full items-center gap-2 text-xs text-fg-muted">
                 {state !== 'pending' && <StateBadge approval={approval} />}
+                {approval.frozen && <FrozenBadge />}
                 <ReviewBadge review={approval.review} />
                 <span className="min-w-0 flex-1 truncate">
                   {[key_name, requested_by_user].filter(Boolean).join(' · ')}

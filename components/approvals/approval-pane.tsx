@@ -1,6 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
+import { FrozenCallWarning } from '@/components/emergency/frozen-call';
 import { MatchList } from '@/components/events/match-list';
 import { DetailSection } from '@/components/shared/detail-list';
 import { DiffView } from '@/components/shared/diff-view';
@@ -28,6 +29,7 @@ export function ApprovalPane({ approval }: { approval: ApprovalDetail }): ReactN
           </div>
           <h2 className="text-base font-semibold wrap-anywhere">{summary}</h2>
         </header>
+        <FrozenCallWarning approval={approval} />
         <Outcome approval={approval} />
         <ReviewNote approval={approval} />
         <UserMessages approval={approval} />

@@ -1,52 +1,38 @@
 'use client';
 
 import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { CodeBlock } from '@/components/shared/code-block';
 import { PageHeader } from '@/components/shared/page-header';
-import { PermissionButton } from '@/components/shared/permission-button';
 import { QueryState } from '@/components/shared/query-state';
 import { SecretOnce } from '@/components/shared/secret-once';
 import { Step } from '@/components/shared/step';
 import { Button } from '@/components/ui/button';
-import { Callout } from '@/components/ui/callout';
 import { Card } from '@/components/ui/card';
 import { useCan } from '@/lib/client/account';
 import { useApi } from '@/lib/client/hooks';
+import { createKept } from '@/lib/client/kept';
 import { eventEndpoints } from '@/lib/contracts/events';
 import { keyEndpoints } from '@/lib/contracts/keys';
 import { LIMITS } from '@/lib/contracts/limits';
 import { overviewEndpoints } from '@/lib/contracts/overview';
-import { providerEndpoints } from '@/lib/contracts/providers';
 import { Arrival } from './arrival';
 import { EnforceGuide } from './enforce-guide';
+import { whyUnfit } from './key-fit';
 import { KeyStep } from './key-step';
 import { LaptopSteps } from './laptop-steps';
-import { installSdk, SNIPPETS, type WayId } from './snippets';
+import { Prerequisite, useLacking } from './prerequisite';
+import { installSdk, SNIPPETS } from './snippets';
 import { WAY_IDS, WAYS } from './ways';
 
 const address = { way: parseAsStringLiteral(WAY_IDS).withDefault('openai'), key: parseAsString };
 
-function MissingProvider({ way }: { way: WayId }): ReactNode {
-  const { protocol, label } = WAYS[way];
-  const enabled = useCan()('providers:read') && protocol !== undefined;
-  const providers = useApi(providerEndpoints.list, { query: { limit: LIMITS.pageSize } }, { enabled }).data?.items;
-  if (!protocol || !providers || providers.some((provider) => provider.protocol === protocol)) return null;
-  const add = (
-    <PermissionButton permission="providers:write" size="sm" href={`/providers?new=${protocol}`}>
-      Add a provider
-    </PermissionButton>
-  );
-  return (
-    <Callout tone="warning" action={add}>
-      Sluice has no {label} provider to relay to yet.
-    </Callout>
-  );
-}
+const issuedKey = createKept<{ id: string; name: string; key: string }>();
 
 export function ConnectScreen(): ReactNode {
   const [{ way, key: keyId }, setAddress] = useQueryStates(address);
-  const [issued, setIssued] = useState<{ id: string; key: string }>();
+  const issued = issuedKey.useValue();
+  const lacking = useLacking(way);
   const overview = useApi(overviewEndpoints.get, {});
   const keys =
     useApi(
@@ -54,13 +40,21 @@ export function ConnectScreen(): ReactNode {
       { query: { status: 'active', limit: LIMITS.pageSize } },
       { enabled: useCan()('keys:read') },
     ).data?.items ?? [];
-  const agentKey = keys.find(({ id }) => id === keyId);
+  // An empty id asks for a new key, even while the last one made is on show.
+  const agentKey = keys.find(({ id }) => id === (keyId ?? issued?.id));
+  const unfit = agentKey && whyUnfit(agentKey, way);
+  const obstacle = lacking ? `Sluice has no ${lacking}` : unfit && `this key ${unfit}`;
   const newest = agentKey ? { query: { key_id: agentKey.id, type: 'decision,model_call', limit: 1 } } : null;
   const event = useApi(eventEndpoints.list, newest, { refreshMs: 2000 }).data?.items[0];
 
-  function onIssued(key: { id: string; key: string }): void {
-    setIssued(key);
+  function onIssued(key: NonNullable<typeof issued>): void {
+    issuedKey.set(key);
     void setAddress({ key: key.id });
+  }
+
+  function dismissKey(): void {
+    void setAddress({ key: agentKey?.id });
+    issuedKey.set(undefined);
   }
 
   return (
@@ -68,7 +62,7 @@ export function ConnectScreen(): ReactNode {
       <PageHeader title="Connect" description="Put Sluice in front of an agent, new or already in production." />
       <Card flush>
         <ol className="divide-y">
-          <Step number={1} done={Boolean(agentKey)} title="Choose a way in">
+          <Step number={1} done={Boolean(agentKey) && !lacking} title="Choose a way in">
             <div role="group" aria-label="Way in" className="flex flex-wrap gap-2">
               {WAY_IDS.map((id) => (
                 <Button
@@ -82,13 +76,13 @@ export function ConnectScreen(): ReactNode {
               ))}
             </div>
             <p className="text-fg-muted">{WAYS[way].about}</p>
-            <MissingProvider way={way} />
+            <Prerequisite way={way} />
           </Step>
           {way === 'coding-agents' ? (
             <LaptopSteps />
           ) : (
             <>
-              <Step number={2} done={Boolean(agentKey)} title="Give the agent a key">
+              <Step number={2} done={Boolean(agentKey) && !unfit} title="Give the agent a key">
                 <KeyStep
                   way={way}
                   keys={keys}
@@ -96,8 +90,18 @@ export function ConnectScreen(): ReactNode {
                   onChoose={(key) => void setAddress({ key })}
                   onIssued={onIssued}
                 />
-                {issued?.id === keyId && (
-                  <SecretOnce secret={`export SLUICE_API_KEY=${issued.key}`} label="Agent key" />
+                {issued && (
+                  <SecretOnce
+                    secret={`export SLUICE_API_KEY=${issued.key}`}
+                    label="Agent key"
+                    action={
+                      <Button size="sm" onClick={dismissKey}>
+                        I have copied it
+                      </Button>
+                    }
+                  >
+                    The key of {issued.name} is shown only until you dismiss it or reload.
+                  </SecretOnce>
                 )}
               </Step>
               <Step number={3} done={Boolean(event)} title="Point it at Sluice">
@@ -114,17 +118,17 @@ export function ConnectScreen(): ReactNode {
               <Step number={4} done={Boolean(event)} title="Make a call">
                 <div role="status">
                   {agentKey ? (
-                    <Arrival event={event} />
+                    <Arrival event={event} obstacle={obstacle} />
                   ) : (
                     <p className="text-fg-muted">It shows here as it arrives, once you have chosen a key.</p>
                   )}
                 </div>
               </Step>
+              {agentKey && event && <EnforceGuide key={agentKey.id} agentKey={agentKey} firstNumber={5} />}
             </>
           )}
         </ol>
       </Card>
-      {agentKey?.mode === 'observe' && event && <EnforceGuide key={agentKey.id} agentKey={agentKey} />}
     </>
   );
 }

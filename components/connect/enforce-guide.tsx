@@ -3,94 +3,81 @@
 import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { BacktestPanel } from '@/components/backtest/backtest-panel';
-import { ScopeList } from '@/components/keys/key-badges';
 import { PermissionButton } from '@/components/shared/permission-button';
 import { QueryState } from '@/components/shared/query-state';
 import { Step } from '@/components/shared/step';
-import { Card } from '@/components/ui/card';
 import { useConfirm } from '@/components/ui/confirm-dialog';
+import { plural } from '@/lib/client/format';
 import { useApi, useApiMutation } from '@/lib/client/hooks';
-import { connectEndpoints, type KeyNeeds, type Observations } from '@/lib/contracts/connect';
+import { connectEndpoints, type Observations } from '@/lib/contracts/connect';
 import { type AgentKey, keyEndpoints } from '@/lib/contracts/keys';
-import { sameJson } from '@/lib/contracts/patch';
-import { awaitsRegistration, ObservedTools } from './observed-tools';
+import { awaitsSetUp } from './adoption';
+import { RegisterTools } from './register-tools';
 
-function Steps({
+/** Says what enforcing would break, if anything. */
+export function describeGaps(observed: Observations): string | undefined {
+  const gaps = observed.tools.filter((tool) => awaitsSetUp(observed, tool)).length;
+  return gaps > 0
+    ? `It calls or offers ${plural(gaps, 'tool')} that it has no scope for, or that nobody has registered.`
+    : undefined;
+}
+
+function Enforce({
+  number,
   agentKey,
-  observed: { tools, scopes },
+  observed,
 }: {
+  number: number;
   agentKey: AgentKey;
-  observed: KeyNeeds & Pick<Observations, 'tools'>;
+  observed: Observations;
 }): ReactNode {
   const confirm = useConfirm();
-  const params = { id: agentKey.id };
-  const narrow = useApiMutation(keyEndpoints.update, { success: 'Scopes saved' });
   const enforce = useApiMutation(keyEndpoints.update, { success: `${agentKey.name} is now enforced` });
-  const registered = !tools.some(awaitsRegistration);
-  const scoped = sameJson(scopes.toSorted(), agentKey.scopes.toSorted());
+  const gaps = describeGaps(observed);
 
   async function startEnforcing(): Promise<void> {
-    const gaps =
-      registered && scoped ? '' : ' Some of its tools are not registered or not in its scopes, and will be denied.';
-    const description = `From its next call, Sluice holds and denies for real.${gaps}`;
+    const description = `From its next call, Sluice holds and denies for real. ${gaps ?? ''}`;
     if (await confirm({ title: `Enforce ${agentKey.name}?`, description, confirmLabel: 'Enforce' }))
-      enforce.mutate({ params, body: { mode: 'enforce' } });
+      enforce.mutate({ params: { id: agentKey.id }, body: { mode: 'enforce' } });
   }
 
   return (
-    <ol className="divide-y">
-      <Step number={1} done={registered} title="Register the tools it used">
-        {tools.length > 0 ? (
-          <ObservedTools tools={tools} />
-        ) : (
-          <p className="text-fg-muted">It has called no tools yet.</p>
-        )}
-      </Step>
-      <Step number={2} done={scoped} title="Give it the least scopes that cover them">
-        <ScopeList scopes={scopes} />
-        {!scoped && (
-          <PermissionButton
-            permission="keys:write"
-            variant={registered ? 'primary' : 'secondary'}
-            className="self-start"
-            loading={narrow.isPending}
-            onClick={() => narrow.mutate({ params, body: { scopes } })}
-          >
-            Use these scopes
-          </PermissionButton>
-        )}
-      </Step>
-      <Step number={3} done={false} title="See what would change, then enforce">
-        <BacktestPanel
-          key={String([registered, scoped])}
-          enforceKeyId={agentKey.id}
-          defaultWindow="7d"
-          autoRun={registered && scoped}
-        />
-        <PermissionButton
-          permission="keys:write"
-          variant={registered && scoped ? 'primary' : 'secondary'}
-          icon={ShieldCheck}
-          className="self-start"
-          loading={enforce.isPending}
-          onClick={() => void startEnforcing()}
-        >
-          Start enforcing
-        </PermissionButton>
-      </Step>
-    </ol>
+    <Step number={number} done={false} title="See what would change, then enforce">
+      <p className="text-fg-muted">Let the agent do its usual work first. The list above covers its last 30 days.</p>
+      <BacktestPanel
+        key={`${gaps} ${agentKey.scopes.join()}`}
+        enforceKeyId={agentKey.id}
+        defaultWindow="7d"
+        autoRun={!gaps}
+      />
+      <PermissionButton
+        permission="keys:write"
+        variant={gaps ? 'secondary' : 'primary'}
+        icon={ShieldCheck}
+        className="self-start"
+        loading={enforce.isPending}
+        onClick={() => void startEnforcing()}
+      >
+        Start enforcing
+      </PermissionButton>
+    </Step>
   );
 }
 
-export function EnforceGuide({ agentKey }: { agentKey: AgentKey }): ReactNode {
-  const observed = useApi(connectEndpoints.observed, { params: { id: agentKey.id } }, { refreshMs: 5000 });
+/** The steps after an agent's first call: its tools are registered, and an observing key is enforced. */
+export function EnforceGuide({ agentKey, firstNumber }: { agentKey: AgentKey; firstNumber: number }): ReactNode {
+  const query = useApi(connectEndpoints.observedMany, { query: { key_ids: agentKey.id } }, { refreshMs: 3000 });
+  if (!query.data) {
+    return (
+      <Step number={firstNumber} done={false} title="Register its tools">
+        <QueryState query={query}>{() => null}</QueryState>
+      </Step>
+    );
+  }
   return (
-    <Card
-      flush
-      title="From observing to enforcing"
-      description="Let the agent do its usual work first. This covers its last 30 days."
-    >
-      <QueryState query={observed}>{(data) => <Steps agentKey={agentKey} observed={data} />}</QueryState>
-    </Card>
+    <>
+      <RegisterTools number={firstNumber} agentKey={agentKey} observed={query.data} />
+      {agentKey.mode === 'observe' && <Enforce number={firstNumber + 1} agentKey={agentKey} observed={query.data} />}
+    </>
   );
 }

@@ -2,20 +2,25 @@
 
 import { KeyRound } from 'lucide-react';
 import { type FormEvent, type ReactNode, useState } from 'react';
+import { keyLabel } from '@/components/keys/key-label';
 import { PermissionButton } from '@/components/shared/permission-button';
+import { ButtonLink } from '@/components/ui/button';
+import { Callout } from '@/components/ui/callout';
 import { Checkbox } from '@/components/ui/checkbox';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
 import { useApiMutation } from '@/lib/client/hooks';
+import { links } from '@/lib/client/links';
 import { templateEndpoint } from '@/lib/contracts/coding-agents';
-import { type AgentKey, keyEndpoints } from '@/lib/contracts/keys';
+import { keyEndpoints, type ListedKey } from '@/lib/contracts/keys';
+import { whyUnfit } from './key-fit';
 import type { WayId } from './snippets';
 import { WAYS } from './ways';
 
 interface NewKeyProps {
   way: WayId;
-  onIssued: (issued: { id: string; key: string }) => void;
+  onIssued: (issued: { id: string; name: string; key: string }) => void;
 }
 
 function NewKey({ way, onIssued }: NewKeyProps): ReactNode {
@@ -69,16 +74,44 @@ function NewKey({ way, onIssued }: NewKeyProps): ReactNode {
 }
 
 interface KeyStepProps extends NewKeyProps {
-  keys: AgentKey[];
-  chosen: AgentKey | undefined;
-  onChoose: (id: string | null) => void;
+  keys: ListedKey[];
+  chosen: ListedKey | undefined;
+  onChoose: (id: string) => void;
+}
+
+function UnfitKey({ agentKey: key, way }: { agentKey: ListedKey; way: WayId }): ReactNode {
+  const update = useApiMutation(keyEndpoints.update, { success: 'Scope added' });
+  const why = whyUnfit(key, way);
+  if (!why) return null;
+  const addScope = (): void =>
+    update.mutate({ params: { id: key.id }, body: { scopes: [...key.scopes, 'model:chat'] } });
+  const mend =
+    WAYS[way].protocol && !key.frozen ? (
+      <PermissionButton permission="keys:write" size="sm" loading={update.isPending} onClick={addScope}>
+        Add the scope
+      </PermissionButton>
+    ) : (
+      <ButtonLink size="sm" href={links.key(key.id)}>
+        Open the key
+      </ButtonLink>
+    );
+  return (
+    <Callout tone="warning" action={mend}>
+      This key {why}.
+    </Callout>
+  );
 }
 
 export function KeyStep({ keys, chosen, onChoose, ...newKey }: KeyStepProps): ReactNode {
-  const options = keys.map(({ id, name, hint, mode }) => ({
-    value: id,
-    label: `${name} (${mode === 'observe' ? 'observing' : hint})`,
-  }));
+  const options = keys.map((key) => {
+    const why = whyUnfit(key, newKey.way);
+    const note = why ?? (key.mode === 'observe' && 'is observing');
+    return {
+      value: key.id,
+      label: keyLabel(key) + (note ? ` ${note}` : ''),
+      disabled: why !== undefined && key !== chosen,
+    };
+  });
   return (
     <div className="flex max-w-lg flex-col gap-3">
       {keys.length > 0 && (
@@ -86,10 +119,10 @@ export function KeyStep({ keys, chosen, onChoose, ...newKey }: KeyStepProps): Re
           aria-label="Key"
           value={chosen?.id ?? ''}
           options={[{ value: '', label: 'A new key' }, ...options]}
-          onValueChange={(id) => onChoose(id || null)}
+          onValueChange={onChoose}
         />
       )}
-      {!chosen && <NewKey {...newKey} />}
+      {chosen ? <UnfitKey agentKey={chosen} way={newKey.way} /> : <NewKey {...newKey} />}
     </div>
   );
 }

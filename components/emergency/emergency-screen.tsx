@@ -33,7 +33,7 @@ const columns: Column<Freeze>[] = [
 ];
 
 export function EmergencyScreen(): ReactNode {
-  const freezes = useApiList(emergencyEndpoints.freezes, {});
+  const freezes = useApiList(emergencyEndpoints.freezes, {}, { refreshMs: 5000 });
   const menu = (
     <FreezeMenu
       choices={[
@@ -58,7 +58,7 @@ export function EmergencyScreen(): ReactNode {
           empty={{
             icon: Snowflake,
             title: 'Nothing is frozen',
-            description: 'A run or its key can also be frozen from its trace.',
+            description: 'A run can also be frozen from its trace, and a key from its page.',
           }}
         >
           {({ items }) => (

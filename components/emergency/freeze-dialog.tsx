@@ -6,8 +6,10 @@ import { Checkbox } from '@/components/ui/checkbox';
 import { Dialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
+import { toast } from '@/components/ui/toast';
 import { useApiMutation } from '@/lib/client/hooks';
 import { emergencyEndpoints, type FreezeTarget } from '@/lib/contracts/emergency';
+import { FreezeTargetField } from './freeze-target-field';
 
 export interface Freezing {
   target: FreezeTarget;
@@ -20,9 +22,11 @@ export function FreezeDialog({ target, id, onClose }: Freezing & { onClose: () =
   const [reason, setReason] = useState('');
   const [inAdvance, setInAdvance] = useState(false);
   const freeze = useApiMutation(emergencyEndpoints.freeze, {
-    success: `The ${target} is frozen`,
     inlineError: true,
-    onSuccess: onClose,
+    onSuccess({ warnings }) {
+      toast.success(`The ${target} is frozen`, { description: warnings[0] });
+      onClose();
+    },
   });
   return (
     <Dialog
@@ -37,9 +41,7 @@ export function FreezeDialog({ target, id, onClose }: Freezing & { onClose: () =
       footer={<FormActions submitLabel="Freeze" mutation={freeze} onCancel={onClose} />}
     >
       {id === undefined && target !== 'workspace' && (
-        <Field label={target === 'tool' ? 'Tool' : `Id of the ${target}`}>
-          <Input mono required value={typedId} onChange={(event) => setTypedId(event.target.value)} />
-        </Field>
+        <FreezeTargetField target={target} value={typedId} onValueChange={setTypedId} />
       )}
       {id === undefined && (target === 'run' || target === 'tool') && (
         <Checkbox

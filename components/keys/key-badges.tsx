@@ -1,12 +1,14 @@
 import { Eye, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { FrozenBadge } from '@/components/emergency/frozen-call';
 import { Badge } from '@/components/ui/badge';
 import type { Tone } from '@/components/ui/tone';
 import { humanize } from '@/lib/client/format';
-import type { AgentKey } from '@/lib/contracts/keys';
+import type { ListedKey } from '@/lib/contracts/keys';
 
-export function KeyStatusBadge({ agentKey: { status, mode } }: { agentKey: AgentKey }): ReactNode {
+export function KeyStatusBadge({ agentKey: { status, mode, frozen } }: { agentKey: ListedKey }): ReactNode {
   if (status !== 'active') return <Badge>{humanize(status)}</Badge>;
+  if (frozen) return <FrozenBadge />;
   return mode === 'observe' ? (
     <Badge tone="warning" icon={Eye}>
       Observing

@@ -12,6 +12,13 @@ import type { keyEndpoints } from '@/lib/contracts/keys';
 import { policyEndpoints } from '@/lib/contracts/policies';
 import { KeyStatusBadge, ScopeList } from './key-badges';
 
+const keyLink = (id: string | null): ReactNode =>
+  id && (
+    <Link href={links.key(id)} className="link font-mono text-xs">
+      {id}
+    </Link>
+  );
+
 export function KeyDetails({ agentKey: key }: { agentKey: ResponseOf<typeof keyEndpoints.get> }): ReactNode {
   const policy = useApi(policyEndpoints.get, key.policy_id ? { params: { id: key.policy_id } } : null).data;
   return (
@@ -31,6 +38,10 @@ export function KeyDetails({ agentKey: key }: { agentKey: ResponseOf<typeof keyE
           { label: 'Tools', value: key.read_only && 'Read-only tools only' },
           { label: 'Rows a call', value: key.max_rows !== null && formatCount(key.max_rows) },
           { label: 'Cost a day', value: key.max_usd_per_day !== null && formatUsd(key.max_usd_per_day) },
+          {
+            label: 'Denied calls',
+            value: key.on_deny === 'continue' ? 'The model is told, and goes on' : 'The reply says so, and ends',
+          },
           { label: 'Held calls', value: key.on_hold === 'reply' && 'The relay answers that approval is pending' },
           { label: 'Seconds to wait', value: key.hold_seconds },
           { label: 'Last used', value: <Time value={key.last_used_at} fallback="Never" /> },
@@ -38,14 +49,8 @@ export function KeyDetails({ agentKey: key }: { agentKey: ResponseOf<typeof keyE
           { label: 'Created by', value: key.created_by },
           { label: 'Expiry', value: <Time value={key.expires_at} fallback="Never" /> },
           { label: 'Revoked', value: key.revoked_at && <Time value={key.revoked_at} /> },
-          {
-            label: 'Rotated from',
-            value: key.lineage_id && (
-              <Link href={links.key(key.lineage_id)} className="link font-mono text-xs">
-                {key.lineage_id}
-              </Link>
-            ),
-          },
+          { label: 'Rotated from', value: keyLink(key.lineage_id) },
+          { label: 'Replaced by', value: keyLink(key.replaced_by) },
         ]}
       />
       <DetailSection title="Scopes">

@@ -14,6 +14,7 @@ export interface KeyDraft extends Record<TypedField, string> {
   mode: AgentKey['mode'];
   read_only: boolean;
   on_hold: 'wait' | 'reply';
+  on_deny: 'continue' | 'reply';
 }
 
 export type KeyBody = BodyInputOf<typeof keyEndpoints.update> & { name: string };
@@ -29,6 +30,7 @@ export function draftOf(key: Partial<AgentKey>): KeyDraft {
     mode: key.mode ?? 'enforce',
     read_only: key.read_only ?? false,
     on_hold: key.on_hold ?? 'wait',
+    on_deny: key.on_deny ?? 'continue',
   };
 }
 
@@ -45,11 +47,12 @@ export function withTemplate(draft: KeyDraft, id: KeyTemplateId | null): KeyDraf
 }
 
 export function bodyOf(draft: KeyDraft): KeyBody {
-  const { name, scopes, mode } = draft;
+  const { name, scopes, mode, on_deny } = draft;
   return {
     name,
     scopes,
     mode,
+    on_deny,
     ...Object.fromEntries(TEXTS.map((field) => [field, draft[field].trim() || null])),
     ...Object.fromEntries(NUMBERS.map((field) => [field, draft[field] === '' ? null : Number(draft[field])])),
     expires_at: draft.expires_at ? new Date(draft.expires_at).toISOString() : null,

@@ -10,6 +10,7 @@ import { Select } from '@/components/ui/select';
 import { TagInput } from '@/components/ui/tag-input';
 import { useApi } from '@/lib/client/hooks';
 import { fieldError } from '@/lib/client/request-error';
+import { BETWEEN_SCOPES } from '@/lib/contracts/keys';
 import { policyEndpoints } from '@/lib/contracts/policies';
 import { toolEndpoints } from '@/lib/contracts/tools';
 import type { KeyDraft, TypedField } from './key-draft';
@@ -23,7 +24,15 @@ const HOLD_ANSWERS = [
   { value: 'wait', label: 'Wait for an approver' },
   { value: 'reply', label: 'Answer that it is pending' },
 ] as const;
+const DENIAL_ANSWERS = [
+  { value: 'continue', label: 'Tell the model, and let it go on' },
+  { value: 'reply', label: 'Say so in the reply, and end it' },
+] as const;
 const GRID = 'grid gap-4 sm:grid-cols-2';
+
+const splitScopes = (tags: string[]): string[] => [
+  ...new Set(tags.flatMap((tag) => tag.split(BETWEEN_SCOPES)).map((scope) => scope.replace(/[\s;]+$/, ''))),
+];
 
 interface KeyFieldsProps {
   draft: KeyDraft;
@@ -36,8 +45,8 @@ export function KeyFields({ draft, onChange, error, needsTenant }: KeyFieldsProp
   const policies = useApi(policyEndpoints.list, { query: { limit: 1000 } }).data?.items ?? [];
   const tools = useApi(toolEndpoints.list, { query: { limit: 200 } }).data?.items ?? [];
   const set = (changed: Partial<KeyDraft>): void => onChange({ ...draft, ...changed });
-  const input = (name: TypedField, label: string, props: ComponentProps<'input'> = {}): ReactNode => (
-    <Field label={label} error={fieldError(error, name)}>
+  const input = (name: TypedField, label: string, props: ComponentProps<'input'> = {}, hint?: string): ReactNode => (
+    <Field label={label} hint={hint} error={fieldError(error, name)}>
       <Input value={draft[name]} onChange={({ target }) => set({ [name]: target.value })} {...props} />
     </Field>
   );
@@ -57,7 +66,7 @@ export function KeyFields({ draft, onChange, error, needsTenant }: KeyFieldsProp
           value={draft.scopes}
           placeholder="model:chat, tool:crm.*"
           suggestions={[...COMMON_SCOPES, ...tools.map(({ tool_id }) => `tool:${tool_id}`)]}
-          onValueChange={(scopes) => set({ scopes })}
+          onValueChange={(scopes) => set({ scopes: splitScopes(scopes) })}
         />
       </Field>
       <div className={GRID}>
@@ -96,15 +105,27 @@ export function KeyFields({ draft, onChange, error, needsTenant }: KeyFieldsProp
             placeholder: 'No limit',
           })}
           {input('max_rows', 'Rows a call', { type: 'number', min: 1, placeholder: 'No limit' })}
-          <Field label="When the relay holds a call">
-            <Select value={draft.on_hold} options={HOLD_ANSWERS} onValueChange={(on_hold) => set({ on_hold })} />
-          </Field>
-          {input('hold_seconds', 'Seconds to wait', { type: 'number', min: 0, placeholder: 'Default' })}
           <Checkbox
             label="Read-only tools only"
             checked={draft.read_only}
             onCheckedChange={(read_only) => set({ read_only })}
           />
+        </div>
+      </DetailSection>
+      <DetailSection title="Denied and held calls">
+        <div className={GRID}>
+          <Field label="When the relay denies a call">
+            <Select value={draft.on_deny} options={DENIAL_ANSWERS} onValueChange={(on_deny) => set({ on_deny })} />
+          </Field>
+          <Field label="When the relay holds a call">
+            <Select value={draft.on_hold} options={HOLD_ANSWERS} onValueChange={(on_hold) => set({ on_hold })} />
+          </Field>
+          {input(
+            'hold_seconds',
+            'Seconds to wait for an approver',
+            { type: 'number', min: 0, placeholder: 'No limit of its own' },
+            'Left empty, the relay waits as long as the approval and the client allow.',
+          )}
         </div>
       </DetailSection>
     </>

@@ -1,38 +1,17 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
-import { BacktestPanel } from '@/components/backtest/backtest-panel';
+import { FreezeDialog } from '@/components/emergency/freeze-dialog';
 import { PermissionButton } from '@/components/shared/permission-button';
 import { QueryState } from '@/components/shared/query-state';
-import { Callout } from '@/components/ui/callout';
 import { useConfirm } from '@/components/ui/confirm-dialog';
 import { Sheet } from '@/components/ui/sheet';
 import { useApi, useApiMutation } from '@/lib/client/hooks';
 import { type AgentKey, keyEndpoints } from '@/lib/contracts/keys';
 import { KeyDetails } from './key-details';
 import { EditKeySheet, RotateKeyDialog } from './key-forms';
-
-function ObserveNotice({ id }: { id: string }): ReactNode {
-  const enforce = useApiMutation(keyEndpoints.update, { success: 'This key is now enforced' });
-  const action = (
-    <PermissionButton
-      permission="keys:write"
-      size="sm"
-      loading={enforce.isPending}
-      onClick={() => enforce.mutate({ params: { id }, body: { mode: 'enforce' } })}
-    >
-      Start enforcing
-    </PermissionButton>
-  );
-  return (
-    <>
-      <Callout tone="warning" title="Observe mode" action={action}>
-        This key’s tool calls are recorded, and none is blocked.
-      </Callout>
-      <BacktestPanel enforceKeyId={id} />
-    </>
-  );
-}
+import { KeyFreeze } from './key-freeze';
+import { ObserveNotice } from './observe-notice';
 
 function useRevokeKey(): (key: AgentKey) => Promise<void> {
   const confirm = useConfirm();
@@ -52,20 +31,28 @@ interface KeySheetProps {
 
 export function KeySheet({ id, onClose, onIssued }: KeySheetProps): ReactNode {
   const query = useApi(keyEndpoints.get, { params: { id } });
-  const [step, setStep] = useState<'view' | 'edit' | 'rotate'>('view');
+  const [step, setStep] = useState<'view' | 'edit' | 'rotate' | 'freeze'>('view');
   const revoke = useRevokeKey();
   const key = query.data;
   const back = (): void => setStep('view');
   if (key && step === 'edit') return <EditKeySheet agentKey={key} onClose={back} />;
   if (key && step === 'rotate') return <RotateKeyDialog agentKey={key} onClose={back} onIssued={onIssued} />;
+  if (step === 'freeze') return <FreezeDialog target="key" id={id} onClose={back} />;
   const actions = key && key.status !== 'revoked' && (
     <>
       <PermissionButton permission="keys:write" className="mr-auto text-danger" onClick={() => void revoke(key)}>
         Revoke
       </PermissionButton>
-      <PermissionButton permission="keys:write" onClick={() => setStep('rotate')}>
-        Rotate
-      </PermissionButton>
+      {!key.frozen && (
+        <PermissionButton permission="freezes:write" onClick={() => setStep('freeze')}>
+          Freeze
+        </PermissionButton>
+      )}
+      {!key.replaced_by && (
+        <PermissionButton permission="keys:write" onClick={() => setStep('rotate')}>
+          Rotate
+        </PermissionButton>
+      )}
       <PermissionButton permission="keys:write" variant="primary" onClick={() => setStep('edit')}>
         Edit
       </PermissionButton>
@@ -76,6 +63,7 @@ export function KeySheet({ id, onClose, onIssued }: KeySheetProps): ReactNode {
       <QueryState query={query}>
         {(loaded) => (
           <>
+            {loaded.frozen && <KeyFreeze id={id} />}
             {loaded.status === 'active' && loaded.mode === 'observe' && <ObserveNotice id={id} />}
             <KeyDetails agentKey={loaded} />
           </>

@@ -1,21 +1,23 @@
 'use client';
 
-import { KeyRound, Plus } from 'lucide-react';
+import { KeyRound, Plus, RotateCw, ShieldCheck } from 'lucide-react';
 import Link from 'next/link';
 import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import { type ReactNode, useState } from 'react';
+import { EnforceKeysDialog } from '@/components/connect/enforce-keys-dialog';
 import { LoadMore } from '@/components/shared/load-more';
 import { PageHeader } from '@/components/shared/page-header';
 import { PermissionButton } from '@/components/shared/permission-button';
 import { QueryState } from '@/components/shared/query-state';
-import { SecretDialog } from '@/components/shared/secret-dialog';
+import { showSecret } from '@/components/shared/secret-dialog';
 import { Time } from '@/components/shared/time';
+import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { SegmentedControl } from '@/components/ui/segmented-control';
 import { type Column, Table } from '@/components/ui/table';
 import { humanize } from '@/lib/client/format';
 import { useApiList } from '@/lib/client/hooks';
-import { type AgentKey, keyEndpoints } from '@/lib/contracts/keys';
+import { keyEndpoints, type ListedKey } from '@/lib/contracts/keys';
 import { KeyStatusBadge, ScopeList } from './key-badges';
 import { NewKeySheet } from './key-forms';
 import { KeySheet } from './key-sheet';
@@ -28,17 +30,19 @@ const address = {
   new: parseAsBoolean,
 };
 
-export const keyNameColumn: Column<AgentKey> = {
+export const keyNameColumn: Column<ListedKey> = {
   header: 'Key',
-  cell: ({ name, hint }) => (
+  cell: ({ name, hint, replaced_by }) => (
     <>
-      <div className="font-medium wrap-anywhere">{name}</div>
+      <div className="font-medium wrap-anywhere">
+        {name} {replaced_by && <Badge icon={RotateCw}>Replaced</Badge>}
+      </div>
       <div className="font-mono text-xs whitespace-nowrap text-fg-muted">{hint}</div>
     </>
   ),
 };
 
-const columns: Column<AgentKey>[] = [
+const columns: Column<ListedKey>[] = [
   keyNameColumn,
   { header: 'Status', cell: (key) => <KeyStatusBadge agentKey={key} /> },
   { header: 'Scopes', from: 'lg', cell: ({ scopes }) => <ScopeList scopes={scopes} most={2} /> },
@@ -53,16 +57,26 @@ const columns: Column<AgentKey>[] = [
   { header: 'Expiry', from: 'sm', cell: (key) => <Time value={key.expires_at} fallback="Never" /> },
 ];
 
+const howToUse = (
+  <>
+    The agent sends it as a Bearer token.{' '}
+    <Link href="/firewall/connect" target="_blank" className="link">
+      Connect
+    </Link>{' '}
+    has snippets.
+  </>
+);
+
 export function KeysScreen(): ReactNode {
   const [{ view, key: openId, new: creating }, setAddress] = useQueryStates(address);
-  const [issued, setIssued] = useState<{ name: string; key: string }>();
+  const [enforcing, setEnforcing] = useState(false);
   const query = view === 'observing' ? ({ status: 'active', mode: 'observe' } as const) : { status: view };
-  const keys = useApiList(keyEndpoints.list, { query });
+  const keys = useApiList(keyEndpoints.list, { query }, { refreshMs: 15_000 });
   const close = (): void => void setAddress({ key: null, new: null });
 
-  function onIssued(key: typeof issued): void {
+  function onIssued({ name, key }: { name: string; key: string }): void {
     close();
-    setIssued(key);
+    showSecret({ title: `Key for ${name}`, description: howToUse, label: 'Agent key', secret: key });
   }
 
   return (
@@ -71,14 +85,21 @@ export function KeysScreen(): ReactNode {
         title="Keys"
         description="An agent proves who it is with a key. Its scopes say which models and tools it may use."
         actions={
-          <PermissionButton
-            permission="keys:write"
-            variant="primary"
-            icon={Plus}
-            onClick={() => void setAddress({ new: true })}
-          >
-            New key
-          </PermissionButton>
+          <>
+            {keys.data?.items.some(({ status, mode }) => status === 'active' && mode === 'observe') && (
+              <PermissionButton permission="keys:write" icon={ShieldCheck} onClick={() => setEnforcing(true)}>
+                Enforce keys
+              </PermissionButton>
+            )}
+            <PermissionButton
+              permission="keys:write"
+              variant="primary"
+              icon={Plus}
+              onClick={() => void setAddress({ new: true })}
+            >
+              New key
+            </PermissionButton>
+          </>
         }
       />
       <SegmentedControl
@@ -116,23 +137,7 @@ export function KeysScreen(): ReactNode {
       </Card>
       {creating && <NewKeySheet onClose={close} onIssued={onIssued} />}
       {openId && <KeySheet key={openId} id={openId} onClose={close} onIssued={onIssued} />}
-      {issued && (
-        <SecretDialog
-          title={`Key for ${issued.name}`}
-          description={
-            <>
-              The agent sends it as a Bearer token.{' '}
-              <Link href="/firewall/connect" target="_blank" className="link">
-                Connect
-              </Link>{' '}
-              has snippets.
-            </>
-          }
-          label="Agent key"
-          secret={issued.key}
-          onClose={() => setIssued(undefined)}
-        />
-      )}
+      {enforcing && <EnforceKeysDialog onClose={() => setEnforcing(false)} />}
     </>
   );
 }

@@ -6,7 +6,7 @@ import { LoadMore } from '@/components/shared/load-more';
 import { PageHeader } from '@/components/shared/page-header';
 import { PermissionButton, PermissionMenuItem } from '@/components/shared/permission-button';
 import { QueryState } from '@/components/shared/query-state';
-import { SecretDialog } from '@/components/shared/secret-dialog';
+import { showSecret } from '@/components/shared/secret-dialog';
 import { Card } from '@/components/ui/card';
 import { useConfirm } from '@/components/ui/confirm-dialog';
 import { DropdownMenu } from '@/components/ui/dropdown-menu';
@@ -58,11 +58,15 @@ function MemberMenu({ member, onInvited }: { member: Member; onInvited: (invited
 export function MembersScreen(): ReactNode {
   const members = useApiList(memberEndpoints.list);
   const [inviting, setInviting] = useState(false);
-  const [invited, setInvited] = useState<Invited>();
 
   function onInvited(invitation: Invited): void {
     setInviting(false);
-    setInvited(invitation);
+    showSecret({
+      title: `Invitation for ${invitation.email}`,
+      description: 'Send it privately: whoever opens it can join. It works once, within seven days.',
+      label: 'Invitation link',
+      secret: invitation.invitation_url,
+    });
   }
 
   return (
@@ -105,15 +109,6 @@ export function MembersScreen(): ReactNode {
         </QueryState>
       </Card>
       {inviting && <InviteDialog onClose={() => setInviting(false)} onInvited={onInvited} />}
-      {invited && (
-        <SecretDialog
-          title={`Invitation for ${invited.email}`}
-          description="Send it privately: whoever opens it can join. It works once, within seven days."
-          label="Invitation link"
-          secret={invited.invitation_url}
-          onClose={() => setInvited(undefined)}
-        />
-      )}
     </>
   );
 }

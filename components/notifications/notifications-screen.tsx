@@ -5,7 +5,7 @@ import { type ReactNode, useState } from 'react';
 import { PageHeader } from '@/components/shared/page-header';
 import { PermissionButton } from '@/components/shared/permission-button';
 import { QueryState } from '@/components/shared/query-state';
-import { SecretDialog } from '@/components/shared/secret-dialog';
+import { showSecret } from '@/components/shared/secret-dialog';
 import { Badge } from '@/components/ui/badge';
 import { Card } from '@/components/ui/card';
 import { type Column, Table } from '@/components/ui/table';
@@ -54,15 +54,22 @@ const columns: Column<ChannelView>[] = [
   },
 ];
 
+function showSigningSecret(secret?: string): void {
+  const description = 'The receiver checks each message with it, using any Standard Webhooks library.';
+  if (secret) showSecret({ title: 'Signing secret', description, label: 'signing secret', secret });
+}
+
 export function NotificationsScreen(): ReactNode {
   const can = useCan();
-  const channels = useApi(notificationEndpoints.list, {});
+  // Sluice turns off a channel that keeps failing.
+  const channels = useApi(notificationEndpoints.list, {}, { refreshMs: 5000 });
   const [editing, setEditing] = useState<{ channel?: ChannelView }>();
-  const [secret, setSecret] = useState<string>();
   const actions: Column<ChannelView> = {
     header: 'Actions',
     hideHeader: true,
-    cell: (channel) => <ChannelActions channel={channel} onEdit={() => setEditing({ channel })} onSecret={setSecret} />,
+    cell: (channel) => (
+      <ChannelActions channel={channel} onEdit={() => setEditing({ channel })} onSecret={showSigningSecret} />
+    ),
   };
   const empty = {
     icon: Bell,
@@ -72,7 +79,7 @@ export function NotificationsScreen(): ReactNode {
 
   function stopEditing(newSecret?: string): void {
     setEditing(undefined);
-    setSecret(newSecret);
+    showSigningSecret(newSecret);
   }
 
   return (
@@ -100,15 +107,6 @@ export function NotificationsScreen(): ReactNode {
       </Card>
       {can('audit:read') && channels.data?.items[0] && <DeliveryLog channels={channels.data.items} />}
       {editing && <ChannelDialog channel={editing.channel} onClose={stopEditing} />}
-      {secret && (
-        <SecretDialog
-          title="Signing secret"
-          description="The receiver checks each message with it, using any Standard Webhooks library."
-          label="signing secret"
-          secret={secret}
-          onClose={() => setSecret(undefined)}
-        />
-      )}
     </>
   );
 }

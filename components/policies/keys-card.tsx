@@ -2,6 +2,7 @@
 
 import { KeyRound, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { FrozenBadge } from '@/components/emergency/frozen-call';
 import { PermissionButton, PermissionMenuItem } from '@/components/shared/permission-button';
 import { QueryState } from '@/components/shared/query-state';
 import { Badge } from '@/components/ui/badge';
@@ -11,23 +12,23 @@ import { DropdownMenu } from '@/components/ui/dropdown-menu';
 import { type Column, Table } from '@/components/ui/table';
 import { useApiMutation } from '@/lib/client/hooks';
 import { useWholeList } from '@/lib/client/use-whole-list';
-import { type AgentKey, keyEndpoints } from '@/lib/contracts/keys';
+import { keyEndpoints, type ListedKey } from '@/lib/contracts/keys';
 import type { PolicyView } from '@/lib/contracts/policies';
 
 export function KeysCard({ policy }: { policy: PolicyView }): ReactNode {
   const keys = useWholeList(keyEndpoints.list, { query: { status: 'active' } });
   const move = useApiMutation(keyEndpoints.update, { success: "The key's policy is changed" });
-  const follows = ({ policy_id }: AgentKey): boolean =>
+  const follows = ({ policy_id }: ListedKey): boolean =>
     policy_id === null ? policy.is_default : policy_id === policy.id;
   const others = keys.data?.items.filter((key) => !follows(key)) ?? [];
-  const columns: Column<AgentKey>[] = [
+  const columns: Column<ListedKey>[] = [
     {
       header: 'Key',
       className: 'w-full',
-      cell: ({ name, mode }) => (
+      cell: ({ name, mode, frozen }) => (
         <>
           <span className="font-medium wrap-anywhere">{name}</span>{' '}
-          {mode === 'observe' && <Badge tone="warning">Only observing</Badge>}
+          {mode === 'observe' && <Badge tone="warning">Only observing</Badge>} {frozen && <FrozenBadge />}
         </>
       ),
     },

@@ -2,12 +2,19 @@ import type { ReactNode } from 'react';
 import { Callout } from '@/components/ui/callout';
 import { CodeBlock } from './code-block';
 
-export function SecretOnce({ secret, label }: { secret: string; label: string }): ReactNode {
+interface SecretOnceProps {
+  secret: string;
+  label: string;
+  action?: ReactNode;
+  children?: ReactNode;
+}
+
+export function SecretOnce({ secret, label, action, children = 'It is shown only once.' }: SecretOnceProps): ReactNode {
   return (
     <div className="flex flex-col gap-3">
       <CodeBlock code={secret} label={label} wrap />
-      <Callout tone="warning" title="Copy it now">
-        It is shown only once.
+      <Callout tone="warning" title="Copy it now" action={action}>
+        {children}
       </Callout>
     </div>
   );

@@ -14,6 +14,8 @@ export interface ModalProps {
   footer?: ReactNode;
   /** Makes body and footer one form, so that Enter and a `type="submit"` button both submit it. */
   onSubmit?: () => void;
+  /** Only its own buttons close it, and not a click outside or Escape. */
+  insistent?: boolean;
   children?: ReactNode;
 }
 
@@ -30,6 +32,7 @@ export function ModalFrame({
   description,
   footer,
   onSubmit,
+  insistent,
   children,
   className,
   role = 'dialog',
@@ -46,6 +49,8 @@ export function ModalFrame({
         <Primitive.Overlay className="fixed inset-0 z-40 animate-appear bg-black/40" />
         <Primitive.Content
           role={role}
+          onInteractOutside={(event) => insistent && event.preventDefault()}
+          onEscapeKeyDown={(event) => insistent && event.preventDefault()}
           {...(!description && { 'aria-describedby': undefined })}
           className={cn('fixed z-40 flex flex-col bg-surface shadow-overlay outline-none', className)}
         >

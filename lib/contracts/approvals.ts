@@ -26,6 +26,10 @@ const approvalSchema = z.object({
   requested_by_user: optionalText,
   key_id: z.string(),
   key_name: optionalText,
+  frozen: z
+    .enum(['run', 'key', 'tool', 'workspace'])
+    .nullable()
+    .describe('What is frozen, so that the call is denied even if approved'),
   agent_id: optionalText,
   tenant_id: optionalText,
   destination: optionalText.describe('As the call gave it, while its arguments are held'),

@@ -67,7 +67,7 @@ export const emergencyEndpoints = {
     access: 'freezes:write',
     body: z.strictObject({
       target,
-      target_id: identifier.optional(),
+      target_id: identifier.optional().describe("A run's id, a tool's name, or a key's id or name"),
       in_advance: z
         .boolean()
         .optional()

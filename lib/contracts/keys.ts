@@ -12,10 +12,17 @@ const DAY_SECONDS = 86_400;
 /** Taken for part of a name, it would restrict nothing. */
 const NEAR_SUFFIX = /[\s_:-](blocked|requires?[\s_-]approvals?)$/i;
 
+/** A tool's name may hold a space, so only one that comes before another scope parts two. */
+export const BETWEEN_SCOPES = /[\s,;](?=(?:tool|model):)/;
+
 export const keyScope = z
   .string()
   .trim()
   .max(300)
+  .refine((scope) => !BETWEEN_SCOPES.test(scope), {
+    message: 'holds several scopes; give each as an item of its own',
+    abort: true,
+  })
   .regex(
     /^(model:(chat|embeddings|\*)|tool:(?!_(blocked|requires_approval)$)\S.*)$/,
     'must be model:chat, model:embeddings, model:* or tool:<glob>, which may end in _requires_approval or _blocked',
@@ -80,7 +87,16 @@ export const agentKey = z.object({
 });
 export type AgentKey = z.output<typeof agentKey>;
 
-export const keyWithLastUse = agentKey.extend({ last_used_at: timeOut.nullable() });
+const keyState = z.object({
+  frozen: z.boolean().describe('A freeze of the key or the workspace denies its calls.'),
+  replaced_by: z.string().nullable().describe('On a key that was rotated, the newest of its successors.'),
+});
+export type KeyState = z.output<typeof keyState>;
+
+const listedKey = agentKey.extend(keyState.shape);
+export type ListedKey = z.output<typeof listedKey>;
+
+export const keyWithLastUse = listedKey.extend({ last_used_at: timeOut.nullable() });
 
 const issuedKey = agentKey.extend({ key: z.string().describe('Given once.') });
 
@@ -106,7 +122,7 @@ export const keyEndpoints = {
     summary: 'List agent keys, newest first',
     access: 'keys:read',
     query: pageQuery.extend({ status: agentKey.shape.status.optional(), mode: mode.optional() }),
-    response: pageOf(agentKey),
+    response: pageOf(listedKey),
   }),
   create: endpoint({
     method: 'POST',

@@ -2,6 +2,7 @@
 
 import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { keyLabel } from '@/components/keys/key-label';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { Field } from '@/components/ui/field';
@@ -24,7 +25,8 @@ const surfaceOptions: Option<Surface | ''>[] = [
 function useKeyOptions(named: string[]): Option[] {
   const { keys } = useEditor();
   const ids = new Set([...keys.filter(({ status }) => status === 'active').map(({ id }) => id), ...named]);
-  return [...ids].map((value) => ({ value, label: keys.find(({ id }) => id === value)?.name ?? value }));
+  const labels = new Map(keys.map((key) => [key.id, key.replaced_by ? keyLabel(key) : key.name]));
+  return [...ids].map((value) => ({ value, label: labels.get(value) ?? value }));
 }
 
 function ExceptionRow({ exception, index }: { exception: Exception; index: number }): ReactNode {

@@ -1,5 +1,5 @@
 import { createContext, use } from 'react';
-import type { AgentKey } from '@/lib/contracts/keys';
+import type { ListedKey } from '@/lib/contracts/keys';
 import type { ToolView } from '@/lib/contracts/tools';
 import type { Draft, Kind } from './draft';
 
@@ -11,7 +11,7 @@ export interface Editor {
   errorAt(field: string): string | undefined;
   tools: ToolView[];
   /** Empty for a reader who may not list them. */
-  keys: AgentKey[];
+  keys: ListedKey[];
 }
 
 export const EditorContext = createContext<Editor | undefined>(undefined);

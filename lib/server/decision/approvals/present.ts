@@ -1,5 +1,7 @@
 import type { ApprovalInput } from '@/lib/contracts/approvals';
 import { type ApprovalRecord, awaitsReview, isWaiting, stateOf } from '@/lib/engine/history/approval';
+import { isFrozenBy } from '@/lib/engine/inspect';
+import type { Freeze } from '@/lib/engine/model/config-types';
 import type { DecisionEntry } from '@/lib/engine/model/entries';
 import { idAt } from '@/lib/engine/model/entry-id';
 import { toUsd } from '@/lib/engine/model/units';
@@ -77,6 +79,8 @@ export async function presentApprovals(
     if (!entry) return [];
     const tool = entry.kind ? undefined : config.findTool(entry.tool_name);
     const state = stateOf(record, now);
+    const mayStillRun = isWaiting(state) || state === 'approved';
+    const stopsIt = (freeze: Freeze): boolean => isFrozenBy(freeze, entry, config.planOf(entry.tool_name));
     const { arguments: redacted_arguments, destination } = callAt(seq);
     const edited_arguments = edit_seq === seq ? null : callAt(edit_seq).arguments;
     return {
@@ -98,6 +102,7 @@ export async function presentApprovals(
       requested_by_user: entry.user_id ?? null,
       key_id: entry.key_id,
       key_name: config.keyOf(entry.key_id)?.key.name ?? null,
+      frozen: (mayStillRun && config.source.freezes.find(stopsIt)?.target) || null,
       agent_id: entry.agent_id ?? null,
       tenant_id: entry.tenant_id ?? null,
       destination: destination ?? null,

@@ -96,3 +96,24 @@ test('an erasure finds a pasted id, and is refused when it finds nobody', async 
   await ws.ok.post('/firewall/erasures', { user_id: 'u42 ', tenant_id: ' acme' });
   expect((await ws.ok.get(`/firewall/events/${decision_id}`)).arguments).toBeUndefined();
 });
+
+test('a key is frozen by its name, and its line and its held calls say so', async () => {
+  const { ws } = await setUp();
+  const agent = await ws.newAgent({ name: 'Billing' });
+  const { approval } = await agent.evaluate('pay.send');
+  const successor = await ws.ok.post(`/keys/${agent.id}/rotate`);
+  const freeze = await ws.ok.post('/firewall/freezes', { target: 'key', target_id: ' billing' });
+  expect((await ws.ok.get('/keys')).items).toMatchObject([
+    { id: successor.id, frozen: true, replaced_by: null },
+    { id: agent.id, frozen: true, replaced_by: successor.id },
+    { frozen: false, replaced_by: null },
+  ]);
+  expect((await ws.ok.get(`/firewall/approvals/${approval.id}`)).frozen).toBe('key');
+
+  await ws.ok.delete(`/firewall/freezes/${freeze.id}`);
+  expect((await ws.ok.get(`/firewall/approvals/${approval.id}`)).frozen).toBeNull();
+  await ws.newAgent({ name: 'Billing' });
+  expect((await ws.post('/firewall/freezes', { target: 'key', target_id: 'Billing' })).body.error.message).toContain(
+    'name of 2 keys',
+  );
+});

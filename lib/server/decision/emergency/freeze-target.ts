@@ -20,6 +20,19 @@ async function findTool(scope: Scope, config: Config, id: string): Promise<strin
   return (await toolNames(scope, config)).find((name) => squashName(name) === squashName(id));
 }
 
+/** By its id or its name. A key is frozen with its whole lineage, so that rotating it thaws nothing. */
+function lineOfKey(config: Config, given: string): string {
+  const byId = config.keyOf(given)?.key;
+  const keys = byId
+    ? [byId]
+    : config.source.keys.filter(({ name, revoked }) => !revoked && name.toLowerCase() === given.toLowerCase());
+  const [line, ...others] = new Set(keys.map(({ id, lineage_id }) => lineage_id ?? id));
+  if (line === undefined) throw notFound('key');
+  if (others.length > 0)
+    throw invalidField('target_id', `is the name of ${others.length + 1} keys; give the id of one`);
+  return line;
+}
+
 /** The id that calls will be compared with. One that nothing has is refused, or comes with a warning. */
 export async function frozenId(
   scope: Scope,
@@ -31,12 +44,7 @@ export async function frozenId(
     throw invalidField('target_id', 'does not go with the target workspace, which stops every call; change one');
   }
   if (!id || !cleanPasted(id)) throw invalidField('target_id', `is required to freeze a ${target}`);
-  if (target === 'key') {
-    const key = config.keyOf(cleanPasted(id))?.key;
-    if (!key) throw notFound('key');
-    // A key is frozen with its whole lineage, so that rotating it thaws nothing.
-    return { id: key.lineage_id ?? key.id };
-  }
+  if (target === 'key') return { id: lineOfKey(config, cleanPasted(id)) };
   if (target === 'tool' && /[*?]/.test(id))
     throw invalidField('target_id', 'must name one tool, not a pattern; freeze each, or deny the pattern in a rule');
   const found =

@@ -7,6 +7,7 @@ import { catchUp } from '@/lib/server/decision/projections/catch-up';
 import type { Scope } from '@/lib/server/decision/scope';
 import { tokenView } from '@/lib/server/identity/auth/token-standing';
 import { keyView } from '@/lib/server/identity/keys/key-record';
+import { readKeyStates } from '@/lib/server/identity/keys/key-states';
 import { readLastUses } from '@/lib/server/identity/keys/last-use';
 import { memberView, WITH_NAME } from '@/lib/server/identity/members/member-record';
 
@@ -64,7 +65,7 @@ export async function reviewAccess(scope: Scope, windowSeconds: number): Promise
   const inOrder = { where: { workspace_id }, orderBy: { id: 'asc' } } as const;
   const members = await db.membership.findMany({ ...inOrder, include: WITH_NAME });
   const tokens = await db.accessToken.findMany({ ...inOrder, include: { membership: true } });
-  const keys = (await db.agentKey.findMany(inOrder)).map(keyView);
+  const keys = (await db.agentKey.findMany(inOrder)).map(keyView).map(await readKeyStates(scope));
   const uses = await readUse(scope, keys, Date.now() - windowSeconds * 1000);
   return accessReviewEndpoints.get.response.parse({
     members: members.map(memberView),

@@ -188,6 +188,7 @@ test.each([
   { scopes: ['tool:*', 'tool:“mail.*”_blocked'] },
   { scopes: ['tool:*', 'tool:mail.send_require_approval'] },
   { scopes: ['tool:*', 'tool:mail.send:blocked'] },
+  { scopes: ['tool:crm.read tool:mail.send_blocked'] },
   { agent_id: 'support ' },
 ])('a key with %j would escape what was meant to restrict it, and is refused', async (fields) => {
   const ws = await newWorkspace();

@@ -3,7 +3,7 @@ import type { Page } from '@/lib/contracts/common';
 import type { BodyOf, QueryOf } from '@/lib/contracts/endpoint';
 import { ApiError, invalidField, notFound } from '@/lib/contracts/errors';
 import { KEY_TEMPLATES } from '@/lib/contracts/key-templates';
-import type { AgentKey, keyEndpoints } from '@/lib/contracts/keys';
+import type { AgentKey, keyEndpoints, ListedKey } from '@/lib/contracts/keys';
 import type { Author, ConfigChange } from '@/lib/engine/model/entries';
 import { type Change, changeConfig } from '@/lib/server/decision/ledger/change-config';
 import type { Scope } from '@/lib/server/decision/scope';
@@ -14,6 +14,7 @@ import { newId } from '@/lib/server/platform/ids';
 import { toPage } from '@/lib/server/platform/paging';
 import { newSecret } from '@/lib/server/platform/secrets/new-secret';
 import { findKey, keyChange, keyView, optionsOf } from './key-record';
+import { readKeyStates } from './key-states';
 
 type Fields = Partial<Omit<AgentKey, 'expires_at'>> & { expires_at?: Date | null };
 /** A login has an author, and no signed-in request. */
@@ -29,13 +30,13 @@ export function withStatus(status: AgentKey['status'] | undefined): Prisma.Agent
   return status === 'revoked' ? { revoked_at: { not: null } } : {};
 }
 
-export async function listKeys(scope: Scope, query: QueryOf<typeof keyEndpoints.list>): Promise<Page<AgentKey>> {
+export async function listKeys(scope: Scope, query: QueryOf<typeof keyEndpoints.list>): Promise<Page<ListedKey>> {
   const rows = await scope.runtime.db.agentKey.findMany({
     where: { workspace_id: scope.workspaceId, id: { lt: query.cursor }, mode: query.mode, ...withStatus(query.status) },
     orderBy: { id: 'desc' },
     take: query.limit + 1,
   });
-  return toPage(rows.map(keyView), query.limit, ({ id }) => id);
+  return toPage(rows.map(keyView).map(await readKeyStates(scope)), query.limit, ({ id }) => id);
 }
 
 export async function requirePolicy(tx: Tx, workspace_id: string, id: string | null | undefined): Promise<void> {

@@ -1,7 +1,8 @@
-import type { AgentKey } from '@/lib/contracts/keys';
+import type { ListedKey } from '@/lib/contracts/keys';
 import { catchUp } from '@/lib/server/decision/projections/catch-up';
 import type { Scope } from '@/lib/server/decision/scope';
 import { findKey } from './key-record';
+import { readKeyStates } from './key-states';
 
 /** By key id. It comes from the hourly totals, so that a decision never has to write to its key. */
 export async function readLastUses({ runtime, workspaceId }: Scope, keyId?: string): Promise<Map<string, number>> {
@@ -16,8 +17,9 @@ export async function readLastUses({ runtime, workspaceId }: Scope, keyId?: stri
 export async function readKeyWithLastUse(
   scope: Scope,
   id: string,
-): Promise<AgentKey & { last_used_at: number | null }> {
+): Promise<ListedKey & { last_used_at: number | null }> {
   const key = await findKey(scope.runtime.db, scope.workspaceId, id);
   await catchUp(scope.runtime, scope.workspaceId);
-  return { ...key, last_used_at: (await readLastUses(scope, id)).get(id) ?? null };
+  const withState = await readKeyStates(scope);
+  return { ...withState(key), last_used_at: (await readLastUses(scope, id)).get(id) ?? null };
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { CODING_AGENTS_SCOPE } from '@/lib/engine/tools/built-ins';
 import { newWorkspace } from '@/test/harness';
 import { clientsFor, newRelay } from '@/test/relay';
 
@@ -67,4 +68,15 @@ test('what many keys offered is registered, scoped and enforced in one step', as
   await ws.ok.post('/connect', body);
   const verdicts = [agent.evaluate('get_order'), agent.evaluate('send_email'), other.evaluate('send_email')];
   expect((await Promise.all(verdicts)).map(({ verdict }) => verdict)).toEqual(['allow', 'deny', 'pending_approval']);
+});
+
+test('a coding agent keeps the one scope for its own tools', async () => {
+  const ws = await newWorkspace();
+  const { policy_id, scopes } = await ws.ok.post('/firewall/templates/claude-code');
+  const agent = await ws.newAgent({ policy_id, scopes, mode: 'observe' });
+  for (const name of ['Bash', 'crm.read']) await agent.evaluate(name, { command: 'ls' });
+  expect(await ws.ok.get(`/keys/${agent.id}/observed`)).toMatchObject({
+    scopes: [CODING_AGENTS_SCOPE, 'tool:crm.read'],
+    missing_scopes: ['tool:crm.read'],
+  });
 });

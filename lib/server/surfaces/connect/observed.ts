@@ -1,7 +1,9 @@
-import type { KeyNeeds, Observations } from '@/lib/contracts/connect';
+import type { KeyNeeds, Observations, ObservedTool } from '@/lib/contracts/connect';
 import { notFound } from '@/lib/contracts/errors';
 import { TOOL_LIMITS } from '@/lib/contracts/tools';
-import type { CompiledKey } from '@/lib/engine/config/config';
+import type { CompiledKey, Config } from '@/lib/engine/config/config';
+import { CODING_AGENTS_SCOPE } from '@/lib/engine/tools/built-ins';
+import { isInCodingAgentsScope } from '@/lib/engine/tools/scopes';
 import { catchUp } from '@/lib/server/decision/projections/catch-up';
 import { usageBy } from '@/lib/server/decision/projections/usage-by';
 import type { Scope } from '@/lib/server/decision/scope';
@@ -25,16 +27,28 @@ async function sightingsOf({ runtime, workspaceId }: Scope, key_id: string, sinc
   return [...(await read('key_tool')), ...(await read('key_offer'))];
 }
 
-function needsOf({ key, scopes }: CompiledKey, model_calls: number, required: string[]): KeyNeeds {
+function needsOf(config: Config, { key, scopes }: CompiledKey, model_calls: number, tools: ObservedTool[]): KeyNeeds {
   const toolOf = (scope: string): string => scope.replace(/^tool:/, '');
-  const needed = [...new Set(required)].filter((scope) => !scopes.blocks(toolOf(scope))).sort();
+  const isCodingAgents = ({ tool_id }: ObservedTool): boolean =>
+    isInCodingAgentsScope(tool_id, config.findTool(tool_id));
+  const scopesOf = (some: ObservedTool[]): string[] =>
+    [...new Set(some.flatMap(({ required_scopes }) => required_scopes))]
+      .filter((scope) => !scopes.blocks(toolOf(scope)))
+      .sort();
+  const others = tools.filter((tool) => !isCodingAgents(tool));
   const asHeld = (scope: string): string => (scopes.holds(toolOf(scope)) ? `${scope}_requires_approval` : scope);
-  const kept = key.scopes.filter((each) => each.endsWith('_blocked') || (model_calls > 0 && each.startsWith(MODEL)));
+  // A coding agent gains tools with every release, so it keeps the scope that covers them all.
+  const kept = key.scopes.filter(
+    (each) => each.endsWith('_blocked') || each === CODING_AGENTS_SCOPE || (model_calls > 0 && each.startsWith(MODEL)),
+  );
+  const held = tools.filter(({ tool_id }) => scopes.holds(tool_id));
   return {
     key_id: key.id,
     model_calls,
-    scopes: [...kept, ...needed.map(asHeld)],
-    missing_scopes: needed.filter((scope) => !scopes.grants(scope)),
+    scopes: [...kept, ...scopesOf(scopes.isCodingAgent ? [...others, ...held] : tools).map(asHeld)],
+    missing_scopes: scopesOf(scopes.grants(CODING_AGENTS_SCOPE) ? others : tools).filter(
+      (scope) => !scopes.grants(scope),
+    ),
   };
 }
 
@@ -62,11 +76,7 @@ export async function observeKeys(scope: Scope, keyIds: string[], windowSeconds:
     keys: keys.map((compiled, position) => {
       const modelCalls = (sightings[position] ?? []).filter(isModel).reduce((sum, { calls }) => sum + calls, 0);
       const own = tools.filter(({ key_ids, problem }) => !problem && key_ids.includes(compiled.key.id));
-      return needsOf(
-        compiled,
-        modelCalls,
-        own.flatMap(({ required_scopes }) => required_scopes),
-      );
+      return needsOf(config, compiled, modelCalls, own);
     }),
   };
 }

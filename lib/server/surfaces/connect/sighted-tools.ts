@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
 import type { ObservedTool } from '@/lib/contracts/connect';
 import { keyScope } from '@/lib/contracts/keys';
 import { type ImportCandidate, TOOL_LIMITS } from '@/lib/contracts/tools';
@@ -6,6 +7,7 @@ import type { Config } from '@/lib/engine/config/config';
 import { recogniseFamily } from '@/lib/engine/tools/catalog/look-up';
 import { squashName } from '@/lib/engine/tools/registry';
 import { requiredScopes } from '@/lib/engine/tools/scopes';
+import { hashJson } from '@/lib/server/decision/gateway/hash-json';
 import type { Scope } from '@/lib/server/decision/scope';
 import { listDiscoveredTools } from '@/lib/server/policy/tools/discovered';
 import { problemWith } from '@/lib/server/policy/tools/import';
@@ -37,10 +39,16 @@ function byTool(config: Config, sightings: Sighting[]): Sighting[][] {
   return [...groups.values()];
 }
 
+/** The console asks every few seconds while it waits for an agent. */
+const checkable = new LRUCache<string, boolean, Record<string, unknown>>({
+  max: 5000,
+  memoMethod: (_hash, _stale, { context }) => !problemWith({ tool_id: 'any', input_schema: context }),
+});
+
 /** One schema that Sluice cannot check must not keep an agent's tools from being registered. */
 function proposalOf({ proposed_risk_tier, ...candidate }: ImportCandidate): Details {
   const { tool_id, input_schema } = candidate;
-  const isCheckable = !problemWith({ tool_id, input_schema });
+  const isCheckable = !input_schema || checkable.memo(hashJson(input_schema), { context: input_schema });
   return {
     ...candidate,
     registered: false,

@@ -4,6 +4,7 @@ import { providerEndpoints } from '@/lib/contracts/providers';
 import { agentFor } from '@/lib/server/decision/gateway/agent';
 import { evaluate } from '@/lib/server/decision/gateway/evaluate';
 import { admitModelCall } from '@/lib/server/decision/gateway/model-calls';
+import { judgeOffers } from '@/lib/server/decision/gateway/offers';
 import { reportResult } from '@/lib/server/decision/gateway/results';
 import type { Scene, Stage } from '../stage';
 
@@ -30,6 +31,9 @@ async function observedAgent(stage: Stage): Promise<void> {
   });
   const { id } = await stage.agent({ name: 'Orders assistant', mode: 'observe', scopes: ['model:chat'] });
   const agent = await agentFor(stage.runtime, stage.workspaceId, id);
+
+  const offered = [...TURNS.flatMap(({ tool }) => tool ?? []), 'cancel_order'].map((name) => ({ name }));
+  await judgeOffers(agent, offered, { run_id: 'delayed-orders', agent_id: 'orders' }, 'inbound');
 
   for (const [turn, { model, tool, arguments: args }] of TURNS.entries()) {
     const context = {
