@@ -81,9 +81,9 @@ test('the audit log finds a removed member, a date and an export, whose file nam
   await page.getByRole('button', { name: 'Clear filters' }).click();
   const table = page.getByRole('table');
   await expect(table).toContainText('Export The signed log');
-  await page.getByLabel('Search').fill(`remove ${admin.email}`);
-  await expect(table.getByRole('row')).toHaveText([/Change/, /Remove/]);
-  await page.getByLabel('Search').clear();
+  await page.getByRole('searchbox').fill(`delete ${admin.email}`);
+  await expect(table.getByRole('row')).toHaveText([/Change/, /Delete/]);
+  await page.getByRole('searchbox').clear();
   await page.getByLabel('Changed by').selectOption(`${admin.email} (not a member)`);
   await expect(table).toContainText('Left behind');
   expect(await readFile(await (await download('Export CSV')).path(), 'utf8')).toContain('Left behind');

@@ -5,7 +5,7 @@ test('a new key outlasts a stray click and Back, its scopes are split, and rotat
   ws,
 }) => {
   const click = (name: string) => page.getByRole('button', { name, exact: true }).click();
-  await page.goto('/firewall');
+  await page.goto('/firewall/connect');
   await page.getByRole('navigation').getByRole('link', { name: 'Keys' }).click();
   await click('New key');
   await page.getByLabel('Name', { exact: true }).fill('Billing');

@@ -86,7 +86,7 @@ test("an Admin accepts a second definition of a local server's tool, and revokes
   expect(await isApproved('Finds notes and tasks.')).toBe(true);
 });
 
-test('an Admin adds a webhook, sees its secret once, tests it and reads the delivery log', async ({ page }) => {
+test('an Admin adds a webhook, sees its secret once, tests it and reads the delivery log', async ({ page, ws }) => {
   const receiver = await serveOnLoopback(() => new Response(null, { status: 500 }));
   await page.goto('/notifications');
   await page.getByRole('button', { name: 'Add channel' }).click();
@@ -101,5 +101,9 @@ test('an Admin adds a webhook, sees its secret once, tests it and reads the deli
   await page.getByRole('table', { name: 'Deliveries' }).getByText('Failed').click();
   await expect(page.getByRole('dialog')).toContainText('The receiver answered HTTP 500.');
   await expectAccessible(page);
+  await page.keyboard.press('Escape');
+  const [{ id }] = (await ws.ok.get('/notifications/channels')).items;
+  await ws.ok.patch(`/notifications/channels/${id}`, { enabled: false });
+  await expect(page.getByRole('table', { name: 'Channels' }).getByText('Off', { exact: true })).toBeVisible();
   receiver.close();
 });

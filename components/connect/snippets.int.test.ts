@@ -46,7 +46,8 @@ async function setUp() {
 
 test("the manual shows the Connect page's snippets, and they run", async () => {
   needs('curl', 'python3');
-  const { mcp, ...documented } = SNIPPETS;
+  const { mcp, litellm, ...documented } = SNIPPETS;
+  expect(examplesIn('litellm.md')).toContain(litellm('https://sluice.example.com'));
   expect(examplesIn('connect.md')).toEqual(
     expect.arrayContaining(Object.values(documented).map((snippet) => snippet(DOCS_URL))),
   );

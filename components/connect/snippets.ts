@@ -65,6 +65,18 @@ sluice connect`,
       2,
     ),
 
+  litellm: (url: string) => `guardrails:
+  - guardrail_name: sluice
+    litellm_params:
+      guardrail: generic_guardrail_api
+      mode: [pre_call, post_call]
+      default_on: true
+      api_base: ${url}/api/v1/firewall/litellm
+      api_key: os.environ/SLUICE_API_KEY
+      streaming_buffer_until_moderated: true
+      timeout: 570
+      extra_headers: [x-sluice-run-id, x-sluice-user-id, x-sluice-tenant-id]`,
+
   curl: (url: string) => `curl ${url}${decisionEndpoints.evaluate.path} \\
   -H "Authorization: Bearer $SLUICE_API_KEY" -H "Content-Type: application/json" \\
   -d '{"tool_name": "crm.read", "arguments": {"id": 7}, "run_id": "run_1"}'`,

@@ -21,6 +21,12 @@ export const WAYS: Record<WayId, Way> = {
     instruction: 'Give your client the address of Sluice.',
     protocol: 'anthropic',
   },
+  litellm: {
+    label: 'LiteLLM',
+    about:
+      'Keep your LiteLLM proxy. It asks Sluice about the tool calls in each reply, and your agents change nothing.',
+    instruction: "Add this to the proxy's configuration, and set the key in its environment.",
+  },
   sdk: {
     label: 'SDK',
     about: 'Wrap any function. There are adapters for the Vercel AI SDK, OpenAI Agents and LangChain.',

@@ -20,7 +20,12 @@ test('a key is shown once, and with no scopes can do nothing', async () => {
   const { key, ...stored } = await ws.ok.post('/keys', { name: 'Bare' });
   expect(key).toMatch(/^sk-sluice-[0-9a-f]{48}$/);
   expect(stored).toMatchObject({ scopes: [], mode: 'enforce', status: 'active', hint: `sk-sluice-…${key.slice(-4)}` });
-  expect(await ws.ok.get(`/keys/${stored.id}`)).toEqual({ ...stored, last_used_at: null });
+  expect(await ws.ok.get(`/keys/${stored.id}`)).toEqual({
+    ...stored,
+    last_used_at: null,
+    frozen: false,
+    replaced_by: null,
+  });
   expect(JSON.stringify([await ws.ok.get('/keys'), await ws.ok.get('/firewall/audit')])).not.toContain(key.slice(10));
   expect(await agentClient(ws.url, key).evaluate('crm.read')).toMatchObject({
     verdict: 'deny',

@@ -61,7 +61,7 @@ test('a removed member and an export are found, and the matching records downloa
   const { id } = (await ws.ok.get('/members')).items.find(({ email }) => email === admin.email);
   await ws.ok.delete(`/members/${id}`);
 
-  expect(await summaries(ws, `q=${admin.email.toUpperCase()}+remove+member&limit=1`)).toEqual(['remove member']);
+  expect(await summaries(ws, `q=${admin.email.toUpperCase()}+delete+member&limit=1`)).toEqual(['delete member']);
   expect(await summaries(ws, `q=${admin.email}+invite&limit=1`)).toEqual(['invite member']);
   const { items } = await ws.ok.get('/firewall/audit?resource=export');
   expect(items).toMatchObject([{ name: 'The signed log', actor: { email: admin.email } }]);
