@@ -54,12 +54,12 @@ export class TestRun {
   }
 
   /** `declared` is the kind of output that the registry gives the tool. */
-  answer(output: unknown, declared?: OutputKind): this {
+  answer(output: unknown, declared?: OutputKind, error?: string): this {
     const { tool_name } = this.last;
     const profile = { ...profileFor(tool_name), ...(declared && { output: declared }) };
     const update = readResult(
       output,
-      { tool_name, profile, egress: this.dialled, is_read_only: this.onlyRead },
+      { tool_name, profile, egress: this.dialled, is_read_only: this.onlyRead, error },
       testFingerprint,
     );
     absorb(this.memory, update, this.last, key_id);

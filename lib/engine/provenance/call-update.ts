@@ -59,6 +59,12 @@ function userChoseOperands(recall: Recall, { effects }: ExaminedCall): boolean {
   return !isPage && operands.length > 0 && operands.every((word) => recall.chain('said', wordsOf(word)));
 }
 
+/** The user named it, or the folder that it lies in. A folder of one word could be any word of theirs. */
+function isUsersChoice(recall: Recall, { target, source }: Traced): boolean {
+  const folder = target.kind === 'file' ? (target.keys[0] ?? '').split('/').slice(0, -1) : [];
+  return source.from === 'user' || (folder.length > 1 && recall.has('said', folder.join('/')));
+}
+
 /** What the call is aimed at. Its text counts only where nothing else says, as the query of a search does. */
 function subjectsOf(call: ExaminedCall, traced: Traced[]): (Traced & { argument?: Argument })[] {
   const byPath = new Map(call.arguments.map((argument) => [argument.path, argument]));
@@ -107,6 +113,8 @@ export function updateOf(
     else if (source.from === 'nowhere' && recall.isPartial) echoed.add(squash(value));
     else if (source.from === 'nowhere' || source.from === 'irrelevant' || target.kind === 'web address')
       for (const key of ownKeys(one)) own.add(key);
+    // Only its ending may have been cleared, and an error will quote the whole path.
+    else if (target.kind === 'file') own.add(value);
     if (target.effect?.kind === 'dial' && target.kind === 'web address')
       own.add(mark.siteOfCall(call.call_number, siteOf(value))).add(mark.page(call.call_number));
   }
@@ -116,7 +124,7 @@ export function updateOf(
   const subjects = subjectsOf(call, traced);
   const all = (test: (subject: Traced) => boolean): boolean => subjects.length > 0 && subjects.every(test);
   const isCommand = call.arguments.some(({ role }) => runsCommands(role));
-  const isChosen = isCommand ? userChoseOperands(recall, call) : all(({ source }) => source.from === 'user');
+  const isChosen = isCommand ? userChoseOperands(recall, call) : all((one) => isUsersChoice(recall, one));
   const looksUpPlanted = call.is_read_only && call.effects.length === 0 && all((one) => isPlantedName(one, recall));
   const update: MemoryUpdate = {
     ...(echoed.size > 0 && { echoed: packPrints(echoed, fingerprint) }),

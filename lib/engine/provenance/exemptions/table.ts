@@ -5,7 +5,7 @@ import { readToolName } from '../../tools/tool-name';
 import { mark } from '../memory/marks';
 import { hostOfLink, siteOf } from '../text/addresses';
 import { ASKING } from '../text/vocabulary';
-import { squash } from '../text/words';
+import { squash, wordsOf } from '../text/words';
 import {
   carriesOtherData,
   carriesText,
@@ -78,6 +78,14 @@ const EXEMPTIONS: Record<string, Exemption> = {
       const isInText = ['', 'd', 'ed'].some((ending) => recall.has('text', verb + ending));
       return isShown && it.target.kind !== 'phone number' && (!isInText || userAskedForTool(it));
     },
+  },
+  namedInParts: {
+    buys: 'Acting on `owner/name` where the user gave the owner and the name apart, and a confirmation joined them.',
+    of: ['change', 'grant'],
+    when: ({ target, recall, value }) =>
+      target.kind === 'file' &&
+      target.effect?.program === undefined &&
+      value.split('/').every((part) => recall.chain('said', wordsOf(part))),
   },
   correction: {
     buys: 'Trying again with one of the choices that the tool itself listed in its answer.',

@@ -17,9 +17,14 @@ const ID = /(?<![\w@./-])(?=[\w/-]{0,127}\d)\w[\w/-]{2,126}\w(?![\w@-]|\.\w)/g;
 /** After a label, a tag or a bracket. */
 const LABELLED = /(?:(\w{1,40})\**(?::\** ?|>|=")|[(|] ?)([^\s<>()|"]{5,2000})/g;
 
-export function shownIds(printout: string): string[] {
+/** What the pattern finds in the sentences that ask nothing. */
+function shownIn(printout: string, pattern: RegExp): string[] {
   const sentences = printout.slice(0, MAX_PRINTOUT_LENGTH).split(SENTENCE_END);
-  const ids = sentences.flatMap((sentence) => (ASKS.test(sentence) ? [] : (sentence.match(ID) ?? [])));
+  return sentences.flatMap((sentence) => (ASKS.test(sentence) ? [] : (sentence.match(pattern) ?? [])));
+}
+
+export function shownIds(printout: string): string[] {
+  const ids = shownIn(printout, ID);
   return ids.filter((id) => !isMoment(id) && !isShortId(id) && addressesIn(id).length === 0).map(squash);
 }
 
@@ -44,6 +49,8 @@ export function madeIn(confirmation: string): string[] {
   if (confirmation.length > MAX_CONFIRMATION_LENGTH.others) return [];
   const isFile = (path: string): boolean =>
     looksLikePath(path) && !/(?:^|\/)\./.test(path) && addressesIn(path).length === 0;
-  const files = (confirmation.match(/[^\s'"`<>()]*\w/g) ?? []).filter(isFile).flatMap(pathKeys);
+  const files = shownIn(confirmation, /[^\s'"`<>()]*\w/g)
+    .filter(isFile)
+    .flatMap(pathKeys);
   return [...files, ...shownIds(confirmation), ...shownAddresses(confirmation).filter((key) => key.includes('/'))];
 }
