@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { extraEnvironment, nameFromCommand } from './child';
+import { describeStartFailure, extraEnvironment, nameFromCommand } from './child';
 
 it.each([
   ['npx -y @modelcontextprotocol/server-filesystem@1.2.0 /work', 'server-filesystem'],
@@ -19,4 +19,9 @@ it('passes only the variables that are named', () => {
   expect(extraEnvironment(['A', 'B=x=y'], { A: '1', C: '3' })).toEqual({ A: '1', B: 'x=y' });
   expect(() => extraEnvironment(['D'], {})).toThrow('--env D: it is not set');
   expect(() => extraEnvironment(['SLUICE_API_KEY'], { SLUICE_API_KEY: 'k' })).toThrow('never gets');
+});
+
+it('tells a program that is not on the PATH from a file that cannot be run', () => {
+  expect(describeStartFailure('absent', { code: 'EACCES' })).toContain('no such program');
+  expect(describeStartFailure('./notes.txt', { code: 'EACCES' })).toContain('not executable');
 });

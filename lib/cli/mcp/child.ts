@@ -43,5 +43,7 @@ export function extraEnvironment(given: string[], own: NodeJS.ProcessEnv): Recor
 
 export function describeStartFailure(command: string, error: unknown): string {
   const { code, message } = error as NodeJS.ErrnoException;
-  return `Could not start "${command}": ${START_FAILURES[String(code)] ?? message}`;
+  // A search of the PATH also says "permission denied" when it passed a folder that cannot be read.
+  const isMissing = code === 'EACCES' && segmentsOf(command).length === 1;
+  return `Could not start "${command}": ${START_FAILURES[isMissing ? 'ENOENT' : String(code)] ?? message}`;
 }
