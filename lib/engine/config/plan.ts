@@ -71,7 +71,13 @@ export function buildPlan(config: Config, name: string, tool: Tool | undefined, 
     ? []
     : config.sequences.map((sequence) => ({ sequence, places: stepsToRecord(sequence, names) }));
   return {
-    ...{ name, names, isModel, tool, rules, toolBudgets, stepMatchers },
+    name,
+    names,
+    isModel,
+    tool,
+    rules,
+    toolBudgets,
+    stepMatchers,
     profile: isModel ? {} : profileOf(name, tool),
     matchers: new Map(matchers.map((matcher) => [matcher.id, matcher])),
     candidates: indexMatchers(matchers),

@@ -78,7 +78,10 @@ const known = new LRUCache<string, ToolName>({
     const subject = [...parts.flatMap(nameWords), ...own].findLast((word) => !OPENING.has(word));
     const opens = own.some((word) => OPENING.has(word)) && (subject === undefined || DOCUMENTS.has(subject));
     return {
-      ...{ verb, nouns, own, isShell },
+      verb,
+      nouns,
+      own,
+      isShell,
       action: actionOf(verb, own),
       searchesPages: own.includes('search') && [verb, ...nouns].some((word) => WEB.has(word)),
       worksOnFiles: isShell || [verb, ...nouns].some((word) => WORKBENCH.has(word)) || own.join() === 'read',
