@@ -12,6 +12,8 @@ export default defineConfig({
   reporter: 'list',
   use: {
     launchOptions: { executablePath: findBrowser() },
+    // With no GPU, each frame of a fade or a pulse is drawn by the cores that the tests need.
+    contextOptions: { reducedMotion: 'reduce' },
     viewport: { width: 1360, height: 860 },
     actionTimeout: 60_000,
     screenshot: 'only-on-failure',

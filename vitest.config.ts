@@ -29,6 +29,8 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'unit',
+          // Importing the engine takes longer than most files' tests.
+          isolate: false,
           include: ['**/*.test.{ts,tsx}'],
           exclude: [...exclude, '**/*.{int,system,endurance,llama,clients,package}.test.ts'],
         },

@@ -16,6 +16,15 @@ const COMMON = {
 };
 
 /** @type {import('esbuild').BuildOptions} */
+export const WITH_LIBRARIES = {
+  packages: 'bundle',
+  mainFields: ['module', 'main'],
+  // For the libraries that are written as CommonJS.
+  banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+  define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
+};
+
+/** @type {import('esbuild').BuildOptions} */
 const SERVER = {
   ...COMMON,
   entryPoints: {
@@ -32,10 +41,11 @@ const SERVER = {
 /**
  * Compiles the command line and the server into `outdir`, which must lie inside the project.
  * @param {string} outdir
+ * @param {import('esbuild').BuildOptions} [options]
  * @returns {Promise<void>}
  */
-export async function bundleServer(outdir) {
-  await Promise.all([build({ ...SERVER, outdir }), bundleHook(outdir)]);
+export async function bundleServer(outdir, options) {
+  await Promise.all([build({ ...SERVER, ...options, outdir }), bundleHook(outdir)]);
 }
 
 /**
@@ -55,11 +65,7 @@ export async function bundleClient(outdir) {
   const { metafile } = await build({
     ...COMMON,
     entryPoints: { sluice: 'lib/cli/bin.ts' },
-    packages: 'bundle',
-    mainFields: ['module', 'main'],
-    // For the libraries that are written as CommonJS.
-    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
-    define: { __filename: 'import.meta.filename' },
+    ...WITH_LIBRARIES,
     plugins: [clientCommands],
     metafile: true,
     outdir,

@@ -19,7 +19,7 @@ export default async function setup(project: TestProject) {
     for (const cleanup of cleanups.reverse()) await cleanup();
   };
   try {
-    const { cli, remove } = await buildCli();
+    const { cli, remove } = await buildCli(project.name === 'system');
     cleanups.push(remove);
     // The coding agents' tests have a network of their own, from which no cluster can be reached.
     const wantsCluster = project.name === 'postgres' || (project.name !== 'clients' && hasPostgres());

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { bundleServer } from '../scripts/bundle.js';
+import { bundleServer, WITH_LIBRARIES } from '../scripts/bundle.js';
 import { freePort } from './free-port';
 import { createDatabase } from './postgres-cluster';
 
@@ -19,17 +19,25 @@ export const OWNER = {
 
 /**
  * These processes do not live long. V8 would spend nearly half of their CPU time optimising the WebAssembly of Prisma and
- * PGlite, so here it optimises only what runs very often.
+ * PGlite, so here it optimises only what runs very often. Its collector's extra threads only cost on cores that are full.
  */
-export const SHORT_LIVED = ['--wasm-tiering-budget=300000000'];
+export const SHORT_LIVED = ['--wasm-tiering-budget=300000000', '--single-threaded-gc', '--min-semi-space-size=16'];
+
+/** Loading the libraries file by file is a third of a start. */
+const QUICK_TO_START = {
+  ...WITH_LIBRARIES,
+  external: ['next', '@electric-sql/pglite', 'pg-native', 'prom-client'],
+  minifyWhitespace: true,
+  sourcemap: false,
+};
 
 /** Bundles to a private folder, so that test runs do not disturb each other or a running server. */
-export async function buildCli(): Promise<{ cli: string; remove(): void }> {
+export async function buildCli(isStartedOften = false): Promise<{ cli: string; remove(): void }> {
   const cache = path.join(import.meta.dirname, '..', '.cache');
   fs.mkdirSync(cache, { recursive: true });
   const folder = fs.mkdtempSync(path.join(cache, 'test-'));
   const remove = () => fs.rmSync(folder, { recursive: true, force: true });
-  await bundleServer(folder).catch((error: unknown) => {
+  await bundleServer(folder, isStartedOften ? QUICK_TO_START : {}).catch((error: unknown) => {
     remove();
     throw error;
   });
