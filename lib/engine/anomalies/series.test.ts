@@ -171,6 +171,13 @@ describe('a sliding window', () => {
     expect(spikesWith(2, { 400: [1, 300] })).toEqual([302]);
   });
 
+  it('takes two busy hours for no burst, though one window holds a little more', () => {
+    const hours = toHours(Array(402).fill(100).with(400, 144).with(401, 144));
+    hours[400]!.slots = [6, ...Array(10).fill(12), 18];
+    hours[401]!.slots = [18, ...Array(10).fill(12), 6];
+    expect(findSpikes(new Series('calls', new WallClock('UTC'), SUNDAY, hours).rescore(0).slice(336))).toEqual([]);
+  });
+
   it('leaves alone a job that runs across the hour every day, a little earlier or later', () => {
     const job = Array.from({ length: 17 }, (_, day) => [day * 24 + 3, day === 15 ? [80, 40] : [60, 60]]);
     expect(spikesWith(0, Object.fromEntries(job))).toEqual([]);

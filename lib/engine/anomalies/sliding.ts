@@ -8,6 +8,9 @@ export const SLOT_MS = HOUR_MS / SLOTS;
 /** Beside an hour that is a spike by itself, this much of the way to its own threshold makes an hour part of it. */
 const LEAST_PART = 0.25;
 
+/** Of many windows, one is the fullest by luck. A burst holds this many deviations more than the rest of its two hours. */
+const CHANCE_DEVIATIONS = 4;
+
 type Judged = Hour & { forecast: Forecast; slots: number[] };
 
 /** 0 at the baseline and 1 at the threshold. */
@@ -15,14 +18,15 @@ function rise({ total, forecast: { baseline, threshold } }: Judged): number {
   return (total - baseline) / (threshold - baseline);
 }
 
-/** The fullest 60 minutes that reach into both hours. A call counts as a share of its own hour's threshold. */
-function fullestWindow(earlier: Judged, later: Judged): number {
-  let share = earlier.total / earlier.forecast.threshold;
-  let fullest = 0;
+/** The fullest 60 minutes that reach into both hours. In its `share`, a call counts as a part of its own hour's threshold. */
+function fullestWindow(earlier: Judged, later: Judged): { share: number; total: number } {
+  let [before, after] = [earlier.total, 0];
+  let fullest = { share: 0, total: 0 };
   for (let slot = 0; slot < SLOTS - 1; slot++) {
-    share +=
-      (later.slots[slot] ?? 0) / later.forecast.threshold - (earlier.slots[slot] ?? 0) / earlier.forecast.threshold;
-    fullest = Math.max(fullest, share);
+    before -= earlier.slots[slot] ?? 0;
+    after += later.slots[slot] ?? 0;
+    const share = before / earlier.forecast.threshold + after / later.forecast.threshold;
+    if (share > fullest.share) fullest = { share, total: before + after };
   }
   return fullest;
 }
@@ -33,7 +37,10 @@ const ROUNDING = 1e-9;
 function shareBurst(earlier: Judged, later: Judged): boolean {
   const hours = [earlier, later];
   const fullerHour = Math.max(...hours.map(({ total, forecast }) => total / forecast.threshold));
-  if (fullestWindow(earlier, later) < Math.max(1 - ROUNDING, fullerHour + ROUNDING)) return false;
+  const { share, total: inside } = fullestWindow(earlier, later);
+  if (share < Math.max(1 - ROUNDING, fullerHour + ROUNDING)) return false;
+  const both = earlier.total + later.total;
+  if (inside - (both - inside) < CHANCE_DEVIATIONS * Math.sqrt(both * later.forecast.grain)) return false;
   // A job that always runs across the hour fills such a window too, but raises neither hour.
   if (rise(earlier) + rise(later) < 1 - ROUNDING) return false;
   return !hours.some(isSpike) || hours.every((hour) => rise(hour) >= LEAST_PART);

@@ -284,7 +284,7 @@ export interface AnomalyEntry extends Position {
   summary: string;
   /** The finding was logged before, and has since become more severe. */
   escalated?: true;
-  /** The feed or the finding was snoozed, so nobody is notified. */
+  /** The feed or the finding was snoozed, or the spike was expected, so nobody is notified. */
   snoozed?: true;
   tool_name: string;
   from_tool?: string;

@@ -44,7 +44,7 @@ export async function announceFindings(runtime: Runtime): Promise<void> {
         run_id: finding.run_id ?? undefined,
         conversation_id: finding.conversation_id ?? undefined,
         ...(finding.severity > (finding.logged_severity ?? Infinity) && { escalated: true }),
-        ...((feedIsSnoozed || isSnoozed(finding)) && { snoozed: true }),
+        ...((feedIsSnoozed || isSnoozed(finding) || finding.status === 'expected') && { snoozed: true }),
       }));
     await appendEntries(runtime, workspaceId, drafts);
     await markLogged(db, workspaceId, drafts);
