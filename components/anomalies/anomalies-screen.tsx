@@ -44,6 +44,11 @@ export function AnomaliesScreen(): ReactNode {
   const feed = useApiList(anomalyEndpoints.list, { query }, { refreshMs: REFRESH_MS, keepPrevious: true });
   const snooze = useApiMutation(anomalyEndpoints.snoozeFeed);
   const onSnooze = (until: string | null): void => snooze.mutate({ body: { until } });
+  const statusChoice = {
+    value: status,
+    options: statusOptions,
+    onValueChange: (value: typeof status) => void setFilters({ status: value }),
+  };
   const filtered = kind !== 'all' || (status !== 'open' && status !== 'all');
 
   return (
@@ -62,13 +67,8 @@ export function AnomaliesScreen(): ReactNode {
       />
       <SnoozeNotice what="the feed" snooze={feed.data} onSnooze={onSnooze} />
       <div className="flex flex-wrap items-center gap-2">
-        <SegmentedControl
-          label="Status"
-          className="mr-auto"
-          value={status}
-          options={statusOptions}
-          onValueChange={(value) => void setFilters({ status: value })}
-        />
+        <SegmentedControl label="Status" className="mr-auto max-sm:hidden" {...statusChoice} />
+        <Select aria-label="Status" className="sm:hidden" {...statusChoice} />
         <Select
           aria-label="Kind"
           value={kind}

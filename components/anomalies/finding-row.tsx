@@ -43,7 +43,7 @@ export function FindingRow({ finding, onOpen }: { finding: Anomaly; onOpen: () =
               <Icon aria-hidden className="size-3.5 text-fg-muted" />
               {humanize(finding.kind)}
             </span>
-            <span className="min-w-0 truncate font-mono text-xs">{titleOf(finding)}</span>
+            <span className="min-w-0 font-mono text-xs wrap-anywhere">{titleOf(finding)}</span>
             <StateBadges finding={finding} />
           </span>
           <span className="wrap-anywhere text-fg-muted">{finding.summary}</span>

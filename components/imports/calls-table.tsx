@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import { Money } from '@/components/shared/money';
-import { Time } from '@/components/shared/time';
 import { type Column, Table } from '@/components/ui/table';
+import { formatFullTime } from '@/lib/client/format-time';
 import type { ImportedCall } from '@/lib/contracts/imports';
 
 const columns: Column<ImportedCall>[] = [
   { header: 'Line', from: 'sm', align: 'right', cell: ({ line }) => line },
-  { header: 'Time', cell: ({ at }) => <Time value={at} format="datetime" /> },
+  // With its year and zone, since those are what a file is misread in.
+  { header: 'Time', cell: ({ at }) => formatFullTime(at) },
   { header: 'Tool', className: 'font-mono text-xs wrap-anywhere', cell: ({ tool_name }) => tool_name },
   { header: 'Key', className: 'wrap-anywhere', cell: ({ key_name }) => key_name },
   { header: 'Run', from: 'md', className: 'wrap-anywhere', cell: ({ run_id }) => run_id },
