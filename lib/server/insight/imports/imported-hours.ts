@@ -15,7 +15,10 @@ export async function noteImportedHours({ tx, workspaceId, importId }: Session, 
     ${ADD_TO_IMPORTED_HOUR}`;
 }
 
-/** Takes some of the import's hours out of the baselines. Returns false once none is left. */
+/**
+ * Takes some of the import's hours out of the baselines. Returns false once none is left.
+ * Rows are named by position, where a join may be planned as a scan of the table.
+ */
 export async function takeBackHours(session: Session): Promise<boolean> {
   const { tx, workspaceId, importId } = session;
   const hours = await tx.$queryRaw<Stretch[]>`
@@ -33,7 +36,7 @@ export async function takeBackHours(session: Session): Promise<boolean> {
     lowered AS (
       UPDATE anomaly_hours h
       SET total = h.total - m.total, calls = h.calls - m.calls, slots = ${sumOfSlots('h.slots', 'm.slots', '-')}
-      FROM matched m WHERE h.ctid = m.row AND NOT m.emptied)
+      FROM matched m WHERE h.ctid = m.row AND h.ctid = ANY(ARRAY(SELECT row FROM matched WHERE NOT emptied)))
     SELECT key_id, tool_name, metric, start FROM taken`;
   await markStale(session, hours);
   return hours.length === HOURS_AT_ONCE;

@@ -186,7 +186,7 @@ it('previews a file under the columns that it is given, and stores nothing', asy
 it('lends calls with no key to every key, and takes them back when the import is undone', async () => {
   const ws = await newWorkspace();
   const agent = await ws.newAgent();
-  await eventually(() => Date.now() % HOUR_MS < HOUR_MS - 20_000);
+  await eventually(() => Date.now() % HOUR_MS < HOUR_MS - 45_000);
   const start = Math.floor(Date.now() / HOUR_MS) * HOUR_MS - 8 * HOUR_MS;
   const history = hourlyCalls(start, Array(8).fill(90), { key_name: undefined });
   const { id, calls_without_key } = await importCalls(ws, history);
