@@ -8,7 +8,7 @@ const columns: Column<ImportedCall>[] = [
   { header: 'Line', from: 'sm', align: 'right', cell: ({ line }) => line },
   // With its year and zone, since those are what a file is misread in.
   { header: 'Time', cell: ({ at }) => formatFullTime(at) },
-  { header: 'Tool', className: 'font-mono text-xs wrap-anywhere', cell: ({ tool_name }) => tool_name },
+  { header: 'Tool', className: 'font-mono text-xs', cell: ({ tool_name }) => tool_name },
   { header: 'Key', className: 'wrap-anywhere', cell: ({ key_name }) => key_name },
   { header: 'Run', from: 'md', className: 'wrap-anywhere', cell: ({ run_id }) => run_id },
   { header: 'Hosts', from: 'lg', className: 'wrap-anywhere', cell: ({ destinations }) => destinations.join(', ') },
