@@ -4,8 +4,10 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
+import { newCloud } from '@/test/clouds';
 import { httpClient, needs } from '@/test/harness';
 import { decideNext, newRelay } from '@/test/relay';
+import { CLOUD_SNIPPETS } from './cloud-snippets';
 import { SNIPPETS } from './snippets';
 
 const ROOT = path.join(import.meta.dirname, '..', '..');
@@ -17,8 +19,8 @@ function examplesIn(page, language = '\\w+') {
   return [...text.matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)\\n\`\`\`$`, 'gm'))].map(([, code]) => code);
 }
 
-async function setUp() {
-  const { ws, agent } = await newRelay();
+async function setUp(relay = newRelay()) {
+  const { ws, agent } = await relay;
   await ws.ok.post('/firewall/tools', { tool_id: 'crm.read' });
   const env = { ...process.env, SLUICE_URL: ws.url, SLUICE_API_KEY: agent.key, no_proxy: '*' };
   async function run(program, args, input = '') {
@@ -46,11 +48,10 @@ async function setUp() {
 
 test("the manual shows the Connect page's snippets, and they run", async () => {
   needs('curl', 'python3');
-  const { mcp, litellm, ...documented } = SNIPPETS;
+  const { mcp, litellm, ...others } = SNIPPETS;
+  const documented = Object.entries(others).flatMap(([way, snippet]) => (way in CLOUD_SNIPPETS ? [] : snippet));
   expect(examplesIn('litellm.md')).toContain(litellm('https://sluice.example.com'));
-  expect(examplesIn('connect.md')).toEqual(
-    expect.arrayContaining(Object.values(documented).map((snippet) => snippet(DOCS_URL))),
-  );
+  expect(examplesIn('connect.md')).toEqual(expect.arrayContaining(documented.map((snippet) => snippet(DOCS_URL))));
 
   const { ws, agent, run, node } = await setUp();
   expect(await node(SNIPPETS.openai(ws.url))).toBe('Done.');
@@ -79,6 +80,15 @@ test("the manual shows the Connect page's snippets, and they run", async () => {
     decideNext(ws, { decision: 'approve', arguments: { id: 8 } }),
   ]);
   expect(printed).toBe("{'id': 8, 'name': 'Example Ltd'}");
+});
+
+test.each([
+  ['gemini', 'gemini'],
+  ['azure', 'openai'],
+  ['bedrock', 'bedrock'],
+])('the snippet for %s runs', async (way, protocol) => {
+  const { ws, node } = await setUp(newCloud(protocol));
+  expect(await node(CLOUD_SNIPPETS[way](ws.url))).toBe('Done.');
 });
 
 test('the command hook passes on a denial, and exits with 2 when it gets no answer', async () => {

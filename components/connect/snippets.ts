@@ -1,6 +1,7 @@
 import { hookEndpoint } from '@/lib/contracts/coding-agents';
 import { connectEndpoints } from '@/lib/contracts/connect';
 import { decisionEndpoints } from '@/lib/contracts/decisions';
+import { CLOUD_SNIPPETS } from './cloud-snippets';
 
 const AUTHORIZATION = { Authorization: 'Bearer ${SLUICE_API_KEY}' };
 
@@ -64,6 +65,8 @@ sluice connect`,
       null,
       2,
     ),
+
+  ...CLOUD_SNIPPETS,
 
   litellm: (url: string) => `guardrails:
   - guardrail_name: sluice

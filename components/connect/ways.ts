@@ -13,14 +13,20 @@ interface Way {
 const RELAY = 'Change the base URL and nothing else. Sluice judges every tool call before your agent sees it.';
 const ASK = 'Ask before each tool call, from any language.';
 
+function relay(label: string, protocol: ProviderProtocol, more = ''): Way {
+  return { label, protocol, about: `${RELAY} ${more}`, instruction: 'Give your client the address of Sluice.' };
+}
+
 export const WAYS: Record<WayId, Way> = {
-  openai: { label: 'OpenAI', about: RELAY, instruction: 'Give your client the address of Sluice.', protocol: 'openai' },
-  anthropic: {
-    label: 'Anthropic',
-    about: RELAY,
-    instruction: 'Give your client the address of Sluice.',
-    protocol: 'anthropic',
-  },
+  openai: relay('OpenAI', 'openai'),
+  anthropic: relay('Anthropic', 'anthropic'),
+  gemini: relay('Gemini', 'gemini', 'It works for Vertex AI too.'),
+  azure: relay(
+    'Azure OpenAI',
+    'openai',
+    'Its provider has the protocol OpenAI, and your resource’s address as its base URL.',
+  ),
+  bedrock: relay('Bedrock', 'bedrock', 'The agent’s key goes where the access key id would.'),
   litellm: {
     label: 'LiteLLM',
     about:

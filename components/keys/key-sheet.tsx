@@ -64,7 +64,7 @@ export function KeySheet({ id, onClose, onIssued }: KeySheetProps): ReactNode {
         {(loaded) => (
           <>
             {loaded.frozen && <KeyFreeze id={id} />}
-            {loaded.status === 'active' && loaded.mode === 'observe' && <ObserveNotice id={id} />}
+            {loaded.status === 'active' && loaded.mode === 'observe' && !loaded.frozen && <ObserveNotice id={id} />}
             <KeyDetails agentKey={loaded} />
           </>
         )}

@@ -80,3 +80,14 @@ test('a coding agent keeps the one scope for its own tools', async () => {
     missing_scopes: ['tool:crm.read'],
   });
 });
+
+test('a rotated key needs what its predecessor used', async () => {
+  const ws = await newWorkspace();
+  const agent = await ws.newAgent({ mode: 'observe' });
+  await agent.evaluate('crm.read');
+  const { id } = await ws.ok.post(`/keys/${agent.id}/rotate`);
+  expect(await ws.ok.get(`/connect?key_ids=${agent.id},${id}`)).toMatchObject({
+    tools: [{ calls: 1 }],
+    keys: [{ scopes: ['tool:crm.read'] }, { scopes: ['tool:crm.read'] }],
+  });
+});

@@ -2,6 +2,7 @@ import type { KeyNeeds, Observations, ObservedTool } from '@/lib/contracts/conne
 import { notFound } from '@/lib/contracts/errors';
 import { TOOL_LIMITS } from '@/lib/contracts/tools';
 import type { CompiledKey, Config } from '@/lib/engine/config/config';
+import type { Key } from '@/lib/engine/model/config-types';
 import { CODING_AGENTS_SCOPE } from '@/lib/engine/tools/built-ins';
 import { isInCodingAgentsScope } from '@/lib/engine/tools/scopes';
 import { catchUp } from '@/lib/server/decision/projections/catch-up';
@@ -11,20 +12,30 @@ import { type Sighting, toolsSighted } from './sighted-tools';
 
 const MODEL = 'model:';
 
-/** What a key called, busiest first, and then what it offered to a model. */
-async function sightingsOf({ runtime, workspaceId }: Scope, key_id: string, since: number): Promise<Sighting[]> {
-  const prefix = `${key_id} `;
-  const read = async (dimension: 'key_tool' | 'key_offer'): Promise<Sighting[]> => {
-    const rows = await usageBy(runtime.db, workspaceId, { dimension, since, prefix, limit: TOOL_LIMITS.perImport });
+/** What a key called, busiest first, and then what it offered to a model. Rotation does not change what an agent needs. */
+async function sightingsOf(
+  { runtime, workspaceId }: Scope,
+  { source }: Config,
+  key: Key,
+  since: number,
+): Promise<Sighting[]> {
+  const line = source.keys.filter(({ id, lineage_id }) => (lineage_id ?? id) === (key.lineage_id ?? key.id));
+  const sightings: Sighting[] = [];
+  for (const dimension of ['key_tool', 'key_offer'] as const) {
     const offered = dimension === 'key_offer';
-    return rows.map(({ value, calls }) => ({
-      key_id,
-      name: value.slice(prefix.length),
-      calls: offered ? 0 : calls,
-      offered,
-    }));
-  };
-  return [...(await read('key_tool')), ...(await read('key_offer'))];
+    for (const prefix of line.map(({ id }) => `${id} `)) {
+      const rows = await usageBy(runtime.db, workspaceId, { dimension, since, prefix, limit: TOOL_LIMITS.perImport });
+      for (const { value, calls } of rows)
+        sightings.push({
+          key_id: key.id,
+          row: value,
+          name: value.slice(prefix.length),
+          calls: offered ? 0 : calls,
+          offered,
+        });
+    }
+  }
+  return sightings;
 }
 
 function needsOf(config: Config, { key, scopes }: CompiledKey, model_calls: number, tools: ObservedTool[]): KeyNeeds {
@@ -63,7 +74,7 @@ export async function observeKeys(scope: Scope, keyIds: string[], windowSeconds:
   await catchUp(runtime, workspaceId);
   const since = Date.now() - windowSeconds * 1000;
   const sightings: Sighting[][] = [];
-  for (const { key } of keys) sightings.push(await sightingsOf(scope, key.id, since));
+  for (const { key } of keys) sightings.push(await sightingsOf(scope, config, key, since));
 
   const isModel = ({ name }: Sighting): boolean => name.startsWith(MODEL);
   const tools = await toolsSighted(

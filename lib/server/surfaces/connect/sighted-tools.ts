@@ -16,6 +16,8 @@ import { toCandidate } from '@/lib/server/policy/tools/proposal';
 /** A name that one key called, or offered to a model. */
 export interface Sighting {
   key_id: string;
+  /** The same in the sightings of every key of one lineage, whose calls must count once. */
+  row: string;
   name: string;
   calls: number;
   offered: boolean;
@@ -37,6 +39,11 @@ function byTool(config: Config, sightings: Sighting[]): Sighting[][] {
     if (!groups.get(identity)?.push(sighting)) groups.set(identity, [sighting]);
   }
   return [...groups.values()];
+}
+
+function callsIn(sightings: Sighting[]): number {
+  const byRow = new Map(sightings.filter(({ offered }) => !offered).map(({ row, calls }) => [row, calls]));
+  return [...byRow.values()].reduce((sum, calls) => sum + calls, 0);
 }
 
 /** The console asks every few seconds while it waits for an agent. */
@@ -81,7 +88,7 @@ export async function toolsSighted(scope: Scope, config: Config, sightings: Sigh
       problem: required_scopes.every(isLiteral)
         ? details.problem
         : 'As a scope, this name would grant more than one tool.',
-      calls: group.reduce((sum, { calls }) => sum + calls, 0),
+      calls: callsIn(group),
       offered: group.some(({ offered }) => offered),
       key_ids: [...new Set(group.map(({ key_id }) => key_id))],
     });
