@@ -54,6 +54,16 @@ class OpenCalls {
   }
 }
 
+/** Google's ADK gives what other agents said, and what their tools returned, in the user's role. */
+const isOthersWork = ([lead = '', next = '']: string[]): boolean =>
+  lead.startsWith('For context:') && next.startsWith('[');
+
+function notModels(role: unknown, blocks: string[]): HistoryItem {
+  const text = blocks.join('\n');
+  if (isOthersWork(blocks)) return { role: 'result', toolName: 'other_agent', output: text };
+  return /^(?:user)?$/i.test(stringOf(role)) ? { role: 'user', text, blocks } : { role: 'result', output: text };
+}
+
 /** The items of each content. Clients keep each chunk of a streamed reply as a content, and its words go with the last. */
 export function itemsOf(contents: Json[]): HistoryItem[][] {
   let open = new OpenCalls();
@@ -67,8 +77,7 @@ export function itemsOf(contents: Json[]): HistoryItem[][] {
       return [...hostedResult(part), ...documentIn(part)];
     });
     const blocks = wordsOf(parts);
-    if (!isModels(content))
-      return blocks.length > 0 ? [...others, { role: 'user', text: blocks.join('\n'), blocks }] : others;
+    if (!isModels(content)) return blocks.length > 0 ? [...others, notModels(content.role, blocks)] : others;
     said += blocks.join('');
     return isModels(contents[at + 1] ?? {}) ? others : [...others, { role: 'assistant', text: said }];
   });

@@ -89,7 +89,7 @@ export const gemini: Dialect = {
   roots: ['/v1beta', '/v1beta1'],
   models: { path: '/v1beta/models', query: 'pageSize=300', read: modelsIn },
   catalog: {
-    paths: ['/v1beta/models', '/v1beta1/publishers/google/models'],
+    paths: ['/v1beta/models', '/v1beta1/publishers/google/models', '/v1/publishers/google/models'],
     named: (id) => ({ id, name: `models/${id}`, displayName: id }),
     page(listed) {
       const models = listed.map((model) => omit(model, 'id'));

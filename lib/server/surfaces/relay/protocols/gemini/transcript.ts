@@ -28,13 +28,10 @@ export function entriesOfTurn(parts: Json[], outcomes: Outcome[]): Json[] {
 }
 
 function filled(places: Json[], given: Json[]): Json[] {
-  const rest = [...given];
-  const parts = places.flatMap((place) => {
-    if (!place.awaited) return [place];
-    const at = rest.findIndex(({ functionResponse }) => objectOf(functionResponse).name === place.awaited);
-    return at === -1 ? [] : rest.splice(at, 1);
-  });
-  return [...parts, ...rest];
+  const byName = new Map<unknown, Json[]>(places.map(({ awaited }) => [awaited ?? null, []]));
+  for (const part of given.toReversed()) byName.get(objectOf(part.functionResponse).name)?.push(part);
+  const parts = places.flatMap((place) => (place.awaited ? (byName.get(place.awaited)?.pop() ?? []) : [place]));
+  return [...new Set([...parts, ...given])];
 }
 
 const hasPlaces = (content: Json | undefined): boolean => partsOf(content).some(({ awaited }) => awaited);
@@ -45,9 +42,9 @@ function joinResponses(contents: Json[]): Json[] {
   const joined: Json[] = [];
   for (let at = 0; at < contents.length; at++) {
     const content = contents[at] as Json;
-    const given: Json[] = [];
-    if (hasPlaces(content)) while (hasResponses(contents[at + 1])) given.push(...partsOf(contents[++at]));
-    joined.push(hasPlaces(content) ? { ...content, parts: filled(partsOf(content), given) } : content);
+    const given: Json[][] = [];
+    if (hasPlaces(content)) while (hasResponses(contents[at + 1])) given.push(partsOf(contents[++at]));
+    joined.push(hasPlaces(content) ? { ...content, parts: filled(partsOf(content), given.flat()) } : content);
   }
   return joined;
 }
