@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { gzipSync } from 'node:zlib';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { expect, test } from '@playwright/test';
 import OpenAI from 'openai';
@@ -7,6 +8,8 @@ import { freePort } from '../test/free-port';
 import { httpClient } from '../test/http-client';
 import { serveOnLoopback } from '../test/mcp/loopback';
 import { startUpstream, tool } from '../test/mcp/upstream';
+import { bedrockAnswer } from '../test/mock-provider/bedrock';
+import { geminiAnswer } from '../test/mock-provider/gemini';
 import { startMockProvider } from '../test/mock-provider/server';
 import { cookieClient } from '../test/people';
 import { createStorage, isolatedEnv, OWNER } from '../test/server-process';
@@ -94,6 +97,26 @@ test('plain `next start` serves the whole product', async ({ page }) => {
         if (text) resume();
       }
       expect(text).toMatch(/^On it\.\s*Sluice blocked the call to wipe/);
+    });
+
+    await test.step('the clouds’ routes, with a compressed request and a binary stream', async () => {
+      const turn = { calls: [{ name: 'wipe', arguments: {} }] };
+      const answers = [geminiAnswer, bedrockAnswer];
+      const mock = await startMockProvider((request) => answers.shift()!(request, turn));
+      cleanups.push(mock.close);
+      const { key } = await ws.newAgent({ on_deny: 'reply' });
+      const asked = {
+        gemini: ['/v1beta/models/house-1:streamGenerateContent', { contents: [] }],
+        bedrock: ['/model/arn%3Aaws%3Aprofile%2Fhouse-1/converse-stream', { messages: [] }],
+      };
+      for (const [protocol, [path, body]] of Object.entries(asked)) {
+        await ws.ok.post('/providers', { name: protocol, protocol, base_url: mock.url });
+        const answer = await httpClient(url, key).post(path, gzipSync(JSON.stringify(body)), {
+          'content-encoding': 'gzip',
+        });
+        expect(JSON.stringify(answer.body)).toContain('Sluice blocked the call to wipe');
+      }
+      expect((await httpClient(url, key).get('/openai/files')).body.error.code).toBe('not_inspectable');
     });
 
     await test.step('MCP', async () => {

@@ -13,17 +13,26 @@ import { fieldError } from '@/lib/client/request-error';
 import {
   PROVIDER_KINDS,
   DEFAULT_TIMEOUT_SECONDS,
+  KEPT_VALUE,
   PROVIDER_PROTOCOLS,
   providerEndpoints,
   type ProviderProtocol,
   type ProviderView,
 } from '@/lib/contracts/providers';
+import { type HeaderDraft, HeaderFields, toHeaders } from './header-fields';
 import { type PriceDraft, PriceFields, toOverride } from './price-fields';
 
-const PROTOCOL_OPTIONS = PROVIDER_PROTOCOLS.map((value) => ({
-  value,
-  label: `${PROVIDER_KINDS[value].name}, or compatible`,
-}));
+const WORDING: Record<ProviderProtocol, { label: string; url?: string; key?: string }> = {
+  openai: { label: 'OpenAI, Azure OpenAI, or compatible', url: 'For Azure: https://NAME.openai.azure.com' },
+  anthropic: { label: 'Anthropic, or compatible' },
+  gemini: {
+    label: 'Gemini, or Vertex AI',
+    url: 'For Vertex AI: https://LOCATION-aiplatform.googleapis.com/v1/projects/PROJECT/locations/LOCATION',
+    key: "For Vertex AI, paste a service account's whole key file.",
+  },
+  bedrock: { label: 'Amazon Bedrock', key: 'A Bedrock API key, or ACCESS_KEY_ID:SECRET.' },
+};
+const PROTOCOL_OPTIONS = PROVIDER_PROTOCOLS.map((value) => ({ value, label: WORDING[value].label }));
 
 interface ProviderSheetProps {
   /** Absent for a new one. */
@@ -40,6 +49,8 @@ export function ProviderSheet({ provider, protocol, priceFor, onClose }: Provide
     name: provider?.name ?? '',
     base_url: provider?.base_url ?? '',
     api_key: '',
+    region: provider?.region ?? '',
+    headers: Object.keys(provider?.headers ?? {}).map((name): HeaderDraft => ({ name, value: '', isStored: true })),
     models: provider?.models ?? [],
     timeout_seconds: String(provider?.timeout_seconds ?? ''),
     prices: [...(priceFor ? [{ model: priceFor }] : []), ...(provider?.prices ?? [])] as PriceDraft[],
@@ -58,6 +69,8 @@ export function ProviderSheet({ provider, protocol, priceFor, onClose }: Provide
       name: draft.name || PROVIDER_KINDS[draft.protocol].name,
       base_url: draft.base_url || PROVIDER_KINDS[draft.protocol].base_url,
       api_key: draft.api_key || undefined,
+      region: (draft.protocol === 'bedrock' && draft.region) || null,
+      headers: toHeaders(draft.headers),
       models: draft.models.length > 0 ? draft.models : ['*'],
       timeout_seconds: Number(draft.timeout_seconds || DEFAULT_TIMEOUT_SECONDS),
       prices: draft.prices.map(toOverride),
@@ -66,8 +79,9 @@ export function ProviderSheet({ provider, protocol, priceFor, onClose }: Provide
     else create.mutate({ body });
   }
 
+  const wording = WORDING[draft.protocol];
   const keyHint = provider?.api_key_hint
-    ? `Leave it empty to keep ${provider.api_key_hint}.`
+    ? `Leave it empty to keep ${provider.api_key_hint === KEPT_VALUE ? 'the stored one' : provider.api_key_hint}.`
     : 'Stored encrypted. Agents never see it.';
   return (
     <Sheet
@@ -97,7 +111,11 @@ export function ProviderSheet({ provider, protocol, priceFor, onClose }: Provide
           onChange={({ target }) => set({ name: target.value })}
         />
       </Field>
-      <Field label="Base URL" hint="As the provider's own SDK takes it." error={fieldError(error, 'base_url')}>
+      <Field
+        label="Base URL"
+        hint={`As the provider's own SDK takes it. ${wording.url ?? ''}`}
+        error={fieldError(error, 'base_url')}
+      >
         <Input
           mono
           value={draft.base_url}
@@ -105,7 +123,7 @@ export function ProviderSheet({ provider, protocol, priceFor, onClose }: Provide
           onChange={({ target }) => set({ base_url: target.value })}
         />
       </Field>
-      <Field label="API key" hint={keyHint} error={fieldError(error, 'api_key')}>
+      <Field label="API key" hint={`${wording.key ?? ''} ${keyHint}`} error={fieldError(error, 'api_key')}>
         <Input
           mono
           type="password"
@@ -114,6 +132,16 @@ export function ProviderSheet({ provider, protocol, priceFor, onClose }: Provide
           onChange={({ target }) => set({ api_key: target.value })}
         />
       </Field>
+      {draft.protocol === 'bedrock' && (
+        <Field
+          label="Region"
+          optional
+          hint="For an access key, if the base URL names no region."
+          error={fieldError(error, 'region')}
+        >
+          <Input mono value={draft.region} onChange={({ target }) => set({ region: target.value })} />
+        </Field>
+      )}
       <Field
         label="Models"
         hint="Names or globs, such as gpt-*. The provider with the most specific match gets the call."
@@ -134,6 +162,7 @@ export function ProviderSheet({ provider, protocol, priceFor, onClose }: Provide
           onChange={({ target }) => set({ timeout_seconds: target.value })}
         />
       </Field>
+      <HeaderFields headers={draft.headers} onChange={(headers) => set({ headers })} error={error} />
       <PriceFields prices={draft.prices} onChange={(prices) => set({ prices })} error={error} />
     </Sheet>
   );

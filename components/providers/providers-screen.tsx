@@ -105,7 +105,8 @@ export function ProvidersScreen(): ReactNode {
           empty={{
             icon: Cpu,
             title: 'No providers',
-            description: 'Add OpenAI, Anthropic or any server that speaks their protocols.',
+            description:
+              'Add OpenAI, Azure OpenAI, Anthropic, Gemini, Bedrock or any server that speaks their protocols.',
           }}
         >
           {({ items }) => (

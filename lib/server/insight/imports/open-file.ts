@@ -1,4 +1,4 @@
-import { invalidField } from '@/lib/contracts/errors';
+import { ApiError, invalidField } from '@/lib/contracts/errors';
 import type { ImportOptions } from '@/lib/contracts/imports';
 import { WallClock } from '@/lib/engine/anomalies/wall-clock';
 import type { Scope } from '@/lib/server/decision/scope';
@@ -27,8 +27,8 @@ async function clockFor({ runtime, workspaceId }: Scope, timezone: string | unde
 async function* whole(body: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
   try {
     yield* body;
-  } catch {
-    throw badFile('the connection closed before all of it arrived');
+  } catch (error) {
+    throw error instanceof ApiError ? error : badFile('the connection closed before all of it arrived');
   }
 }
 

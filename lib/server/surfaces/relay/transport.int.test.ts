@@ -1,6 +1,7 @@
 import { brotliCompressSync, deflateSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { LIMITS } from '@/lib/contracts/limits';
+import { newWorkspace } from '@/test/harness';
 import { renderTurn } from '@/test/mock-provider/replies';
 import { clientsFor, newRelay, PROVIDER_KEY } from '@/test/relay';
 
@@ -30,6 +31,18 @@ test('a compressed request is read, within the limit of its route', async () => 
     status: 413,
     error: { message: expect.stringContaining('4 MiB once inflated') },
   });
+});
+
+test('an import may be compressed', async () => {
+  const ws = await newWorkspace();
+  const line = JSON.stringify({
+    tool_name: 'lookup',
+    at: new Date(Date.now() - 60_000).toISOString(),
+    key_name: 'old',
+  });
+  const headers = { 'content-type': 'application/x-ndjson', 'content-encoding': 'gzip' };
+  expect((await ws.ok.post('/firewall/import', gzipSync(`${line}\n`.repeat(3)), headers)).imported).toBe(3);
+  expect((await ws.post('/firewall/import', line, headers)).body.error.message).toContain('is not complete gzip data');
 });
 
 test('a provider may compress unasked, and its key is still masked', async () => {

@@ -1,6 +1,6 @@
 import { hookEndpoint, templateEndpoint } from '@/lib/contracts/coding-agents';
 import { memberTemplateEndpoints } from '@/lib/contracts/login';
-import { providerEndpoints } from '@/lib/contracts/providers';
+import { type NewProvider, providerEndpoints } from '@/lib/contracts/providers';
 import { agentFor } from '@/lib/server/decision/gateway/agent';
 import { evaluate } from '@/lib/server/decision/gateway/evaluate';
 import { admitModelCall } from '@/lib/server/decision/gateway/model-calls';
@@ -29,6 +29,24 @@ async function observedAgent(stage: Stage): Promise<void> {
   await stage.api(providerEndpoints.create, {
     body: { name: 'Example provider', protocol: 'openai', base_url: 'https://models.example.com/v1', prices },
   });
+  const gateway = 'https://gateway.example.com';
+  const clouds: NewProvider[] = [
+    {
+      name: 'Azure OpenAI',
+      protocol: 'openai',
+      base_url: `${gateway}/openai?api-version=2024-10-21`,
+      models: ['eu-*'],
+    },
+    {
+      name: 'Vertex AI',
+      protocol: 'gemini',
+      base_url: `${gateway}/v1/projects/shop/locations/europe-west4`,
+      models: ['gemini-*'],
+    },
+    { name: 'Bedrock', protocol: 'bedrock', base_url: `${gateway}/bedrock`, models: ['eu.anthropic.*'] },
+  ];
+  for (const cloud of clouds)
+    await stage.api(providerEndpoints.create, { body: { ...cloud, headers: { 'X-Team': 'orders' } } });
   const { id } = await stage.agent({ name: 'Orders assistant', mode: 'observe', scopes: ['model:chat'] });
   const agent = await agentFor(stage.runtime, stage.workspaceId, id);
 

@@ -34,7 +34,7 @@ export function sealHeaders(
   const kept = new Map(Object.entries(stored));
   const entries = Object.entries(sent).map(([name, value]) => {
     const whole = value === KEPT_VALUE ? kept.get(name.toLowerCase()) : value;
-    if (!whole) throw invalidField(`headers.${name}`, 'has no stored value for this host; enter it again');
+    if (!whole) throw invalidField(`headers.${name}`, 'is not stored for this host; enter it again');
     return [name.toLowerCase(), whole];
   });
   const text = JSON.stringify(Object.fromEntries(entries));
