@@ -30,7 +30,7 @@ export function entriesOfTurn(parts: Json[], outcomes: Outcome[]): Json[] {
 function filled(places: Json[], given: Json[]): Json[] {
   const byName = new Map<unknown, Json[]>(places.map(({ awaited }) => [awaited ?? null, []]));
   for (const part of given.toReversed()) byName.get(objectOf(part.functionResponse).name)?.push(part);
-  const parts = places.flatMap((place) => (place.awaited ? (byName.get(place.awaited)?.pop() ?? []) : [place]));
+  const parts = places.flatMap<Json>((place) => (place.awaited ? (byName.get(place.awaited)?.pop() ?? []) : [place]));
   return [...new Set([...parts, ...given])];
 }
 
