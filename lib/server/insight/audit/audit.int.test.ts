@@ -73,5 +73,7 @@ test('a removed member and an export are found, and the matching records downloa
     { action: 'export', 'actor.email': admin.email, at: items[0].at },
     { action: 'create', name: "'=Payroll", after: expect.stringContaining('"mode":"enforce"') },
   ]);
-  expect(await summaries(ws, 'q=audit+log')).toEqual(['export export']);
+  await ws.ok.get('/access-review/export');
+  for (const words of ['audit+log', 'access+review'])
+    expect(await summaries(ws, `q=${words}`)).toEqual(['export export']);
 });

@@ -1,7 +1,8 @@
 import type { AuditFilters } from '@/lib/contracts/audit';
 import { nameWithPeriod } from '@/lib/contracts/evidence';
+import { noteAccess } from '@/lib/server/decision/note-access';
 import type { Scope } from '@/lib/server/decision/scope';
-import { csvRows, download, noteAccess } from '@/lib/server/insight/evidence/download';
+import { csvRows, download } from '@/lib/server/insight/evidence/download';
 import type { Reply } from '@/lib/server/platform/http/message';
 import { findRecords } from './audit';
 

@@ -10,6 +10,7 @@ const ACCESSES = new Map<string, Access>([
   ['export_events', { action: 'export', resource: 'export', name: 'Events' }],
   ['export_run', { action: 'export', resource: 'export', name: "A run's evidence" }],
   ['export_audit', { action: 'export', resource: 'export', name: 'The audit log' }],
+  ['export_access_review', { action: 'export', resource: 'export', name: 'The access review' }],
   ['read_payload', { action: 'read', resource: 'payload', name: "A call's full arguments" }],
   ['erase_payloads', { action: 'erase', resource: 'payload', name: "An end user's payloads" }],
 ]);

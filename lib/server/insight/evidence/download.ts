@@ -1,22 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
-import { appendEntries } from '@/lib/server/decision/ledger/append';
-import type { Scope } from '@/lib/server/decision/scope';
 import type { Reply } from '@/lib/server/platform/http/message';
 
 const CONTENT_TYPES = { jsonl: 'application/x-ndjson', csv: 'text/csv; charset=utf-8' };
-
-/** What leaves the log is itself logged, before any of it is sent. */
-export async function noteAccess(
-  { runtime, workspaceId, actor }: Scope,
-  action: string,
-  what: string,
-  details?: Record<string, unknown>,
-): Promise<void> {
-  const { email, user_id, token_id } = actor;
-  await appendEntries(runtime, workspaceId, [
-    { type: 'note', action, summary: `${email} ${what}.`, actor: { email, user_id, token_id }, details },
-  ]);
-}
 
 export function csvRows(rows: object[], columns: string[], isFirst: boolean): string {
   const options = { columns, header: isFirst, bom: isFirst, cast: { boolean: String } };

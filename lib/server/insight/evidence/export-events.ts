@@ -3,11 +3,12 @@ import type { EventFilters } from '@/lib/contracts/events';
 import { nameWithPeriod } from '@/lib/contracts/evidence';
 import { readHead } from '@/lib/server/decision/ledger/head';
 import { catchUp } from '@/lib/server/decision/projections/catch-up';
+import { noteAccess } from '@/lib/server/decision/note-access';
 import type { Scope } from '@/lib/server/decision/scope';
 import { pageOfEvents, searchOf } from '@/lib/server/insight/events/search';
 import type { Reply } from '@/lib/server/platform/http/message';
 import { createPacer } from '@/lib/server/platform/jobs/pacer';
-import { csvRows, download, noteAccess } from './download';
+import { csvRows, download } from './download';
 
 const CHUNK = 500;
 

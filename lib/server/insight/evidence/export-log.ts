@@ -9,13 +9,14 @@ import { rangesBetween, readPayloads, seqAtTime } from '@/lib/server/decision/le
 import { catchUp } from '@/lib/server/decision/projections/catch-up';
 import { findSeqs } from '@/lib/server/decision/projections/find-entries';
 import { term } from '@/lib/server/decision/projections/terms';
+import { noteAccess } from '@/lib/server/decision/note-access';
 import type { Scope } from '@/lib/server/decision/scope';
 import { publicKeys, signClaims } from '@/lib/server/decision/signing/signing-keys';
 import { presentEntries } from '@/lib/server/insight/events/present';
 import type { Reply } from '@/lib/server/platform/http/message';
 import { createPacer } from '@/lib/server/platform/jobs/pacer';
 import { checkpointsBetween } from './checkpoints';
-import { download, noteAccess } from './download';
+import { download } from './download';
 import { EXPORT_FORMAT, type ExportHeader } from './export-format';
 import { keptChanges } from './kept-changes';
 import { type Row, rowsAt, rowsBetween } from './rows';

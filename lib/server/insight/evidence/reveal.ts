@@ -2,8 +2,8 @@ import { ApiError, notFound } from '@/lib/contracts/errors';
 import { seqOf } from '@/lib/engine/model/entry-id';
 import type { JsonObject } from '@/lib/engine/values/json-path';
 import { readPayload } from '@/lib/server/decision/ledger/read';
+import { noteAccess } from '@/lib/server/decision/note-access';
 import type { Scope } from '@/lib/server/decision/scope';
-import { noteAccess } from './download';
 
 export async function revealArguments(scope: Scope, id: string): Promise<{ arguments: JsonObject }> {
   const seq = seqOf(scope.workspaceId, id);

@@ -3,8 +3,8 @@ import { rowsWhere } from '@/lib/server/decision/ledger/sql';
 import { catchUp } from '@/lib/server/decision/projections/catch-up';
 import { findEntries, findSeqs } from '@/lib/server/decision/projections/find-entries';
 import { term } from '@/lib/server/decision/projections/terms';
+import { noteAccess } from '@/lib/server/decision/note-access';
 import type { Scope } from '@/lib/server/decision/scope';
-import { noteAccess } from '@/lib/server/insight/evidence/download';
 import { createPacer } from '@/lib/server/platform/jobs/pacer';
 
 const CHUNK = 500;
