@@ -5,19 +5,18 @@ import type { ReactNode } from 'react';
 import { CodeBlock } from '@/components/shared/code-block';
 import { PageHeader } from '@/components/shared/page-header';
 import { QueryState } from '@/components/shared/query-state';
-import { SecretOnce } from '@/components/shared/secret-once';
 import { Step } from '@/components/shared/step';
 import { Button } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { useCan } from '@/lib/client/account';
 import { useApi } from '@/lib/client/hooks';
-import { createKept } from '@/lib/client/kept';
 import { eventEndpoints } from '@/lib/contracts/events';
 import { keyEndpoints } from '@/lib/contracts/keys';
 import { LIMITS } from '@/lib/contracts/limits';
 import { overviewEndpoints } from '@/lib/contracts/overview';
 import { Arrival } from './arrival';
 import { EnforceGuide } from './enforce-guide';
+import { type IssuedKey, IssuedKeys, keepIssuedKeys, useIssuedKeys } from './issued-keys';
 import { whyUnfit } from './key-fit';
 import { KeyStep } from './key-step';
 import { LaptopSteps } from './laptop-steps';
@@ -27,11 +26,9 @@ import { WAY_IDS, WAYS } from './ways';
 
 const address = { way: parseAsStringLiteral(WAY_IDS).withDefault('openai'), key: parseAsString };
 
-const issuedKey = createKept<{ id: string; name: string; key: string }>();
-
 export function ConnectScreen(): ReactNode {
   const [{ way, key: keyId }, setAddress] = useQueryStates(address);
-  const issued = issuedKey.useValue();
+  const issued = useIssuedKeys();
   const lacking = useLacking(way);
   const overview = useApi(overviewEndpoints.get, {});
   const keys =
@@ -41,20 +38,15 @@ export function ConnectScreen(): ReactNode {
       { enabled: useCan()('keys:read') },
     ).data?.items ?? [];
   // An empty id asks for a new key, even while the last one made is on show.
-  const agentKey = keys.find(({ id }) => id === (keyId ?? issued?.id));
+  const agentKey = keys.find(({ id }) => id === (keyId ?? issued.at(-1)?.id));
   const unfit = agentKey && whyUnfit(agentKey, way);
   const obstacle = lacking ? `Sluice has no ${lacking}` : unfit && `this key ${unfit}`;
   const newest = agentKey ? { query: { key_id: agentKey.id, type: 'decision,model_call', limit: 1 } } : null;
   const event = useApi(eventEndpoints.list, newest, { refreshMs: 2000 }).data?.items[0];
 
-  function onIssued(key: NonNullable<typeof issued>): void {
-    issuedKey.set(key);
+  function onIssued(key: IssuedKey): void {
+    keepIssuedKeys([...issued, key]);
     void setAddress({ key: key.id });
-  }
-
-  function dismissKey(): void {
-    void setAddress({ key: agentKey?.id });
-    issuedKey.set(undefined);
   }
 
   return (
@@ -90,19 +82,7 @@ export function ConnectScreen(): ReactNode {
                   onChoose={(key) => void setAddress({ key })}
                   onIssued={onIssued}
                 />
-                {issued && (
-                  <SecretOnce
-                    secret={`export SLUICE_API_KEY=${issued.key}`}
-                    label="Agent key"
-                    action={
-                      <Button size="sm" onClick={dismissKey}>
-                        I have copied it
-                      </Button>
-                    }
-                  >
-                    The key of {issued.name} is shown only until you dismiss it or reload.
-                  </SecretOnce>
-                )}
+                <IssuedKeys onDismiss={() => void setAddress({ key: keyId ?? agentKey?.id })} />
               </Step>
               <Step number={3} done={Boolean(event)} title="Point it at Sluice">
                 <p className="text-fg-muted">{WAYS[way].instruction}</p>

@@ -14,13 +14,14 @@ import { useApiMutation } from '@/lib/client/hooks';
 import { links } from '@/lib/client/links';
 import { templateEndpoint } from '@/lib/contracts/coding-agents';
 import { keyEndpoints, type ListedKey } from '@/lib/contracts/keys';
+import type { IssuedKey } from './issued-keys';
 import { whyUnfit } from './key-fit';
 import type { WayId } from './snippets';
 import { WAYS } from './ways';
 
 interface NewKeyProps {
   way: WayId;
-  onIssued: (issued: { id: string; name: string; key: string }) => void;
+  onIssued: (issued: IssuedKey) => void;
 }
 
 function NewKey({ way, onIssued }: NewKeyProps): ReactNode {
