@@ -35,7 +35,7 @@ test('the getting-started page leads from a first start to a stopped attack', as
 
     await open('Agents');
     await page.getByRole('button', { name: 'curl' }).click();
-    await picture('connect', 530);
+    await picture('connect', 568);
     await page.getByRole('button', { name: 'Create key' }).click();
     const [, key] = (await page.getByRole('group', { name: 'Agent key' }).innerText()).split('=');
 
