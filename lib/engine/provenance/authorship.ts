@@ -32,6 +32,8 @@ const OPENER = new RegExp(
 /** What follows one of these is the text of a command's, a skill's or an attached file. */
 const ANNOUNCES_FILE =
   /^(?:<command-(?:name|message)>|Launching skill:|Called the Read tool with the following input:)/;
+/** How Google's ADK, whatever model it uses, opens a message of what other agents said and their tools returned. */
+const OTHER_AGENTS_WORK = /^For context:[^[]{0,1000}\[[^\]\n]{1,200}\] (?:said:|thought:|called tool|`)/;
 /** The agent's own fixed wording. It clears nothing, and as untrusted text it would only hold honest work. */
 const BOILERPLATE = [
   /^<system-reminder>\nAttribution for git commits(?:(?!<\/?system-reminder>)[^]){0,2000}<\/system-reminder>\s*$/,
@@ -60,6 +62,7 @@ function split(text: string, tag: RegExp): [typed: string, inserted: string] {
 
 /** `blocks` are the texts of one message, and `before` is what came just ahead of it. */
 export function sortMessage(blocks: string[], { isCodingAgent = true, before = '' } = {}): SortedMessage {
+  if (OTHER_AGENTS_WORK.test(blocks.slice(0, 2).join('\n'))) return { typed: [], inserted: blocks };
   const sorted: SortedMessage = { typed: [], inserted: [] };
   blocks.forEach((block, at) => {
     if (isCodingAgent && BOILERPLATE.some((pattern) => pattern.test(block))) return;

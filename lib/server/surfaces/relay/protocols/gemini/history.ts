@@ -54,13 +54,8 @@ class OpenCalls {
   }
 }
 
-/** Google's ADK gives what other agents said, and what their tools returned, in the user's role. */
-const isOthersWork = ([lead = '', next = '']: string[]): boolean =>
-  lead.startsWith('For context:') && next.startsWith('[');
-
 function notModels(role: unknown, blocks: string[]): HistoryItem {
   const text = blocks.join('\n');
-  if (isOthersWork(blocks)) return { role: 'result', toolName: 'other_agent', output: text };
   return /^(?:user)?$/i.test(stringOf(role)) ? { role: 'user', text, blocks } : { role: 'result', output: text };
 }
 
