@@ -55,7 +55,12 @@ const options = {
   read_only: z.boolean().nullable().describe('Denies every tool that is not registered as read-only.'),
   max_rows: z.int().min(1).nullable().describe('Clamps arguments such as limit and page_size.'),
   max_usd_per_day: usd.nullable().describe('Model and tool cost over a rolling day.'),
-  hold_seconds: z.int().min(0).max(3600).nullable().describe('How long the relay and MCP wait for an approver.'),
+  hold_seconds: z
+    .int()
+    .min(0)
+    .max(3600)
+    .nullable()
+    .describe('How long to wait for an approver. By default the relay waits until the approval expires.'),
   on_hold: z.enum(['wait', 'reply']).nullable().describe('With reply, the relay answers at once that a call is held.'),
   on_deny: z
     .enum(['continue', 'reply'])

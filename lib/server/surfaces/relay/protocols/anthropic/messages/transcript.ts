@@ -7,6 +7,9 @@ import { blocksOf, resultsOf } from './request';
 /** The provider writes these, and refuses them in a request. */
 const isBlank = ({ type, text }: Json): boolean => type === 'text' && stringOf(text).trim() === '';
 
+/** Its result goes to a container, which only the client's own next request names. */
+const isFromCode = ({ caller }: Json): boolean => stringOf(objectOf(caller).type).startsWith('code_execution');
+
 interface Message {
   blocks: Json[];
   calls: ToolCall[];
@@ -14,6 +17,7 @@ interface Message {
 }
 
 export function entriesOfMessage({ blocks, calls, stopReason }: Message, outcomes: Outcome[]): Json[] | undefined {
+  if (blocks.some((block) => isCall(block) && isFromCode(block))) return undefined;
   if (calls.some((call) => call.type !== 'tool_use' || (!call.arguments && !endsCleanly(stopReason)))) return undefined;
   const content = applyOutcomes(blocks, keepingAll(calls, outcomes), isCall, withArguments);
   const results = resultsOf(removedCalls(calls, outcomes));
