@@ -61,6 +61,7 @@ export async function createOneOfEach(ws: TestWorkspace, outsideUrl: string) {
     mcp_servers: await create('/firewall/mcp_servers', { name: 'files', owner_team: 'IT', url: `${outsideUrl}/mcp` }),
     mcp: 'files',
     channels,
+    streams: await create('/streams', { name: 'SIEM', type: 'http', url: outsideUrl, enabled: false }),
     deliveries: await create(`/notifications/channels/${channels}/test`, {}),
     imports: (await importCalls(ws, loop)).id,
     anomalies: (await findingWith(ws, { kind: 'retry_loop' })).id,

@@ -24,6 +24,7 @@ const RESOURCES = [
   'provider',
   'mcp_server',
   'notification_channel',
+  'stream',
   'workspace',
   'freeze',
   'break_glass',

@@ -6,7 +6,7 @@ import { Button } from '@/components/ui/button';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
 import { fieldError } from '@/lib/client/request-error';
-import { KEPT_VALUE } from '@/lib/contracts/providers';
+import { KEPT_VALUE } from '@/lib/contracts/secret-headers';
 
 export interface HeaderDraft {
   name: string;

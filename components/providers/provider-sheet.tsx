@@ -13,12 +13,12 @@ import { fieldError } from '@/lib/client/request-error';
 import {
   PROVIDER_KINDS,
   DEFAULT_TIMEOUT_SECONDS,
-  KEPT_VALUE,
   PROVIDER_PROTOCOLS,
   providerEndpoints,
   type ProviderProtocol,
   type ProviderView,
 } from '@/lib/contracts/providers';
+import { KEPT_VALUE } from '@/lib/contracts/secret-headers';
 import { type HeaderDraft, HeaderFields, toHeaders } from './header-fields';
 import { type PriceDraft, PriceFields, toOverride } from './price-fields';
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { identifier, pageOf, pageQuery, timeOut, usd } from './common';
 import { endpoint } from './endpoint';
+import { headersSchema, ONE_LINE } from './secret-headers';
 
 /** The kinds of provider. `base_url` is what the official SDK uses when it is given none. */
 export const PROVIDER_KINDS = {
@@ -38,31 +39,6 @@ const newPriceSchema = priceOverrideSchema.superRefine((price, context) => {
     if (price[field] === undefined)
       context.addIssue({ code: 'custom', path: [field], message: 'needs a price, or 0 if it is free' });
 });
-
-/** What the API shows of a header's value. Sent back, it keeps the stored one. */
-export const KEPT_VALUE = '…';
-
-const ONE_LINE = /^[ -~]*$/;
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]{1,100}$/;
-const TRANSPORT_HEADER =
-  /^(?:host|content-(?:length|type|encoding)|(?:accept|transfer)-encoding|connection|keep-alive|upgrade|expect|te|trailer|proxy-.+|__proto__)$/i;
-const MOST_HEADERS = 20;
-
-const headersSchema = z
-  .record(z.string(), z.string().trim().max(8192))
-  .superRefine((headers, context) => {
-    const refuse = (message: string, ...path: string[]): void => context.addIssue({ code: 'custom', path, message });
-    const names = Object.keys(headers).map((name) => name.toLowerCase());
-    if (names.length > MOST_HEADERS) return refuse(`may have at most ${MOST_HEADERS}`);
-    if (new Set(names).size < names.length) refuse('has one name twice; letter case does not count');
-    for (const [name, value] of Object.entries(headers)) {
-      if (!HEADER_NAME.test(name)) refuse('has a name that is not a header name, such as X-Team');
-      else if (TRANSPORT_HEADER.test(name)) refuse('is set by Sluice for each request; leave it out', name);
-      else if (value === '') refuse('needs a value', name);
-      else if (value !== KEPT_VALUE && !ONE_LINE.test(value)) refuse('must be one line of ASCII characters', name);
-    }
-  })
-  .describe(`Sent with every request. Stored encrypted and never returned: "${KEPT_VALUE}" keeps a stored value`);
 
 const fieldsSchema = z.strictObject({
   name: z.string().trim().min(1).max(100),

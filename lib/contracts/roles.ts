@@ -46,6 +46,8 @@ const PERMISSIONS = {
   'emergency:write': { role: 'admin' },
   'notifications:read': { role: 'developer' },
   'notifications:write': { role: 'admin' },
+  'streams:read': { role: 'admin' },
+  'streams:write': { role: 'admin' },
 } as const satisfies Record<string, Requirement>;
 
 export type Permission = keyof typeof PERMISSIONS;

@@ -9,6 +9,7 @@ import { checkpointJob } from '@/lib/server/insight/evidence/checkpoints';
 import { importUpkeepJob } from '@/lib/server/insight/imports/job';
 import { notificationJobs } from '@/lib/server/insight/notifications/jobs';
 import { retentionJob } from '@/lib/server/insight/retention/job';
+import { streamsJob } from '@/lib/server/insight/streams/job';
 import { embeddedUpkeepJob } from '@/lib/server/platform/db/embedded/upkeep-job';
 import type { Job } from '@/lib/server/platform/jobs/job';
 import { mcpJobs } from '@/lib/server/surfaces/mcp/jobs';
@@ -27,4 +28,5 @@ export const jobs: Job<Runtime>[] = [
   importUpkeepJob,
   ...mcpJobs,
   ...notificationJobs,
+  streamsJob,
 ];

@@ -31,6 +31,7 @@ const LEAST_ROLES = {
   '/member_templates': ['member', 'admin'],
   '/logins': [undefined, 'member'],
   '/providers': ['developer', 'admin'],
+  '/streams': ['admin', 'admin'],
   '/firewall/settings': ['member', 'admin'],
   '/firewall/policies': ['member', 'developer'],
   '/firewall/rules': ['member', 'developer'],

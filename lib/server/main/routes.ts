@@ -21,6 +21,7 @@ import { notificationRoutes } from '@/lib/server/insight/notifications/routes';
 import { overviewRoutes } from '@/lib/server/insight/overview/routes';
 import { retentionRoutes } from '@/lib/server/insight/retention/routes';
 import { runRoutes } from '@/lib/server/insight/runs/routes';
+import { streamRoutes } from '@/lib/server/insight/streams/routes';
 import { demoRoutes } from '@/lib/server/main/demo/routes';
 import { openApiRoute } from '@/lib/server/main/openapi/route';
 import { operationsRoutes } from '@/lib/server/main/operations/routes';
@@ -62,6 +63,7 @@ export const routes: Route[] = [
   ...reviewerRoutes,
   ...mcpRoutes,
   ...notificationRoutes,
+  ...streamRoutes,
   ...anomalyRoutes,
   ...importRoutes,
   ...backtestRoutes,

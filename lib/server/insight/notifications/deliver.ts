@@ -2,7 +2,8 @@ import type { Notification } from '@/lib/contracts/notifications';
 import { changeConfig } from '@/lib/server/decision/ledger/change-config';
 import type { Runtime } from '@/lib/server/decision/runtime';
 import type { NotificationChannel, NotificationDelivery } from '@/lib/server/platform/db/generated/client';
-import { type Attempt, send, SEND_TIMEOUT_MS } from './send';
+import { type Attempt, SEND_TIMEOUT_MS } from '@/lib/server/platform/outbound/post';
+import { send } from './send';
 
 /** The first retries come quickly, since an approval lapses in minutes. In all they cover about two days. */
 const RETRY_SECONDS = [5, 30, 120, 600, 1800, 7200, 18_000, 36_000, 86_400];

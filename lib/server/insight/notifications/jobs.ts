@@ -1,14 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY_MS, HOUR_MS } from '@/lib/engine/model/units';
 import { followLog } from '@/lib/server/decision/ledger/follow';
 import type { Runtime } from '@/lib/server/decision/runtime';
 import type { NotificationChannel } from '@/lib/server/platform/db/generated/client';
 import type { Job } from '@/lib/server/platform/jobs/job';
+import { takeTurns } from '@/lib/server/platform/jobs/turns';
 import { deliver } from './deliver';
 import { fillOutbox } from './outbox';
 
 const POLL_MS = 1000;
-const MAX_CHANNELS_AT_ONCE = 100;
 const BATCH = 20;
 const KEEP_DAYS = 30;
 
@@ -29,20 +28,13 @@ async function drain(runtime: Runtime, channel: NotificationChannel, signal: Abo
   }
 }
 
-/** Each channel has its own turn, so that a slow receiver delays nobody else. */
-async function sendDue(runtime: Runtime, signal: AbortSignal): Promise<void> {
-  const turns = new Map<string, Promise<unknown>>();
-  do {
-    for (const channel of await channelsWithWork(runtime)) {
-      if (turns.has(channel.id) || turns.size >= MAX_CHANNELS_AT_ONCE) continue;
-      const turn = drain(runtime, channel, signal)
-        .catch((err: unknown) => runtime.logger.error({ err }, 'a notification could not be sent'))
-        .finally(() => turns.delete(channel.id));
-      turns.set(channel.id, turn);
-    }
-    if (turns.size > 0) await sleep(POLL_MS);
-  } while (turns.size > 0 && !signal.aborted);
-  await Promise.all(turns.values());
+function sendDue(runtime: Runtime, signal: AbortSignal): Promise<void> {
+  return takeTurns(signal, {
+    everyMs: POLL_MS,
+    due: () => channelsWithWork(runtime),
+    work: (channel) => drain(runtime, channel, signal),
+    onError: (err) => runtime.logger.error({ err }, 'a notification could not be sent'),
+  });
 }
 
 export const notificationJobs: Job<Runtime>[] = [

@@ -1,21 +1,11 @@
 import { Webhook } from 'standardwebhooks';
-import { request } from 'undici';
 import type { Notification } from '@/lib/contracts/notifications';
 import type { Runtime } from '@/lib/server/decision/runtime';
 import type { NotificationChannel } from '@/lib/server/platform/db/generated/client';
 import { describeFailure } from '@/lib/server/platform/outbound/describe-failure';
-import { outboundDispatcher } from '@/lib/server/platform/outbound/dispatcher';
+import { type Attempt, post } from '@/lib/server/platform/outbound/post';
 import { type Destination, openDestination } from './destination';
 import { toSlackMessage } from './slack';
-
-export const SEND_TIMEOUT_MS = 15_000;
-
-export interface Attempt {
-  status?: number;
-  /** Absent when it was delivered. */
-  error?: string;
-  retryAfterSeconds?: number;
-}
 
 function signatureHeaders({ secret, previous }: Destination, id: string, body: string): Record<string, string> {
   if (!secret) return {};
@@ -28,7 +18,7 @@ function signatureHeaders({ secret, previous }: Destination, id: string, body: s
   };
 }
 
-/** Never rejects. The receiver's body is dropped unread, so the delivery log cannot be used to read from a host. */
+/** Never rejects. */
 export async function send(
   runtime: Runtime,
   channel: NotificationChannel,
@@ -38,25 +28,8 @@ export async function send(
   try {
     const destination = openDestination(runtime.keyring, channel);
     const body = JSON.stringify(channel.type === 'slack' ? toSlackMessage(notification) : notification);
-    const {
-      statusCode: status,
-      headers,
-      body: answer,
-    } = await request(destination.url, {
-      dispatcher: outboundDispatcher(runtime),
-      method: 'POST',
-      headers: {
-        'content-type': 'application/json',
-        'user-agent': 'Sluice',
-        ...signatureHeaders(destination, id, body),
-      },
-      body,
-      signal: AbortSignal.timeout(SEND_TIMEOUT_MS),
-    });
-    await answer.dump().catch(() => undefined);
-    if (status < 300) return { status };
-    const error = `The receiver answered HTTP ${status}.${status < 400 ? ' Redirects are not followed; give the final URL.' : ''}`;
-    return { status, error, retryAfterSeconds: Number(headers['retry-after']) || undefined };
+    const headers = { 'content-type': 'application/json', ...signatureHeaders(destination, id, body) };
+    return await post(runtime, destination.url, headers, body);
   } catch (error) {
     return { error: describeFailure(error) };
   }

@@ -4,9 +4,10 @@ import { forgetIdsInAnomalies } from './anomaly-ids';
 import { moveStart } from './move-start';
 import { deleteWhere, type Sweep } from './sweep';
 
-/** Entries that the state or a follower has yet to read are kept. */
+/** Entries that the state, a follower or a stream has yet to read are kept. */
 const READ_BY_ALL = `
-  SELECT least(folded_seq, (SELECT min(seq) FROM log_cursors WHERE workspace_id = $1))::float8 AS seq
+  SELECT least(folded_seq, (SELECT min(seq) FROM log_cursors WHERE workspace_id = $1),
+    (SELECT min(seq) FROM streams WHERE workspace_id = $1))::float8 AS seq
   FROM log_heads WHERE workspace_id = $1`;
 
 /** The terms by which the audit log is searched. */

@@ -3,7 +3,6 @@ import { invalidField } from '@/lib/contracts/errors';
 import {
   PROVIDER_KINDS,
   DEFAULT_TIMEOUT_SECONDS,
-  KEPT_VALUE,
   type NewProvider,
   type ProviderChanges,
 } from '@/lib/contracts/providers';
@@ -14,6 +13,7 @@ import { newId } from '@/lib/server/platform/ids';
 import { checkOutboundUrl } from '@/lib/server/platform/outbound/check-url';
 import { maskUrl, unmaskUrl } from '@/lib/server/platform/outbound/masked-url';
 import { toPage } from '@/lib/server/platform/paging';
+import { maskHeaders } from '@/lib/server/platform/secrets/headers';
 import { DIALECTS } from '../dialects';
 import { toUpstream } from './routing';
 import { openHeaders, sealHeaders, sealKey } from './secrets';
@@ -27,7 +27,7 @@ export function toShown(provider: StoredProvider): Shown {
   return {
     ...provider,
     base_url: base_url.includes('?') ? maskUrl(base_url, ['api-version']) : base_url,
-    headers: Object.fromEntries(header_names.map((name) => [name, KEPT_VALUE])),
+    headers: maskHeaders(header_names),
   };
 }
 

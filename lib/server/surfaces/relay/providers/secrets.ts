@@ -1,10 +1,13 @@
-import { invalidField } from '@/lib/contracts/errors';
-import { KEPT_VALUE } from '@/lib/contracts/providers';
 import type { Runtime } from '@/lib/server/decision/runtime';
+import {
+  decryptHeaders,
+  encryptHeaders,
+  type HeaderValues,
+  type SealedHeaders,
+} from '@/lib/server/platform/secrets/headers';
 import type { StoredProvider } from './stored';
 
 type Owner = Pick<StoredProvider, 'workspace_id' | 'id'>;
-type Headers = Record<string, string>;
 
 const SHORTEST_KEY_WITH_HINT = 16;
 
@@ -24,28 +27,12 @@ export function sealKey(
 export const openKey = ({ keyring }: Runtime, provider: StoredProvider): string | undefined =>
   provider.api_key ? keyring.decrypt(provider.api_key, keyContext(provider)) : undefined;
 
-/** `stored` are the values that may be kept. */
-export function sealHeaders(
+export const sealHeaders = (
   { keyring }: Runtime,
   owner: Owner,
-  sent: Headers,
-  stored: Headers = {},
-): Pick<StoredProvider, 'sealed_headers' | 'header_names'> {
-  const kept = new Map(Object.entries(stored));
-  const entries = Object.entries(sent).map(([name, value]) => {
-    const whole = value === KEPT_VALUE ? kept.get(name.toLowerCase()) : value;
-    if (!whole) throw invalidField(`headers.${name}`, 'is not stored for this host; enter it again');
-    return [name.toLowerCase(), whole];
-  });
-  const text = JSON.stringify(Object.fromEntries(entries));
-  return {
-    sealed_headers: entries.length > 0 ? keyring.encrypt(text, headersContext(owner)) : null,
-    header_names: Object.keys(sent),
-  };
-}
+  sent: HeaderValues,
+  stored?: HeaderValues,
+): SealedHeaders => encryptHeaders(keyring, headersContext(owner), sent, stored);
 
-/** Their names are in lower case. */
-export const openHeaders = ({ keyring }: Runtime, provider: StoredProvider): Headers =>
-  provider.sealed_headers
-    ? (JSON.parse(keyring.decrypt(provider.sealed_headers, headersContext(provider))) as Headers)
-    : {};
+export const openHeaders = ({ keyring }: Runtime, provider: StoredProvider): HeaderValues =>
+  decryptHeaders(keyring, headersContext(provider), provider);
