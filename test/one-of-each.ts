@@ -1,5 +1,16 @@
 import { findingWith, importCalls } from './anomalies';
+import { REDIRECT_URI } from './mcp/desktop-client';
+import { consent } from './mcp/sign-in';
 import type { TestWorkspace } from './workspace';
+
+async function signInOf(ws: TestWorkspace): Promise<string> {
+  const person = await ws.newMember('member');
+  const { client_id } = await ws.ok.post('/api/oauth/register', { redirect_uris: [REDIRECT_URI] });
+  const pkce = { code_challenge: 'a'.repeat(43), code_challenge_method: 'S256' };
+  const query = new URLSearchParams({ client_id, redirect_uri: REDIRECT_URI, response_type: 'code', ...pkce });
+  await consent(person.browser, new URL(`${ws.url}/api/oauth/authorize?${query}`));
+  return (await person.ok.get('/mcp_sign_ins')).items[0].id;
+}
 
 /**
  * Fills a workspace with one of everything that a route can name, keyed by the path segment before the parameter.
@@ -37,6 +48,7 @@ export async function createOneOfEach(ws: TestWorkspace, outsideUrl: string) {
     tokens: await create('/tokens', { name: 'Spare' }),
     keys: (await ws.newAgent()).id,
     member_templates: await create('/member_templates', { name: 'Analysts', template: 'analyst' }),
+    mcp_sign_ins: await signInOf(ws),
     audit: await firstOf('/firewall/audit'),
     tools,
     policies,

@@ -1,6 +1,7 @@
 'use client';
 
 import { type ReactNode, useState } from 'react';
+import { SignInsCard } from '@/components/mcp-sign-in/sign-ins-card';
 import { NameForm } from '@/components/settings/name-form';
 import { PageHeader } from '@/components/shared/page-header';
 import { Badge } from '@/components/ui/badge';
@@ -29,6 +30,7 @@ export function AccountScreen(): ReactNode {
           {ssoName && !user.has_sso && <Button onClick={() => signInWithSso('/account')}>Link {ssoName}</Button>}
         </div>
       </Card>
+      <SignInsCard />
       <TokensCard />
       {changingPassword && <PasswordDialog onClose={() => setChangingPassword(false)} />}
     </>

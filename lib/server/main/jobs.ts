@@ -3,6 +3,7 @@ import { projectionsJob } from '@/lib/server/decision/projections/catch-up';
 import { overdueReviewsJob } from '@/lib/server/decision/reviewer/queue';
 import type { Runtime } from '@/lib/server/decision/runtime';
 import { signInCleanupJob } from '@/lib/server/identity/auth/cleanup-job';
+import { mcpSignInCleanupJob } from '@/lib/server/identity/mcp-sign-in/cleanup-job';
 import { purgeWorkspacesJob } from '@/lib/server/identity/workspaces/purge';
 import { detectAnomaliesJob, pruneBaselinesJob } from '@/lib/server/insight/anomalies/jobs';
 import { checkpointJob } from '@/lib/server/insight/evidence/checkpoints';
@@ -21,6 +22,7 @@ export const jobs: Job<Runtime>[] = [
   retentionJob,
   embeddedUpkeepJob,
   signInCleanupJob,
+  mcpSignInCleanupJob,
   purgeCarryoversJob,
   purgeWorkspacesJob,
   detectAnomaliesJob,

@@ -9,16 +9,24 @@ import { routes } from './routes';
 /** Making a route public has to be said twice. */
 const PUBLIC = [
   'GET /.well-known/jwks.json',
+  'GET /.well-known/oauth-authorization-server',
+  'GET /.well-known/oauth-protected-resource',
+  'GET /.well-known/oauth-protected-resource/{path*}',
   'GET /api/auth/{action*}',
   'GET /api/health',
   'GET /api/health/live',
   'GET /api/metrics',
+  'GET /api/oauth/authorize',
+  'GET /api/oauth/authorize/{id}',
   'GET /api/openapi.json',
   'GET /api/sign-in-options',
   'GET /api/sluice-client.tgz',
   'POST /api/auth/{action*}',
   'POST /api/invitations/accept',
   'POST /api/invitations/read',
+  'POST /api/oauth/register',
+  'POST /api/oauth/revoke',
+  'POST /api/oauth/token',
   'POST /api/setup',
   'POST /api/v1/login',
 ];
@@ -69,7 +77,7 @@ const managed = endpoints.filter((endpoint) => !withAccess('public', 'agent', 's
 const nameOf = ({ method, path }) => `${method} ${path}`;
 
 /** Parameters that are a caller's own choice of name, and identify nothing stored. */
-const takesId = ({ path }) => /\{\w+\}/.test(path) && path.startsWith('/api/') && !path.includes('/mcp_local/');
+const takesId = ({ path }) => /\{\w+\}/.test(path) && path.startsWith('/api/') && !/\/(mcp_local|oauth)\//.test(path);
 
 let home, stranger, things, outside;
 

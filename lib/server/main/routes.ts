@@ -7,6 +7,7 @@ import { signingRoutes } from '@/lib/server/decision/signing/routes';
 import { accessReviewRoutes } from '@/lib/server/identity/access-review/routes';
 import { keyRoutes } from '@/lib/server/identity/keys/routes';
 import { loginRoutes } from '@/lib/server/identity/logins/routes';
+import { mcpSignInRoutes } from '@/lib/server/identity/mcp-sign-in/routes';
 import { memberRoutes } from '@/lib/server/identity/members/routes';
 import { signInRoutes } from '@/lib/server/identity/sign-in/routes';
 import { tokenRoutes } from '@/lib/server/identity/tokens/routes';
@@ -49,6 +50,7 @@ export const routes: Route[] = [
   ...tokenRoutes,
   ...keyRoutes,
   ...loginRoutes,
+  ...mcpSignInRoutes,
   ...keyRotationRoutes,
   ...settingsRoutes,
   ...auditRoutes,

@@ -3,6 +3,7 @@ import type { BodyOf, ResponseOf } from '@/lib/contracts/endpoint';
 import { ApiError } from '@/lib/contracts/errors';
 import { KEY_TEMPLATES, type KeyTemplateId } from '@/lib/contracts/key-templates';
 import { LOGIN_MINUTES, type loginEndpoints, type MemberTemplate } from '@/lib/contracts/login';
+import type { ConfigChange } from '@/lib/engine/model/entries';
 import { changeConfig } from '@/lib/server/decision/ledger/change-config';
 import type { Runtime } from '@/lib/server/decision/runtime';
 import type { Scope } from '@/lib/server/decision/scope';
@@ -26,15 +27,40 @@ async function refuseIfFrozen(db: Tx, workspace_id: string, memberId: string): P
 }
 
 /** Checked in the browser, where the person can read why not, and again when the key is made. */
-async function usableTemplate(db: Tx, workspace_id: string, id: string, memberId: string): Promise<MemberTemplate> {
+export async function usableTemplate(
+  db: Tx,
+  workspace_id: string,
+  id: string,
+  memberId: string,
+): Promise<MemberTemplate> {
   const template = await findMemberTemplate(db, workspace_id, id);
   if (template.policy_id && !(await db.policy.count({ where: { workspace_id, id: template.policy_id } })))
     throw new ApiError('conflict', "This template's policy has been deleted. Ask an Admin to open another.");
+  await refuseAnotherKey(db, workspace_id, memberId);
+  return template;
+}
+
+export async function refuseAnotherKey(db: Tx, workspace_id: string, memberId: string): Promise<void> {
   await refuseIfFrozen(db, workspace_id, memberId);
   const held = await db.agentKey.count({ where: { ...keysOfMember(workspace_id, memberId), ...withStatus('active') } });
   if (held >= MAX_KEYS_A_MEMBER)
     throw new ApiError('conflict', `You have ${held} keys. Log out of a machine, or ask an Admin to revoke one.`);
-  return template;
+}
+
+export async function issueOwnKey(
+  tx: Tx,
+  scope: Parameters<typeof issueKey>[1],
+  { template, scopes, policy_id, mode, lifetime_days }: MemberTemplate,
+  { member_id, device }: { member_id: string; device: string },
+): Promise<{ key: string; id: string; change: ConfigChange }> {
+  const { email } = scope.actor;
+  const base = template ? KEY_TEMPLATES[template as KeyTemplateId] : undefined;
+  const expires_at = secondsFromNow(Math.min(lifetime_days * DAY_SECONDS, base?.lifetimeSeconds ?? Infinity));
+  const owner = { name: `${email} on ${device}`.slice(0, 100).toWellFormed(), user_id: email, member_id };
+  const fields = { ...base?.options, ...owner, template, scopes, policy_id, mode, expires_at };
+  const [created, key] = await issueKey(tx, scope, fields);
+  // Opening the template was the weakening; each laptop is not another.
+  return { key, id: created.id, change: { ...keyChange('create', undefined, created), weakens: false } };
 }
 
 export async function confirmLogin(
@@ -64,20 +90,9 @@ export async function collectLogin(runtime: Runtime, verifier: string): Promise<
     // Under the workspace's lock, so that neither a second request nor the member's removal can come between.
     const { count } = await tx.confirmedLogin.deleteMany({ where: { ...where, workspace_id, member_id } });
     if (count === 0 || !(await tx.membership.count(membership))) return { result: { login: null }, changes: [] };
-    const { template, scopes, policy_id, mode, lifetime_days } = await usableTemplate(
-      tx,
-      workspace_id,
-      template_id,
-      member_id,
-    );
-    const base = template ? KEY_TEMPLATES[template as KeyTemplateId] : undefined;
-    const expires_at = secondsFromNow(Math.min(lifetime_days * DAY_SECONDS, base?.lifetimeSeconds ?? Infinity));
-    const owner = { name: `${email} on ${device}`.slice(0, 100).toWellFormed(), user_id: email, member_id };
-    const fields = { ...base?.options, ...owner, template, scopes, policy_id, mode, expires_at };
-    const [created, key] = await issueKey(tx, scope, fields);
+    const template = await usableTemplate(tx, workspace_id, template_id, member_id);
+    const { key, change } = await issueOwnKey(tx, scope, template, { member_id, device });
     const { name } = await tx.workspace.findUniqueOrThrow({ where: { id: workspace_id }, select: { name: true } });
-    // Opening the template was the weakening; each laptop is not another.
-    const change = { ...keyChange('create', undefined, created), weakens: false };
     return { result: { login: { key, email, workspace: name } }, changes: [change] };
   });
 }

@@ -1,17 +1,15 @@
 import { mcpProtocolEndpoints, mcpWrapEndpoints as wrap } from '@/lib/contracts/mcp-gateway';
-import { authenticateAgent } from '@/lib/server/decision/gateway/agent';
 import { agentRoute } from '@/lib/server/decision/gateway/agent-route';
 import type { Route } from '@/lib/server/decision/route';
+import { enterMcp } from './gateway/entrance';
 import { describeLocal, inspectLocal, localGate, registerLocal } from './gateway/local';
-import { serveMcp } from './gateway/serve';
 import { mcpServerRoutes } from './servers/routes';
 
 export const mcpRoutes: Route[] = [
   ...mcpServerRoutes,
   ...mcpProtocolEndpoints.map((endpoint): Route => ({
     endpoint,
-    handle: async (runtime, request, { server }) =>
-      serveMcp(await authenticateAgent(runtime, request), request, server),
+    handle: (runtime, request, { server }) => enterMcp(runtime, request, server),
   })),
   agentRoute(wrap.register, ({ agent, params }) => registerLocal(agent, params.server)),
   agentRoute(wrap.get, ({ agent, params }) => describeLocal(agent, params.server)),
