@@ -12,6 +12,7 @@ import { useApi, useApiMutation } from '@/lib/client/hooks';
 import { signInWithSso } from '@/lib/client/sign-in';
 import { accountEndpoints } from '@/lib/contracts/account';
 import { PasswordDialog } from './password-dialog';
+import { SecondFactorCard } from './second-factor-card';
 import { TokensCard } from './tokens-card';
 
 export function AccountScreen(): ReactNode {
@@ -31,6 +32,7 @@ export function AccountScreen(): ReactNode {
         </div>
       </Card>
       <SignInsCard />
+      {user.has_password && <SecondFactorCard />}
       <TokensCard />
       {changingPassword && <PasswordDialog onClose={() => setChangingPassword(false)} />}
     </>

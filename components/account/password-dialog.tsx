@@ -8,6 +8,19 @@ import { Input } from '@/components/ui/input';
 import { useApiMutation } from '@/lib/client/hooks';
 import { accountEndpoints, MIN_PASSWORD_LENGTH } from '@/lib/contracts/account';
 
+export function CurrentPasswordField({ onChange }: { onChange: (password: string) => void }): ReactNode {
+  return (
+    <Field label="Current password">
+      <Input
+        type="password"
+        required
+        autoComplete="current-password"
+        onChange={({ target }) => onChange(target.value)}
+      />
+    </Field>
+  );
+}
+
 export function PasswordDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [current_password, setCurrent] = useState('');
   const [new_password, setNew] = useState('');
@@ -26,14 +39,7 @@ export function PasswordDialog({ onClose }: { onClose: () => void }): ReactNode 
       onSubmit={() => change.mutate({ body: { current_password, new_password } })}
       footer={<FormActions submitLabel="Change password" mutation={change} onCancel={onClose} />}
     >
-      <Field label="Current password">
-        <Input
-          type="password"
-          required
-          autoComplete="current-password"
-          onChange={({ target }) => setCurrent(target.value)}
-        />
-      </Field>
+      <CurrentPasswordField onChange={setCurrent} />
       <Field label="New password" hint={`${MIN_PASSWORD_LENGTH} characters or more.`}>
         <Input
           type="password"

@@ -1,12 +1,12 @@
 'use client';
 
 import { useMutation } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { Callout } from '@/components/ui/callout';
 import { Field } from '@/components/ui/field';
 import { Input } from '@/components/ui/input';
-import { signInWithSso } from '@/lib/client/sign-in';
+import { CodeNeeded, signInWithSso } from '@/lib/client/sign-in';
 import { MIN_PASSWORD_LENGTH } from '@/lib/contracts/account';
 
 export function AuthHeading({ title, children }: { title: string; children?: ReactNode }): ReactNode {
@@ -28,8 +28,12 @@ interface AuthFormProps {
 
 /** Its fields are uncontrolled, so that password managers can fill them. */
 export function AuthForm({ submitLabel, onSubmit, notice, children }: AuthFormProps): ReactNode {
-  const submit = useMutation({ mutationFn: (form: FormData) => onSubmit((name) => String(form.get(name))) });
-  const failure = submit.isIdle ? notice : submit.error?.message;
+  const [asksCode, setAsksCode] = useState(false);
+  const submit = useMutation({
+    mutationFn: (form: FormData) => onSubmit((name) => String(form.get(name) ?? '')),
+    onError: (error) => setAsksCode(asksCode || error instanceof CodeNeeded),
+  });
+  const failure = submit.isIdle ? notice : !(submit.error instanceof CodeNeeded) && submit.error?.message;
   return (
     <form
       method="post"
@@ -41,6 +45,11 @@ export function AuthForm({ submitLabel, onSubmit, notice, children }: AuthFormPr
     >
       {failure && <Callout tone="danger">{failure}</Callout>}
       {children}
+      {asksCode && (
+        <Field label="Code" hint="From your authenticator app, or a recovery code.">
+          <Input name="code" required autoComplete="one-time-code" autoFocus />
+        </Field>
+      )}
       <Button type="submit" variant="primary" size="lg" loading={submit.isPending || submit.isSuccess}>
         {submitLabel}
       </Button>
@@ -54,6 +63,14 @@ export function NewAccountFields({ email }: { email?: string }): ReactNode {
       <Field label="Your name">
         <Input name="name" required autoComplete="name" autoFocus />
       </Field>
+      <NewPasswordFields email={email} />
+    </>
+  );
+}
+
+export function NewPasswordFields({ email }: { email?: string }): ReactNode {
+  return (
+    <>
       <Field label="Email">
         <Input
           name="email"
@@ -71,15 +88,25 @@ export function NewAccountFields({ email }: { email?: string }): ReactNode {
   );
 }
 
-export function SsoButton({ name, returnTo }: { name: string; returnTo: string }): ReactNode {
+export function SsoButton({
+  name,
+  returnTo,
+  isOnlyWay,
+}: {
+  name: string;
+  returnTo: string;
+  isOnlyWay?: boolean;
+}): ReactNode {
   return (
     <>
       <Button size="lg" onClick={() => signInWithSso(returnTo)}>
         Continue with {name}
       </Button>
-      <p className="flex items-center gap-3 text-xs text-fg-muted before:flex-1 before:border-t after:flex-1 after:border-t">
-        or
-      </p>
+      {!isOnlyWay && (
+        <p className="flex items-center gap-3 text-xs text-fg-muted before:flex-1 before:border-t after:flex-1 after:border-t">
+          or
+        </p>
+      )}
     </>
   );
 }

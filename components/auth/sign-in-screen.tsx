@@ -45,7 +45,7 @@ export function SignInScreen(): ReactNode {
   const error = query.get('error');
 
   async function submit(valueOf: (name: string) => string): Promise<void> {
-    await signInWithPassword(valueOf('email'), valueOf('password'));
+    await signInWithPassword(valueOf('email'), valueOf('password'), valueOf('code'));
     location.assign(pageWithin(location.origin, next));
   }
 
@@ -62,8 +62,8 @@ export function SignInScreen(): ReactNode {
               <PasswordFields />
             </AuthForm>
             <p className="text-xs text-fg-muted">
-              Forgot your password? Whoever runs this server can reset it with{' '}
-              <code className="font-mono whitespace-nowrap">sluice admin reset-password</code>.
+              Forgot your password? Ask an Admin for a reset link. Whoever runs this server can also make one with{' '}
+              <code className="font-mono whitespace-nowrap">sluice admin reset-link</code>.
             </p>
           </>
         )

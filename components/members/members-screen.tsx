@@ -15,6 +15,7 @@ import { useApiList, useApiMutation } from '@/lib/client/hooks';
 import { type Member, memberEndpoints } from '@/lib/contracts/members';
 import { memberColumns } from './member-columns';
 import { EditMemberDialog, InviteDialog } from './member-dialog';
+import { ResetLinkItem } from './reset-link-item';
 
 type Invited = { email: string; invitation_url: string };
 
@@ -46,6 +47,7 @@ function MemberMenu({ member, onInvited }: { member: Member; onInvited: (invited
             New invitation link
           </PermissionMenuItem>
         )}
+        {joined && <ResetLinkItem member={member} permission={permission} />}
         <PermissionMenuItem permission={permission} icon={Trash2} destructive onSelect={() => void askToRemove()}>
           Remove
         </PermissionMenuItem>

@@ -12,6 +12,7 @@ import { DeleteWorkspace } from './delete-workspace';
 import { NameForm } from './name-form';
 import { ReviewerForm } from './reviewer-form';
 import { SettingsForm } from './settings-form';
+import { SignInCard } from './sign-in-card';
 
 export function SettingsScreen(): ReactNode {
   const { workspace } = useAccount();
@@ -34,6 +35,7 @@ export function SettingsScreen(): ReactNode {
           </>
         )}
       </QueryState>
+      <SignInCard />
       <DeleteWorkspace />
     </>
   );

@@ -39,9 +39,18 @@ program
   .description('replace the root secret with SLUICE_NEW_SECRET, or with a generated one')
   .action(async () => (await import('./maintenance')).rotateSecretCommand());
 
-program
-  .command('admin')
-  .description('recover access, from a machine that can reach the database')
+const admin = program.command('admin').description("recover access, with the server's environment");
+
+admin
+  .command('reset-link')
+  .description('print a one-time link with which an account chooses a new password, while the server runs')
+  .argument('<email>', "the account's email")
+  .option('--remove-second-factor', 'for someone who has lost their authenticator and their recovery codes')
+  .action(async (email: string, options: { removeSecondFactor?: boolean }) =>
+    (await import('./admin')).resetLinkCommand(email, options),
+  );
+
+admin
   .command('reset-password')
   .description('give an account a new random password (stop the server first if the database is embedded)')
   .argument('<email>', "the account's email")

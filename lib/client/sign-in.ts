@@ -3,11 +3,19 @@ import type { SignInFailure } from '@/lib/contracts/account';
 
 const FAILURES: Record<SignInFailure | 'CredentialsSignin' | 'rate_limited' | 'unavailable', string> = {
   CredentialsSignin: 'The email or password is wrong.',
-  rate_limited: 'Too many wrong passwords. Try again in 15 minutes.',
+  rate_limited: 'Too many wrong passwords or codes. Try again in 15 minutes.',
   unavailable: 'Sluice cannot reach its database. Try again shortly.',
   unverified_email: 'Your identity provider did not give a verified email address.',
   not_invited: 'Your email has no open invitation. Ask an Admin to invite you.',
   not_linked: 'This email already has an account. Sign in with its password, then link single sign-on under Account.',
+  other_email:
+    'Your identity provider gave another email than that of the account you are signed in to, so nothing was linked. Sign on with the same email, or sign out first.',
+  linked_elsewhere:
+    'That identity belongs to another account, so nothing was linked. Sign out first to use that account.',
+  other_identity:
+    'This email’s account is linked to another identity at the provider. Ask whoever runs this server for a reset link, then link it again.',
+  code_needed: 'Enter the code from your authenticator app.',
+  wrong_code: 'The code is wrong or has been used.',
 };
 
 /** The code comes from the address bar, so it is never shown itself. */
@@ -17,8 +25,12 @@ export function describeSignInFailure(code: string): string {
     : 'Signing in did not finish. Try again; if it keeps failing, the server log has the cause.';
 }
 
-export async function signInWithPassword(email: string, password: string): Promise<void> {
-  const answer = await signIn('password', { email, password, redirect: false, callbackUrl: '/' });
+/** The password was right, and the account has a second factor. */
+export class CodeNeeded extends Error {}
+
+export async function signInWithPassword(email: string, password: string, code = ''): Promise<void> {
+  const answer = await signIn('password', { email, password, code, redirect: false, callbackUrl: '/' });
+  if (answer?.error === 'code_needed') throw new CodeNeeded(FAILURES.code_needed);
   if (!answer?.ok || answer.error) throw new Error(describeSignInFailure(answer?.error ?? ''));
 }
 

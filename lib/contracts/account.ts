@@ -7,8 +7,16 @@ export const WORKSPACE_HEADER = 'x-sluice-workspace';
 
 export const MIN_PASSWORD_LENGTH = 12;
 
-/** Why single sign-on turned someone away. */
-export type SignInFailure = 'unverified_email' | 'not_linked' | 'not_invited';
+/** Why someone who proved who they are was turned away. */
+export type SignInFailure =
+  | 'unverified_email'
+  | 'not_linked'
+  | 'not_invited'
+  | 'other_email'
+  | 'linked_elsewhere'
+  | 'other_identity'
+  | 'code_needed'
+  | 'wrong_code';
 
 export const email = z
   .string()
@@ -17,7 +25,7 @@ export const email = z
   .max(254)
   .regex(/^[^\s@<>,;]+@[^\s@<>,;]+$/, 'must be one email address, such as name@example.com');
 
-const newPassword = z
+export const newPassword = z
   .string()
   .min(MIN_PASSWORD_LENGTH, `must have ${MIN_PASSWORD_LENGTH} characters or more`)
   .max(1024);
@@ -34,8 +42,18 @@ const account = z.object({
     name: z.string(),
     has_password: z.boolean(),
     has_sso: z.boolean(),
+    has_second_factor: z.boolean(),
+    recovery_codes_left: z.number(),
   }),
-  workspaces: z.array(z.object({ id: z.string(), name: z.string(), role, can_approve: z.boolean() })),
+  workspaces: z.array(
+    z.object({
+      id: z.string(),
+      name: z.string(),
+      role,
+      can_approve: z.boolean(),
+      needs_sso: z.boolean().describe('It requires single sign-on, and this browser used a password.'),
+    }),
+  ),
 });
 export type Account = z.output<typeof account>;
 
@@ -112,6 +130,7 @@ export const accountEndpoints = {
       role,
       workspace_id: z.string(),
       workspace_name: z.string(),
+      sso_required: z.boolean(),
       account: z
         .enum(['none', 'signed_out', 'signed_in'])
         .describe('Whether that email has an account, and this browser is signed in to it.'),

@@ -27,6 +27,8 @@ const PUBLIC = [
   'POST /api/oauth/register',
   'POST /api/oauth/revoke',
   'POST /api/oauth/token',
+  'POST /api/password-resets/read',
+  'POST /api/password-resets/redeem',
   'POST /api/setup',
   'POST /api/v1/login',
 ];

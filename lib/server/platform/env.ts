@@ -51,6 +51,8 @@ const variablesSchema = z.object({
   SLUICE_OIDC_CLIENT_ID: z.string().optional(),
   SLUICE_OIDC_CLIENT_SECRET: z.string().optional(),
   SLUICE_OIDC_NAME: z.string().default('single sign-on'),
+  SLUICE_OIDC_SCOPES: z.string().default(''),
+  SLUICE_OIDC_GROUPS_CLAIM: z.string().optional(),
   SLUICE_OIDC_TRUST_EMAILS: z.stringbool('must be true or false').default(false),
   SLUICE_ALLOW_HOSTS: commaList.refine(
     (items) => items.every(isBareHost),
@@ -67,6 +69,8 @@ export interface OidcEnv {
   issuer: string;
   clientId: string;
   clientSecret: string;
+  scopes: string;
+  groupsClaim?: string;
   /** For a provider that controls its users' emails but sends no `email_verified`. */
   trustEmails: boolean;
   name: string;
@@ -118,6 +122,8 @@ function oidcOf(variables: z.output<typeof variablesSchema>): OidcEnv | undefine
     clientId,
     clientSecret,
     name: variables.SLUICE_OIDC_NAME,
+    scopes: `openid email profile ${variables.SLUICE_OIDC_SCOPES.replace(/[\s,]+/g, ' ')}`.trim(),
+    groupsClaim: variables.SLUICE_OIDC_GROUPS_CLAIM,
     trustEmails: variables.SLUICE_OIDC_TRUST_EMAILS,
   };
 }

@@ -6,7 +6,7 @@ import type { Scope, SignedInUser } from '@/lib/server/decision/scope';
 import { AGENT_KEY_PREFIX, bearerOf, hashCredential } from '@/lib/server/platform/http/credential';
 import type { Incoming } from '@/lib/server/platform/http/message';
 import { refuseCrossSiteWrite } from './same-origin';
-import { findSignedInUser } from './sessions';
+import { findSignedInUser, type SessionUser } from './sessions';
 import { standingOf } from './token-standing';
 
 const LAST_USE_PRECISION_MS = 60_000;
@@ -16,7 +16,7 @@ const unauthorized = (message: string): ApiError => new ApiError('unauthorized',
 const noSuchWorkspace = (): ApiError =>
   new ApiError('not_found', 'No such workspace, or you are not a member of it. Ask one of its Admins to invite you.');
 
-async function sessionUser(runtime: Runtime, request: Incoming, refusal: string): Promise<SignedInUser> {
+async function sessionUser(runtime: Runtime, request: Incoming, refusal: string): Promise<SessionUser> {
   const user = await findSignedInUser(runtime, request);
   if (!user) throw unauthorized(refusal);
   refuseCrossSiteWrite(request, runtime.env.publicUrl);
@@ -64,6 +64,8 @@ async function sessionScope(runtime: Runtime, request: Incoming): Promise<Scope>
   if (!membership) throw noSuchWorkspace();
   if (another) throw invalidField(WORKSPACE_HEADER, 'is required, since you belong to several workspaces');
   const { workspace_id, id, role, can_approve } = membership;
+  if (!user.by_sso && (await db.workspace.count({ where: { id: workspace_id, sso_required: true } })))
+    throw new ApiError('forbidden', 'This workspace requires single sign-on, and you signed in with a password.');
   if (isStale(membership.last_active_at))
     await db.membership.updateMany({ where: { workspace_id, id }, data: { last_active_at: new Date() } });
   return {

@@ -7,6 +7,8 @@ import { newSecret } from '@/lib/server/platform/secrets/new-secret';
 
 export const SESSION_SECONDS = 7 * 86_400;
 
+export type SessionUser = SignedInUser & { sso_subject: string | null; by_sso: boolean };
+
 export function cookiesOf(request: Incoming): Record<string, string | undefined> {
   return parse(request.header('cookie') ?? '');
 }
@@ -24,9 +26,11 @@ export function sessionSecret({ keyring }: Runtime): string {
   return keyring.key('sessions').toString('base64url');
 }
 
-export async function openSession({ db }: Runtime, userId: string): Promise<string> {
+export async function openSession({ db }: Runtime, userId: string, by_sso: boolean): Promise<string> {
   const id = newSecret().text;
-  await db.session.create({ data: { id, user_id: userId, expires_at: new Date(Date.now() + SESSION_SECONDS * 1000) } });
+  await db.session.create({
+    data: { id, user_id: userId, by_sso, expires_at: new Date(Date.now() + SESSION_SECONDS * 1000) },
+  });
   return id;
 }
 
@@ -36,13 +40,13 @@ export async function sessionIdOf(runtime: Runtime, request: Incoming): Promise<
   return claims?.sub;
 }
 
-export async function findSignedInUser(runtime: Runtime, request: Incoming): Promise<SignedInUser | null> {
+export async function findSignedInUser(runtime: Runtime, request: Incoming): Promise<SessionUser | null> {
   const id = await sessionIdOf(runtime, request);
   if (id === undefined) return null;
-  return runtime.db.user.findFirst({
-    where: { sessions: { some: { id, expires_at: { gt: new Date() } } } },
-    select: { id: true, email: true },
-  });
+  const [user] = await runtime.db.$queryRaw<SessionUser[]>`
+    SELECT u.id, u.email, u.sso_subject, s.by_sso FROM sessions s JOIN users u ON u.id = s.user_id
+    WHERE s.id = ${id} AND s.expires_at > now()`;
+  return user ?? null;
 }
 
 export async function endSession(runtime: Runtime, request: Incoming): Promise<void> {

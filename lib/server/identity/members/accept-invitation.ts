@@ -51,10 +51,19 @@ export async function readInvitation(
   reader: SignedInUser | null,
 ): Promise<ResponseOf<typeof accountEndpoints.readInvitation>> {
   const { email, role, workspace_id } = await findInvitation(runtime, secret);
-  const { name } = await runtime.db.workspace.findUniqueOrThrow({ where: { id: workspace_id } });
+  const { name, sso_required } = await runtime.db.workspace.findUniqueOrThrow({ where: { id: workspace_id } });
   const existing = reader?.email === email ? 'signed_in' : 'signed_out';
   const account = (await hasAccount(runtime, email)) ? existing : 'none';
-  return { email, role: role as Role, workspace_id, workspace_name: name, account };
+  return { email, role: role as Role, workspace_id, workspace_name: name, sso_required, account };
+}
+
+/**
+ * Any Admin can invite any email and open the link themselves. That must not take the account from under a workspace
+ * that is already waiting for the person, unless the same Admin holds both links.
+ */
+async function isAwaitedElsewhere(runtime: Runtime, { email, created_at, invited_by }: Membership): Promise<boolean> {
+  const earlier = await openInvitations(runtime, { email, created_at: { lt: created_at } });
+  return earlier.some((other) => other.invited_by === null || other.invited_by !== invited_by);
 }
 
 /** Whoever invites also holds the link, so the link alone never opens an existing account. */
@@ -65,6 +74,16 @@ export async function acceptAsNewcomer(
   const invitation = await findInvitation(runtime, secret);
   if (await hasAccount(runtime, invitation.email))
     throw new ApiError('conflict', 'An account with this email exists. Sign in to it, then open the link again.');
+  if (await runtime.db.workspace.count({ where: { id: invitation.workspace_id, sso_required: true } }))
+    throw new ApiError(
+      'forbidden',
+      'This workspace requires single sign-on. Continue with that instead of a password.',
+    );
+  if (await isAwaitedElsewhere(runtime, invitation))
+    throw new ApiError(
+      'conflict',
+      'Another workspace invited this email first. Join that one, then open this link again.',
+    );
   await claimInvitation(runtime, invitation, newId('usr'), { name, password_hash: await hashPassword(password) });
   return invitation;
 }

@@ -5,6 +5,7 @@ import { email, type SignInFailure } from '@/lib/contracts/account';
 import { assertSound } from '@/lib/contracts/validate';
 import type { Runtime } from '@/lib/server/decision/runtime';
 import { checkPassword } from '@/lib/server/identity/auth/check-password';
+import { hasSecondFactor, spendCode } from '@/lib/server/identity/auth/one-time-codes';
 import {
   openSession,
   SESSION_SECONDS,
@@ -14,9 +15,11 @@ import {
 } from '@/lib/server/identity/auth/sessions';
 import type { Incoming } from '@/lib/server/platform/http/message';
 import { toApiError } from '@/lib/server/platform/http/to-api-error';
-import { admitSsoUser, ssoProvider } from './sso';
+import { admitSsoUser } from './sso';
+import type { SsoPerson } from './sso-claims';
+import { ssoProvider } from './sso-provider';
 
-const credentials = z.object({ email, password: z.string().max(1024) });
+const credentials = z.object({ email, password: z.string().max(1024), code: z.string().max(100).optional() });
 
 /** next-auth puts a thrown message in the address bar, so only an error's code may leave. */
 function asCode(runtime: Runtime): (error: unknown) => never {
@@ -26,18 +29,25 @@ function asCode(runtime: Runtime): (error: unknown) => never {
 }
 
 function passwordProvider(runtime: Runtime, request: Incoming): CredentialsConfig {
-  async function authorize(form: unknown): Promise<{ id: string } | null> {
+  async function authorize(form: unknown): Promise<{ id: string } | SignInFailure | null> {
     const given = credentials.safeParse(form).data;
     if (!given) return null;
     assertSound(given);
-    return checkPassword(runtime, request, given.email, given.password);
+    const user = await checkPassword(runtime, request, given.email, given.password);
+    if (!user || !hasSecondFactor(user)) return user;
+    if (!given.code) return 'code_needed';
+    return (await spendCode(runtime, user, given.code)) ? user : 'wrong_code';
   }
   return {
     id: 'password',
     name: 'Password',
     type: 'credentials',
     credentials: {},
-    authorize: (form) => authorize(form).catch(asCode(runtime)),
+    async authorize(form) {
+      const admitted = await authorize(form).catch(asCode(runtime));
+      if (typeof admitted === 'string') throw new Error(admitted);
+      return admitted;
+    },
   };
 }
 
@@ -47,7 +57,7 @@ export function signInOptions(runtime: Runtime, request: Incoming): AuthOptions 
   const refusal = (failure: SignInFailure): string => `/sign-in?error=${failure}`;
   return {
     secret: sessionSecret(runtime),
-    providers: [passwordProvider(runtime, request), ...(env.oidc ? [ssoProvider(env.oidc, env.proxies)] : [])],
+    providers: [passwordProvider(runtime, request), ...(env.oidc ? [ssoProvider(runtime, env.oidc)] : [])],
     session: { strategy: 'jwt', maxAge: SESSION_SECONDS },
     cookies: {
       sessionToken: {
@@ -59,16 +69,16 @@ export function signInOptions(runtime: Runtime, request: Incoming): AuthOptions 
     callbacks: {
       async signIn({ user, account, profile }) {
         if (account?.provider !== 'sso') return true;
-        const admitted = await admitSsoUser(runtime, request, user.id, profile).catch(asCode(runtime));
+        const admitted = await admitSsoUser(runtime, request, user.id, profile as SsoPerson).catch(asCode(runtime));
         if (typeof admitted === 'string') return refusal(admitted);
         // next-auth hands this same object to `jwt`.
         user.id = admitted.id;
         return true;
       },
-      async jwt({ token, user, trigger }) {
+      async jwt({ token, user, account, trigger }) {
         if (trigger !== 'signIn' && trigger !== 'signUp') return token;
         logger.info({ user_id: user.id }, 'signed in');
-        return { sub: await openSession(runtime, user.id) };
+        return { sub: await openSession(runtime, user.id, account?.provider === 'sso') };
       },
     },
     events: {

@@ -1,69 +1,42 @@
-import type { OAuthConfig } from 'next-auth/providers/oauth';
-import { z } from 'zod';
-import { displayName, email, type SignInFailure } from '@/lib/contracts/account';
+import type { SignInFailure } from '@/lib/contracts/account';
 import type { Runtime } from '@/lib/server/decision/runtime';
 import { findSignedInUser } from '@/lib/server/identity/auth/sessions';
 import { claimInvitation, openInvitations } from '@/lib/server/identity/members/accept-invitation';
 import type { User } from '@/lib/server/platform/db/generated/client';
-import type { OidcEnv } from '@/lib/server/platform/env';
 import type { Incoming } from '@/lib/server/platform/http/message';
 import { newId } from '@/lib/server/platform/ids';
-import { proxyAgentFor } from '@/lib/server/platform/outbound/proxy-agent';
-import type { ProxySettings } from '@/lib/server/platform/proxy-settings';
+import type { SsoPerson } from './sso-claims';
 
-const profileClaims = z.object({
-  email,
-  email_verified: z.union([z.boolean(), z.stringbool()]).optional(),
-  name: displayName.optional().catch(undefined),
-});
-
-export function ssoProvider(
-  { issuer, clientId, clientSecret, name }: OidcEnv,
-  proxies: ProxySettings,
-): OAuthConfig<{ sub: string }> {
-  return {
-    id: 'sso',
-    name,
-    type: 'oauth',
-    wellKnown: `${issuer}/.well-known/openid-configuration`,
-    httpOptions: { agent: proxyAgentFor(proxies, issuer) },
-    clientId,
-    clientSecret,
-    authorization: { params: { scope: 'openid email profile' } },
-    idToken: true,
-    checks: ['pkce', 'state', 'nonce'],
-    // A conforming provider may leave the email out of the ID token.
-    userinfo: {
-      request: ({ client, tokens }) => client.userinfo(tokens as Parameters<typeof client.userinfo>[0]),
-    },
-    profile: ({ sub }) => ({ id: `${issuer} ${sub}` }),
-  };
-}
-
-/**
- * The account of someone whom the provider has vouched for. Sluice never verifies an email itself, so a matching
- * email links an existing account only while its holder is signed in; anyone else needs an invitation.
- */
-export async function admitSsoUser(
+/** Sluice never verifies an email itself, so a matching email links an account only while its holder is signed in. */
+async function accountFor(
   runtime: Runtime,
   request: Incoming,
   sso_subject: string,
-  profile: unknown,
+  { email, name }: SsoPerson,
 ): Promise<User | SignInFailure> {
   const { db } = runtime;
+  const signedIn = await findSignedInUser(runtime, request);
   const known = await db.user.findUnique({ where: { sso_subject } });
-  if (known) return known;
-  const claims = profileClaims.safeParse(profile).data;
-  if (!claims || !(claims.email_verified ?? runtime.env.oidc?.trustEmails)) return 'unverified_email';
-  const { email, name = email } = claims;
+  const isLinking = signedIn !== null && signedIn.sso_subject === null;
+  if (known) return isLinking ? 'linked_elsewhere' : known;
+  if (!email) return 'unverified_email';
+  if (signedIn?.email === email) return db.user.update({ where: { id: signedIn.id }, data: { sso_subject } });
+  if (isLinking) return 'other_email';
   const existing = await db.user.findUnique({ where: { email } });
-  if (existing) {
-    if ((await findSignedInUser(runtime, request))?.id !== existing.id) return 'not_linked';
-    return db.user.update({ where: { email }, data: { sso_subject } });
-  }
+  if (existing) return existing.password_hash === null ? 'other_identity' : 'not_linked';
   const invitations = await openInvitations(runtime, { email });
   if (invitations.length === 0) return 'not_invited';
-  const user = await db.user.create({ data: { id: newId('usr'), email, name, sso_subject } });
+  const user = await db.user.create({ data: { id: newId('usr'), email, name: name ?? email, sso_subject } });
   for (const invitation of invitations) await claimInvitation(runtime, invitation, user.id);
   return user;
+}
+
+/** The account of someone whom the provider has vouched for. */
+export async function admitSsoUser(
+  runtime: Runtime,
+  request: Incoming,
+  subject: string,
+  person: SsoPerson,
+): Promise<User | SignInFailure> {
+  return accountFor(runtime, request, subject, person);
 }
