@@ -13,7 +13,7 @@ export function FullArguments({ eventId }: { eventId: string }): ReactNode {
   return (
     <div className="flex flex-wrap items-center gap-2 text-xs text-fg-muted">
       <PermissionButton
-        permission="payloads:manage"
+        permission="payloads:read"
         size="sm"
         icon={Eye}
         loading={reveal.isPending}

@@ -162,7 +162,7 @@ export const anomalyEndpoints = {
   }),
   previewFix: endpoint({
     method: 'GET',
-    access: 'anomalies:write',
+    access: 'imports:read',
     path: `${FEED}/{id}/fix`,
     summary: 'Draft the rule that answers a finding; stores nothing',
     query: fixChoice,

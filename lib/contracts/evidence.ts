@@ -87,7 +87,7 @@ export const evidenceEndpoints = {
     method: 'POST',
     path: `${PATH}/events/{id}/reveal`,
     summary: 'Read the full arguments of a call whose tool logs them; the read is itself logged',
-    access: 'payloads:manage',
+    access: 'payloads:read',
     response: z.object({ arguments: jsonObject }),
   }),
   erase: endpoint({

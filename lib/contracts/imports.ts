@@ -113,7 +113,7 @@ export const importEndpoints = {
     method: 'GET',
     path: '/api/workspace/firewall/imports',
     summary: 'List imports and their progress, newest first',
-    access: 'anomalies:write',
+    access: 'imports:read',
     query: pageQuery,
     response: pageOf(importSchema),
   }),

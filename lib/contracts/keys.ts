@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { globMistake } from '@/lib/engine/values/glob-mistake';
-import { displayName } from './account';
+import { displayName, email } from './account';
 import { identifier, pageOf, pageQuery, timeOut, usd } from './common';
 import { endpoint } from './endpoint';
 import { KEY_TEMPLATE_IDS } from './key-templates';
@@ -85,6 +85,8 @@ export const agentKey = z.object({
     .nullable()
     .describe('On a key made by rotation, the id of the first key that it descends from.'),
   member_id: z.string().nullable().describe('On a key from a login, the member whose removal revokes it.'),
+  member_template_id: z.string().nullable().describe('On a key from a login, the template that it was taken from.'),
+  owner: z.string().nullable().describe('The member who answers for it, if not the one who made it.'),
   expires_at: timeOut.nullable(),
   revoked_at: timeOut.nullable(),
   created_by: z.string().nullable(),
@@ -94,6 +96,7 @@ export type AgentKey = z.output<typeof agentKey>;
 
 const keyState = z.object({
   frozen: z.boolean().describe('A freeze of the key or the workspace denies its calls.'),
+  needs_owner: z.boolean().describe('It still works, and the member who answered for it has left.'),
   replaced_by: z.string().nullable().describe('On a key that was rotated, the newest of its successors.'),
 });
 export type KeyState = z.output<typeof keyState>;
@@ -116,6 +119,7 @@ const keyFields = z
     tenant_id: unpadded.describe(options.tenant_id.description ?? ''),
     user_id: unpadded.describe(options.user_id.description ?? ''),
     team: unpadded,
+    owner: email.nullable().describe("A member's email. By default, whoever made the key answers for it."),
     agent_id: unpadded.describe(options.agent_id.description ?? ''),
   })
   .partial();

@@ -34,7 +34,7 @@ export const memberTemplateEndpoints = {
     method: 'GET',
     path: '/api/workspace/member_templates',
     summary: 'List the templates from which members may take a key of their own',
-    access: 'workspace:read',
+    access: 'keys:own',
     query: pageQuery,
     response: pageOf(memberTemplate),
   }),
@@ -50,7 +50,12 @@ export const memberTemplateEndpoints = {
       scopes: keyScopes.optional(),
       policy_id: identifier.nullish(),
       mode: mode.default('enforce'),
-      lifetime_days: z.int().min(1).max(3650).default(DEFAULT_LIFETIME_DAYS).describe('After which a person logs in again.'),
+      lifetime_days: z
+        .int()
+        .min(1)
+        .max(3650)
+        .default(DEFAULT_LIFETIME_DAYS)
+        .describe('After which a person logs in again.'),
     }),
     response: memberTemplate,
   }),
@@ -67,7 +72,7 @@ export const loginEndpoints = {
     method: 'POST',
     path: '/api/workspace/logins',
     summary: 'Let the terminal that made this challenge collect a key in your name',
-    access: 'tokens:own',
+    access: 'keys:own',
     body: z.strictObject({ challenge: loginChallenge, template_id: identifier, device: displayName }),
   }),
   collect: endpoint({

@@ -10,7 +10,12 @@ export const member = z.object({
   name: z.string().nullable(),
   role,
   can_approve: z.boolean(),
-  status: z.enum(['active', 'invited', 'invitation_expired']),
+  groups: z
+    .array(z.string())
+    .describe('From SCIM or the sign-on claim. `role` and `can_approve` include what they give.'),
+  status: z
+    .enum(['active', 'provisioned', 'invited', 'invitation_expired'])
+    .describe('Someone who is provisioned joins at their first single sign-on.'),
   invitation_expires_at: timeOut.nullable(),
   last_active_at: timeOut.nullable(),
   created_at: timeOut,
@@ -55,7 +60,7 @@ export const memberEndpoints = {
   remove: endpoint({
     method: 'DELETE',
     path: '/api/workspace/members/{id}',
-    summary: 'Remove a member and their access tokens, or withdraw an invitation',
+    summary: 'Remove a member with their keys, tokens and sign-ins, or withdraw an invitation',
     access: 'members:write',
   }),
   renewInvitation: endpoint({

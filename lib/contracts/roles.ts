@@ -1,5 +1,5 @@
-/** Each role includes the one before. */
-export const ROLES = ['member', 'developer', 'admin', 'owner'] as const;
+/** Each role includes those before it, but for the Auditor, who stands apart: see `roleAtLeast`. */
+export const ROLES = ['employee', 'member', 'developer', 'auditor', 'admin', 'owner'] as const;
 export type Role = (typeof ROLES)[number];
 
 export interface Standing {
@@ -13,14 +13,16 @@ interface Requirement {
   orApprover?: true;
 }
 
-/** The one role table, for the server and the console alike. */
+/** The one role table, for the server and the console alike. An Auditor has every permission that ends in `:read`. */
 const PERMISSIONS = {
   'workspace:read': { role: 'member' },
   'workspace:own': { role: 'owner' },
   'workspace:create': { role: 'admin' },
   'members:read': { role: 'member' },
   'members:write': { role: 'admin' },
-  'tokens:own': { role: 'member' },
+  'tokens:own': { role: 'employee' },
+  /** Take and use a key in one's own name, and see its holds. */
+  'keys:own': { role: 'employee' },
   'keys:read': { role: 'developer' },
   'keys:write': { role: 'admin' },
   'providers:read': { role: 'developer' },
@@ -37,10 +39,12 @@ const PERMISSIONS = {
   'anomalies:read': { role: 'member' },
   'anomalies:triage': { role: 'member' },
   'anomalies:write': { role: 'developer' },
+  'imports:read': { role: 'developer' },
   'approvals:read': { role: 'developer', orApprover: true },
   'approvals:decide': { role: 'admin', orApprover: true },
   'events:read': { role: 'developer' },
   'audit:read': { role: 'admin' },
+  'payloads:read': { role: 'admin' },
   'payloads:manage': { role: 'admin' },
   'freezes:write': { role: 'developer' },
   'emergency:write': { role: 'admin' },
@@ -52,13 +56,21 @@ const PERMISSIONS = {
 
 export type Permission = keyof typeof PERMISSIONS;
 
+/** Whether `role` may do all that `least` may. An Auditor reads more than a Developer, and changes less than a Member. */
 export function roleAtLeast(role: Role, least: Role): boolean {
+  if (role === 'auditor') return least === 'auditor' || least === 'employee';
   return ROLES.indexOf(role) >= ROLES.indexOf(least);
+}
+
+/** The most that both roles allow. */
+export function lowerRole(one: Role, other: Role): Role {
+  return ROLES.findLast((role) => roleAtLeast(one, role) && roleAtLeast(other, role)) ?? 'employee';
 }
 
 export function can({ role, can_approve }: Standing, permission: Permission): boolean {
   const required: Requirement = PERMISSIONS[permission];
-  return roleAtLeast(role, required.role) || (required.orApprover === true && can_approve);
+  if (roleAtLeast(role, required.role)) return true;
+  return role === 'auditor' ? permission.endsWith(':read') : required.orApprover === true && can_approve;
 }
 
 export function roleName(role: Role): string {

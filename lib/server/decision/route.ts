@@ -1,4 +1,5 @@
 import type { Endpoint } from '@/lib/contracts/endpoint';
+import { ApiError } from '@/lib/contracts/errors';
 import type { Permission } from '@/lib/contracts/roles';
 import type { Incoming } from '@/lib/server/platform/http/message';
 import { type Action, route, type Route as AnyRoute } from '@/lib/server/platform/http/route';
@@ -14,6 +15,17 @@ export function workspaceRoute<E extends Endpoint & { access: Permission }>(
   const identify = async (runtime: Runtime, request: Incoming): Promise<{ scope: Scope }> => {
     const scope = await runtime.people.actorOf(runtime, request);
     requirePermission(scope.actor, endpoint.access);
+    // Such a token sits in a collector's settings, and must not be able to make a key or another token.
+    if (
+      scope.actor.role === 'auditor' &&
+      scope.actor.token_id &&
+      endpoint.method !== 'GET' &&
+      !endpoint.access.endsWith(':read')
+    )
+      throw new ApiError(
+        'forbidden',
+        "An Auditor's token changes nothing. Manage your own tokens and keys in the console.",
+      );
     return { scope };
   };
   return route(endpoint, identify, action);

@@ -36,10 +36,10 @@ const PUBLIC = [
 /** The documented least roles to read and to write, stated apart from the role table. */
 const LEAST_ROLES = {
   '/members': ['member', 'admin'],
-  '/tokens': ['member', 'member'],
+  '/tokens': ['employee', 'employee'],
   '/keys': ['developer', 'admin'],
-  '/member_templates': ['member', 'admin'],
-  '/logins': [undefined, 'member'],
+  '/member_templates': ['employee', 'admin'],
+  '/logins': [undefined, 'employee'],
   '/providers': ['developer', 'admin'],
   '/streams': ['admin', 'admin'],
   '/firewall/settings': ['member', 'admin'],
@@ -147,6 +147,8 @@ test('no credential works in the place of another kind', async () => {
 });
 
 test.each([
+  { role: 'employee', can_approve: false },
+  { role: 'auditor', can_approve: true },
   { role: 'member', can_approve: false },
   { role: 'member', can_approve: true },
   { role: 'developer', can_approve: false },

@@ -5,7 +5,7 @@ import type { Reply } from '@/lib/server/platform/http/message';
 
 const COLUMNS = [
   ...['kind', 'id', 'name', 'owner', 'status', 'role', 'approver', 'mode', 'team', 'tenant_id'],
-  ...['scopes', 'unused_scopes', 'calls', 'created_at', 'last_used_at', 'expires_at'],
+  ...['scopes', 'unused_scopes', 'calls', 'created_at', 'last_used_at', 'expires_at', 'groups', 'needs_owner'],
 ];
 
 export function reviewCsv({ members, tokens, keys }: AccessReview): Reply {
@@ -15,6 +15,7 @@ export function reviewCsv({ members, tokens, keys }: AccessReview): Reply {
       kind: 'member',
       owner: member.email,
       approver: can(member, 'approvals:decide') ? 'yes' : 'no',
+      groups: member.groups.join('; '),
       last_used_at: member.last_active_at,
     })),
     ...tokens.map((token) => ({
@@ -26,7 +27,8 @@ export function reviewCsv({ members, tokens, keys }: AccessReview): Reply {
     ...keys.map((key) => ({
       ...key,
       kind: 'key',
-      owner: key.service_account ?? key.user_id,
+      owner: key.owner ?? key.service_account ?? key.user_id,
+      needs_owner: key.needs_owner ? 'yes' : 'no',
       scopes: key.scopes.join(' '),
       unused_scopes: key.unused_scopes.join(' '),
     })),

@@ -1,4 +1,4 @@
-import { can, type Role, roleAtLeast, type Standing } from '@/lib/contracts/roles';
+import { can, lowerRole, type Role, type Standing } from '@/lib/contracts/roles';
 import type { AccessToken, Membership } from '@/lib/server/platform/db/generated/client';
 
 export type OwnedToken = AccessToken & { membership: Membership };
@@ -7,7 +7,7 @@ export type OwnedToken = AccessToken & { membership: Membership };
 export function standingOf({ role, can_approve, membership }: OwnedToken): Standing {
   const owner = { role: membership.role as Role, can_approve: membership.can_approve };
   return {
-    role: roleAtLeast(owner.role, role as Role) ? (role as Role) : owner.role,
+    role: lowerRole(owner.role, role as Role),
     can_approve: can_approve && can(owner, 'approvals:decide'),
   };
 }

@@ -6,7 +6,7 @@ import type { Tx } from '@/lib/server/platform/db/client';
 import type { AgentKey as KeyRow } from '@/lib/server/platform/db/generated/client';
 import { weakensKey } from './weakens-key';
 
-const STORED_OPTIONS = [...KEY_OPTION_NAMES, 'lineage_id', 'member_id'] as const;
+const STORED_OPTIONS = [...KEY_OPTION_NAMES, 'lineage_id', 'member_id', 'member_template_id', 'owner'] as const;
 /** A key made before `on_deny` existed stores none, and its clients expect the denial in the reply. */
 const NO_OPTIONS = { ...Object.fromEntries(STORED_OPTIONS.map((name) => [name, null])), on_deny: 'reply' };
 

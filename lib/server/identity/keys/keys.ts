@@ -4,7 +4,7 @@ import type { BodyOf, QueryOf } from '@/lib/contracts/endpoint';
 import { ApiError, invalidField, notFound } from '@/lib/contracts/errors';
 import { KEY_TEMPLATES } from '@/lib/contracts/key-templates';
 import type { AgentKey, keyEndpoints, ListedKey } from '@/lib/contracts/keys';
-import type { Author, ConfigChange } from '@/lib/engine/model/entries';
+import type { Author } from '@/lib/engine/model/entries';
 import { type Change, changeConfig } from '@/lib/server/decision/ledger/change-config';
 import type { Scope } from '@/lib/server/decision/scope';
 import type { Tx } from '@/lib/server/platform/db/client';
@@ -41,6 +41,11 @@ export async function listKeys(scope: Scope, query: QueryOf<typeof keyEndpoints.
 
 export async function requirePolicy(tx: Tx, workspace_id: string, id: string | null | undefined): Promise<void> {
   if (id && !(await tx.policy.count({ where: { workspace_id, id } }))) throw notFound('policy (policy_id)');
+}
+
+async function requireOwner(tx: Tx, workspace_id: string, email: string | null | undefined): Promise<void> {
+  if (email && !(await tx.membership.count({ where: { workspace_id, email } })))
+    throw invalidField('owner', 'must be the email of a member of this workspace');
 }
 
 export async function findUnrevoked(tx: Tx, workspaceId: string, id: string): Promise<AgentKey> {
@@ -82,6 +87,7 @@ export function createKey(scope: Scope, body: BodyOf<typeof keyEndpoints.create>
   const fields = { ...templateFields(body), ...body };
   return changeConfig(scope, async (tx) => {
     await requirePolicy(tx, scope.workspaceId, body.policy_id);
+    await requireOwner(tx, scope.workspaceId, body.owner);
     const [created, key] = await issueKey(tx, scope, fields);
     return { result: { ...created, key }, changes: [keyChange('create', undefined, created)] };
   });
@@ -96,6 +102,7 @@ export async function changeKey(
   const { name, scopes, policy_id, mode, expires_at, ...changedOptions } = body;
   const before = await findUnrevoked(tx, workspaceId, id);
   await requirePolicy(tx, workspaceId, policy_id);
+  if (body.owner !== before.owner) await requireOwner(tx, workspaceId, body.owner);
   const options = optionsOf({ ...before, ...changedOptions });
   const isNewExpiry = expires_at !== undefined && (expires_at?.toISOString() ?? null) !== before.expires_at;
   const expiry = isNewExpiry && { expires_at, in_overlap: false };
@@ -120,10 +127,3 @@ export const keysOfMember = (workspace_id: string, memberId: string): Prisma.Age
   workspace_id,
   options: { path: ['member_id'], equals: memberId },
 });
-
-export async function revokeKeysOfMember(tx: Tx, workspaceId: string, memberId: string): Promise<ConfigChange[]> {
-  const changes: ConfigChange[] = [];
-  for (const row of await tx.agentKey.findMany({ where: { ...keysOfMember(workspaceId, memberId), revoked_at: null } }))
-    changes.push(keyChange('revoke', keyView(row), await saveKey(tx, workspaceId, row.id, { revoked_at: new Date() })));
-  return changes;
-}

@@ -14,8 +14,12 @@ import { memberChange } from './member-record';
 const lapsed = (): ApiError =>
   new ApiError('not_found', 'This invitation was used, withdrawn or has expired. Ask an Admin for a new link.');
 
+/** A place that SCIM gave waits for its person without end, though a link to it lapses like any other. */
 export function openInvitations({ db }: Runtime, where: Prisma.MembershipWhereInput): Promise<Membership[]> {
-  return db.membership.findMany({ where: { ...where, invitation_expires_at: { gt: new Date() } } });
+  const provisioned = where.invitation_hash ? [] : [{ provisioned: true, user_id: null }];
+  return db.membership.findMany({
+    where: { ...where, OR: [{ invitation_expires_at: { gt: new Date() } }, ...provisioned] },
+  });
 }
 
 async function findInvitation(runtime: Runtime, secret: string): Promise<Membership> {
@@ -35,7 +39,8 @@ export function claimInvitation(
   account?: { name: string; password_hash: string },
 ): Promise<undefined> {
   return changeConfig({ runtime, workspaceId: workspace_id, actor: { user_id, email } }, async (tx) => {
-    if (!(await tx.membership.count({ where: { workspace_id, id, invitation_hash } }))) throw lapsed();
+    if (!(await tx.membership.count({ where: { workspace_id, id, email, invitation_hash, user_id: null } })))
+      throw lapsed();
     if (account) await tx.user.create({ data: { id: user_id, email, ...account } });
     const after = await tx.membership.update({
       where: { workspace_id_id: { workspace_id, id } },

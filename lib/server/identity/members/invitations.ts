@@ -9,6 +9,7 @@ import { newId } from '@/lib/server/platform/ids';
 import { newSecret } from '@/lib/server/platform/secrets/new-secret';
 import { memberChange, type MemberView, memberView, requireRank } from './member-record';
 import { findMember } from './members';
+import { applyGroups } from './standing';
 
 const INVITATION_MS = 7 * 86_400_000;
 
@@ -36,11 +37,15 @@ export function inviteMember(scope: Scope, body: BodyOf<typeof memberEndpoints.i
   return changeConfig(scope, async (tx) => {
     if (await tx.membership.count({ where: { workspace_id, email: body.email } }))
       throw new ApiError('conflict', 'email: is already a member or invited. Change that member, or renew their link.');
-    const after = await tx.membership.create({ data: { workspace_id, id: newId('mem'), ...body, ...columns } });
-    const isPowerful = body.can_approve || roleAtLeast(body.role, 'admin');
+    // Someone whom SCIM knows keeps their id, so that it can still deactivate them.
+    const known = await tx.scimUser.findFirst({ where: { workspace_id, email: body.email } });
+    const id = known?.id ?? newId('mem');
+    const after = await tx.membership.create({ data: { workspace_id, id, ...body, ...columns } });
+    const regrouped = known ? await applyGroups(tx, workspace_id, [id]) : [];
+    const isPowerful = body.can_approve || roleAtLeast(body.role, 'auditor');
     return {
       result: { ...memberView(after), invitation_url: url },
-      changes: [memberChange('invite', { after }, isPowerful)],
+      changes: [memberChange('invite', { after }, isPowerful), ...regrouped],
     };
   });
 }

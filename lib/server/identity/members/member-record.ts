@@ -11,14 +11,21 @@ export const WITH_NAME = { user: { select: { name: true } } } as const;
 
 export function memberView(row: Membership & { user?: { name: string } | null }): MemberView {
   const invitation = Number(row.invitation_expires_at) > Date.now() ? 'invited' : 'invitation_expired';
-  return { ...row, role: row.role as Role, name: row.user?.name ?? null, status: row.user_id ? 'active' : invitation };
+  const awaited = row.provisioned ? 'provisioned' : invitation;
+  return { ...row, role: row.role as Role, name: row.user?.name ?? null, status: row.user_id ? 'active' : awaited };
 }
 
 type Sides = { before: Membership; after?: Membership } | { before?: undefined; after: Membership };
 
 export function memberChange(action: string, sides: Sides, weakens = false): ConfigChange {
   const { id, email } = sides.before ?? sides.after;
-  const state = (row?: Membership): unknown => row && { email, role: row.role, can_approve: row.can_approve };
+  const state = (row?: Membership): unknown =>
+    row && {
+      email: row.email,
+      role: row.role,
+      can_approve: row.can_approve,
+      groups: row.groups.length > 0 ? row.groups : undefined,
+    };
   const change = { action, resource: 'member', resource_id: id, name: email };
   return { ...change, before: state(sides.before), after: state(sides.after), weakens };
 }

@@ -2,14 +2,16 @@ import type { Page, PageQuery } from '@/lib/contracts/common';
 import type { BodyOf } from '@/lib/contracts/endpoint';
 import { ApiError, notFound } from '@/lib/contracts/errors';
 import type { memberEndpoints } from '@/lib/contracts/members';
-import { type Role, roleAtLeast } from '@/lib/contracts/roles';
+import type { Role } from '@/lib/contracts/roles';
+import type { ConfigChange } from '@/lib/engine/model/entries';
 import { changeConfig } from '@/lib/server/decision/ledger/change-config';
-import type { Scope } from '@/lib/server/decision/scope';
-import { revokeKeysOfMember } from '@/lib/server/identity/keys/keys';
+import type { Actor, Scope } from '@/lib/server/decision/scope';
+import { personalKeys, revokeAll } from '@/lib/server/identity/keys/personal-keys';
 import type { Tx } from '@/lib/server/platform/db/client';
 import type { Membership } from '@/lib/server/platform/db/generated/client';
 import { toPage } from '@/lib/server/platform/paging';
 import { memberChange, type MemberView, memberView, requireRank, WITH_NAME } from './member-record';
+import { directStanding, expireLinksMadeBy, readGroups, saveStanding, withGroups } from './standing';
 
 export async function listMembers(
   { runtime, workspaceId }: Scope,
@@ -38,15 +40,6 @@ async function requireAnotherOwner(tx: Tx, { workspace_id, id, role }: Membershi
     throw new ApiError('conflict', 'This is the only Owner of the workspace. Make someone else an Owner first.');
 }
 
-/** Someone who loses access must not be able to come back through a link that they made for another. */
-async function expireLinksMadeBy(tx: Tx, { workspace_id, user_id }: Membership): Promise<void> {
-  if (user_id === null) return;
-  await tx.membership.updateMany({
-    where: { workspace_id, invited_by: user_id, user_id: null },
-    data: { invitation_hash: null, invitation_expires_at: new Date() },
-  });
-}
-
 export function updateMember(
   scope: Scope,
   id: string,
@@ -56,25 +49,42 @@ export function updateMember(
     const before = await findMember(tx, scope.workspaceId, id);
     requireRank(scope.actor, before.role);
     requireRank(scope.actor, data.role);
-    const after = { ...before, ...data };
-    if (after.role === before.role && after.can_approve === before.can_approve)
-      return { result: memberView(before), changes: [] };
-    if (after.role !== before.role) await requireAnotherOwner(tx, before);
-    await tx.membership.updateMany({ where: { workspace_id: scope.workspaceId, id }, data });
-    if (!roleAtLeast(after.role as Role, before.role as Role)) await expireLinksMadeBy(tx, before);
-    const gainsPower = !roleAtLeast(before.role as Role, after.role as Role) || after.can_approve > before.can_approve;
-    return { result: memberView(after), changes: [memberChange('update', { before, after }, gainsPower)] };
+    const { role = before.role as Role, can_approve = before.can_approve } = data;
+    if (role !== before.role) await requireAnotherOwner(tx, before);
+    // A form sends both fields, and one that it left alone must not turn a group's gift into the member's own.
+    const direct = {
+      ...directStanding(before),
+      ...(role !== before.role && { role }),
+      ...(can_approve !== before.can_approve && { can_approve }),
+    };
+    const after = withGroups(before, (await readGroups(tx, scope.workspaceId))(before), direct);
+    if (after.role !== role || after.can_approve !== can_approve)
+      throw new ApiError(
+        'conflict',
+        `Their groups (${after.groups.join(', ')}) give them more than this. Change the group, or take them out of it at your identity provider.`,
+      );
+    return { result: memberView(after), changes: await saveStanding(tx, before, after) };
   });
 }
 
+/** Tokens, MCP sign-ins and upstream grants go with the row. */
+export async function endMembership(tx: Tx, actor: Actor, member: Membership): Promise<ConfigChange[]> {
+  const { workspace_id, id, user_id } = member;
+  requireRank(actor, member.role);
+  await requireAnotherOwner(tx, member);
+  await expireLinksMadeBy(tx, member);
+  const revoked = await revokeAll(tx, workspace_id, await personalKeys(tx, member));
+  await tx.confirmedLogin.deleteMany({ where: { workspace_id, member_id: id } });
+  await tx.scimUser.updateMany({ where: { workspace_id, id }, data: { user_id } });
+  await tx.membership.deleteMany({ where: { workspace_id, id } });
+  // A browser's sign-in serves all of an account's workspaces, so only the last of them may end it.
+  if (user_id) await tx.session.deleteMany({ where: { user_id, user: { memberships: { none: {} } } } });
+  return [memberChange('delete', { before: member }), ...revoked];
+}
+
 export function removeMember(scope: Scope, id: string): Promise<undefined> {
-  return changeConfig(scope, async (tx) => {
-    const before = await findMember(tx, scope.workspaceId, id);
-    requireRank(scope.actor, before.role);
-    await requireAnotherOwner(tx, before);
-    await expireLinksMadeBy(tx, before);
-    await tx.membership.deleteMany({ where: { workspace_id: scope.workspaceId, id } });
-    const revoked = await revokeKeysOfMember(tx, scope.workspaceId, id);
-    return { result: undefined, changes: [memberChange('delete', { before }), ...revoked] };
-  });
+  return changeConfig(scope, async (tx) => ({
+    result: undefined,
+    changes: await endMembership(tx, scope.actor, await findMember(tx, scope.workspaceId, id)),
+  }));
 }

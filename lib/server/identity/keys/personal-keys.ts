@@ -1,0 +1,31 @@
+import type { AgentKey } from '@/lib/contracts/keys';
+import type { ConfigChange } from '@/lib/engine/model/entries';
+import type { Tx } from '@/lib/server/platform/db/client';
+import type { Membership } from '@/lib/server/platform/db/generated/client';
+import { keyChange, keyView } from './key-record';
+import { saveKey } from './keys';
+
+type Person = Pick<Membership, 'workspace_id' | 'id' | 'email' | 'user_id'>;
+
+/** All that a key's or a call's `user_id` may call a member, in lower case. */
+export async function namesOf(db: Tx, { workspace_id, id, email, user_id }: Person): Promise<string[]> {
+  const provisioned = await db.scimUser.findFirst({ where: { workspace_id, id } });
+  return [...new Set([id, email, user_id, provisioned?.user_name, provisioned?.email])].filter((name) => name != null);
+}
+
+/** The unrevoked keys that act for a member: those of their logins, and those that an Admin made in their name. */
+export async function personalKeys(db: Tx, person: Person): Promise<AgentKey[]> {
+  const { workspace_id, id } = person;
+  const found = await db.$queryRaw<{ id: string }[]>`
+    SELECT id FROM agent_keys WHERE workspace_id = ${workspace_id} AND revoked_at IS NULL
+      AND (options->>'member_id' = ${id} OR lower(btrim(options->>'user_id')) = ANY(${await namesOf(db, person)}))`;
+  const where = { workspace_id, id: { in: found.map((key) => key.id) } };
+  return (await db.agentKey.findMany({ where, orderBy: { id: 'desc' } })).map(keyView);
+}
+
+export async function revokeAll(tx: Tx, workspaceId: string, keys: AgentKey[]): Promise<ConfigChange[]> {
+  const changes: ConfigChange[] = [];
+  for (const key of keys)
+    changes.push(keyChange('revoke', key, await saveKey(tx, workspaceId, key.id, { revoked_at: new Date() })));
+  return changes;
+}
