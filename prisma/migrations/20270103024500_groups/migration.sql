@@ -26,7 +26,6 @@ CREATE TABLE "scim_users" (
   "id" TEXT NOT NULL,
   "user_name" TEXT NOT NULL,
   "email" TEXT NOT NULL,
-  "external_id" TEXT,
   "attributes" JSONB NOT NULL,
   "user_id" TEXT,
   "created_at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -36,4 +35,3 @@ CREATE TABLE "scim_users" (
 
 CREATE UNIQUE INDEX "scim_users_workspace_id_user_name_key" ON "scim_users"("workspace_id", "user_name");
 CREATE UNIQUE INDEX "scim_users_workspace_id_email_key" ON "scim_users"("workspace_id", "email");
-CREATE INDEX "scim_users_workspace_id_external_id_idx" ON "scim_users"("workspace_id", "external_id");
