@@ -13,6 +13,7 @@ import {
   LayoutDashboard,
   ListFilter,
   type LucideIcon,
+  RadioTower,
   Route,
   ScrollText,
   Server,
@@ -104,6 +105,7 @@ export const navigation: { title: string; sections: Section[] }[] = [
         pages: [
           page('Audit log', '/audit', History, 'audit:read'),
           page('Evidence', '/firewall/evidence', FileCheck, 'audit:read'),
+          page('Streams', '/streams', RadioTower, 'streams:read'),
           page('Access review', '/access-review', UserCheck, 'audit:read'),
         ],
       },

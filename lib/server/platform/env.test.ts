@@ -32,3 +32,13 @@ test.each([
   expect(() => readEnv({ [name]: value })).toThrow(`${name}: must`);
   expect(() => readEnv({ [name]: value })).not.toThrow(value);
 });
+
+test.each([
+  [{ OTEL_SDK_DISABLED: 'TRUE' }, false],
+  [{ OTEL_TRACES_EXPORTER: 'none' }, false],
+  [{ OTEL_SDK_DISABLED: 'false' }, true],
+  [{}, true],
+])('with a collector and %o, tracing is on: %s', (variables, isOn) => {
+  const { tracesUrl } = readEnv({ OTEL_EXPORTER_OTLP_ENDPOINT: 'https://collector.example.com', ...variables });
+  expect(tracesUrl !== undefined).toBe(isOn);
+});

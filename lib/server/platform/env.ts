@@ -61,6 +61,8 @@ const variablesSchema = z.object({
   SLUICE_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info'),
   SLUICE_SHUTDOWN_SECONDS: wholeNumber(0, 3600).default(15),
   SLUICE_METRICS_TOKEN: token.optional(),
+  OTEL_SDK_DISABLED: z.string().trim().toLowerCase().optional(),
+  OTEL_TRACES_EXPORTER: z.string().trim().toLowerCase().optional(),
   OTEL_EXPORTER_OTLP_ENDPOINT: webAddress.optional(),
   OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: webAddress.optional(),
 });
@@ -165,6 +167,9 @@ export function readEnv(source: Record<string, string | undefined> = process.env
     logLevel: variables.SLUICE_LOG_LEVEL,
     shutdownSeconds: variables.SLUICE_SHUTDOWN_SECONDS,
     metricsToken: variables.SLUICE_METRICS_TOKEN,
-    tracesUrl: variables.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT ?? variables.OTEL_EXPORTER_OTLP_ENDPOINT,
+    tracesUrl:
+      variables.OTEL_SDK_DISABLED === 'true' || variables.OTEL_TRACES_EXPORTER === 'none'
+        ? undefined
+        : (variables.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT ?? variables.OTEL_EXPORTER_OTLP_ENDPOINT),
   };
 }

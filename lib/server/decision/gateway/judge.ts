@@ -12,6 +12,7 @@ import { keepCall } from '@/lib/server/decision/context/keep';
 import { FINGERPRINTS_KEPT_MS, HELD_GRACE_MS, makePayload, type Payload } from '@/lib/server/decision/ledger/payloads';
 import { readPayload } from '@/lib/server/decision/ledger/read';
 import type { Task, Moment } from '@/lib/server/decision/ledger/task';
+import { tracing } from '@/lib/server/platform/telemetry/spans';
 import { activeKey, type Agent } from './agent';
 import { toDecision } from './answer';
 import { findEarlierAnswer, type Idempotency } from './idempotency';
@@ -40,7 +41,7 @@ export interface HeldCall {
   cost_usd?: number;
 }
 
-type Outcome = Judged | { answeredAt: number } | { approvalId: string | undefined };
+type Outcome = (Judged & { entry: DecisionEntry }) | { answeredAt: number } | { approvalId: string | undefined };
 
 class Judging implements Task<Outcome> {
   readonly chars: number;
@@ -145,6 +146,7 @@ function erased(what: string): ApiError {
 /** Every surface's verdict comes from here. Calls started in one tick are judged in that order. */
 export async function judge(agent: Agent, call: Call, options: JudgeOptions): Promise<Judged> {
   const { runtime, workspaceId, ledger } = agent;
+  const startedAt = tracing.spans ? Date.now() : 0;
   const task = new Judging(agent, call, options);
   if (ledger.config === agent.config) task.prepare(agent.config);
   let outcome: Outcome;
@@ -156,7 +158,10 @@ export async function judge(agent: Agent, call: Call, options: JudgeOptions): Pr
     if (!held) throw erased('The approved arguments');
     return judge(agent, call, { ...options, edit: { seq: error.seq, arguments: held.arguments } });
   }
-  if ('decision' in outcome) return outcome;
+  if ('decision' in outcome) {
+    tracing.spans?.decided(workspaceId, outcome.decision.decision_id, outcome.entry, startedAt);
+    return outcome;
+  }
   if ('approvalId' in outcome) return judge(agent, { ...call, approval_id: outcome.approvalId }, options);
   const earlier = await readPayload<Judged>(runtime, workspaceId, 'answer', outcome.answeredAt);
   if (!earlier) throw erased('The contents of the first answer');

@@ -171,6 +171,19 @@ test('the audit log outlives decisions and stays verifiable, and no counter name
   expect(await offline()).toBe(1);
 });
 
+test('retention waits for a stream that is behind', async () => {
+  const { ws, ids, sql, seq } = await aged({ event_retention_days: 60 }, ({ sql, seq }) =>
+    sql(
+      `INSERT INTO streams (workspace_id, id, name, type, events, format, encoding, enabled, url, has_token, sealed_target, header_names, seq, batch_size)
+       VALUES ($1, 'stm_1', 'Paused', 'http', 'all', 'sluice', 'json', false, '', false, '', '{}', $2, 1)`,
+      seq,
+    ),
+  );
+  await eventually(async () => expect((await ws.get(`/firewall/events/${ids[1]}`)).status).toBe(404));
+  expect(await sql('SELECT seq FROM events WHERE workspace_id = $1 AND seq = $2', seq + 1)).toHaveLength(1);
+  expect((await ws.ok.get(`/firewall/events/${ids[2]}`)).arguments).toBeUndefined();
+});
+
 test('the audit log has a retention of its own', async () => {
   const { ws, verify, changes, pruned, listed } = await aged({ event_retention_days: 60, audit_retention_days: 365 });
   await pruned();

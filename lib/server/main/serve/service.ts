@@ -1,4 +1,5 @@
 import type { Runtime } from '@/lib/server/decision/runtime';
+import { streamsWithLag } from '@/lib/server/insight/streams/lag';
 import { jobs } from '@/lib/server/main/jobs';
 import { openRuntime } from '@/lib/server/main/open-runtime';
 import { routes } from '@/lib/server/main/routes';
@@ -6,7 +7,6 @@ import type { Env } from '@/lib/server/platform/env';
 import { type Api, createApi } from '@/lib/server/platform/http/api';
 import { startJobs } from '@/lib/server/platform/jobs/runner';
 import type { Logger } from '@/lib/server/platform/logger';
-import { observeRoutes } from '@/lib/server/platform/telemetry/observer';
 import { startTelemetry } from '@/lib/server/platform/telemetry/telemetry';
 import { bootstrapOwner } from '@/lib/server/policy/set-up/first-owner';
 
@@ -18,9 +18,9 @@ export async function startService(env: Env, logger: Logger, front: Front): Prom
   const stopping = new AbortController();
   const { runtime, close } = await openRuntime(env, logger, stopping.signal);
   try {
-    const telemetry = await startTelemetry(runtime);
+    const telemetry = await startTelemetry(runtime, routes, () => streamsWithLag(runtime.pool));
     const setupUrl = await bootstrapOwner(runtime);
-    const { drain } = await front(runtime, createApi(runtime, observeRoutes(routes, telemetry.observers)));
+    const { drain } = await front(runtime, createApi(runtime, telemetry.routes));
     const stopJobs = startJobs(runtime, jobs);
     logger.info({ url: env.publicUrl, database: env.databaseUrl ? 'postgres' : 'embedded' }, 'ready');
     // For the person at the terminal: standard output is the log, which must never hold the link.

@@ -2,9 +2,8 @@ import type { Attributes } from '@opentelemetry/api';
 import type { DecisionEntry } from '@/lib/engine/model/entries';
 
 /** Names and verdicts only. Arguments and the ids of end users never leave in a span. */
-export function decisionAttributes(workspaceId: string, decisionId: string, entry: DecisionEntry): Attributes {
+export function verdictAttributes(workspaceId: string, decisionId: string, entry: DecisionEntry): Attributes {
   return {
-    'gen_ai.tool.name': entry.tool_name,
     'gen_ai.tool.call.id': entry.call_id,
     'gen_ai.agent.id': entry.agent_id,
     'gen_ai.conversation.id': entry.conversation_id,

@@ -1,7 +1,8 @@
 import type pg from 'pg';
 import { collectDefaultMetrics, Counter, Gauge, Histogram } from 'prom-client';
-import type { Observed } from './observed';
+import type { Observed, StreamReading } from './observed';
 import type { RequestObserver } from './observer';
+import { measureStreams } from './stream-metrics';
 
 const LATENCY_BUCKETS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60];
 
@@ -37,11 +38,12 @@ function measureLog({ ledgers }: Observed): void {
   });
 }
 
-/** Every label comes from a fixed list, never from a caller, so the number of series is bounded. */
-export function startMetrics(runtime: Observed): RequestObserver {
+/** Every label comes from a fixed list or is a stream's id, never from a caller, so the number of series is bounded. */
+export function startMetrics(runtime: Observed, readStreams: () => Promise<StreamReading[]>): RequestObserver {
   collectDefaultMetrics();
   measurePool(runtime.pool);
   measureLog(runtime);
+  measureStreams(readStreams);
   const durations = new Histogram({
     name: 'sluice_http_request_duration_seconds',
     help: 'Time until an API request is answered, or its stream begins',

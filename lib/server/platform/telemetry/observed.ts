@@ -10,3 +10,12 @@ export interface Observed {
   pool: pg.Pool;
   ledgers: { observe(listener: (workspaceId: string, entries: readonly Entry[]) => void): unknown };
 }
+
+export interface StreamReading {
+  workspace_id: string;
+  id: string;
+  enabled: boolean;
+  lag: number;
+  lag_seconds: number;
+  failures: number;
+}

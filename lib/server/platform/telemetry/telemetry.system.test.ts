@@ -1,10 +1,9 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { buffer } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { freePort } from '@/test/free-port';
 import { httpClient, startServer } from '@/test/harness';
+import { addServer, connect, ERAS, startUpstream, tool } from '@/test/mcp';
+import { newRelay } from '@/test/relay';
+import { startCollector } from '@/test/span-collector';
 import { workspaceWithAgent } from '@/test/system/scenario';
 
 const SLUICE_METRICS_TOKEN = 'metrics-token-0123456789abcdef';
@@ -30,32 +29,81 @@ test('metrics need their own token, count decisions, and hold nothing that a cal
   expect((await httpClient(server.url).get('/api/metrics')).status).toBe(401);
 });
 
-test("a decision's span joins the caller's trace, without its arguments, and is flushed at shutdown", async () => {
-  const exported: Buffer[] = [];
-  const collector = createServer(async (request, response) => {
-    if (request.url === '/v1/traces') exported.push(await buffer(request));
-    response.end();
-  }).listen(0, '127.0.0.1');
-  onTestFinished(() => void collector.close());
-  await once(collector, 'listening');
-  const endpoint = `http://127.0.0.1:${(collector.address() as AddressInfo).port}`;
+test("each surface's spans join its caller's trace, hold no arguments, and are flushed at shutdown", async () => {
+  const collector = await startCollector();
   // This sampler keeps only what descends from a sampled caller.
-  const env = { OTEL_EXPORTER_OTLP_ENDPOINT: endpoint, OTEL_TRACES_SAMPLER: 'parentbased_always_off' };
+  const env = { OTEL_EXPORTER_OTLP_ENDPOINT: collector.url, OTEL_TRACES_SAMPLER: 'parentbased_always_off' };
   const server = await startServer({ env });
-  const { agent } = await workspaceWithAgent(server, NO_DELETES);
+  const { ws, agent, openai, say } = await newRelay({ server });
+  const upstream = await startUpstream([tool('read'), tool('delete')]);
+  await addServer(ws, 'crm', upstream.url);
+  await ws.ok.post('/firewall/rules', NO_DELETES);
+  const CALLER = 'b7ad6b7169203331';
+  const from = (digit: string) => ({ traceparent: `00-${digit.repeat(32)}-${CALLER}-01` });
+  const args = { customer: 'private-value' };
 
-  const traceId = '0af7651916cd43dd8448eb211c80319c';
-  const call = { tool_name: 'crm.delete', arguments: { customer: 'private-value' } };
-  const traced = await agent.ok.post('/evaluate', call, { traceparent: `00-${traceId}-b7ad6b7169203331-01` });
+  const denied = await agent.ok.post('/evaluate', { tool_name: 'crm.delete', arguments: args }, from('1'));
   await agent.evaluate('unsampled.tool');
+  const event = { hook_event_name: 'PreToolUse', session_id: 's', cwd: '/repo', tool_name: 'Glob', tool_input: args };
+  await agent.ok.post('/hooks/claude-code', event, from('2'));
+  say({ text: 'Looking.', calls: [{ name: 'lookup', arguments: args }], usage: { input: 11, output: 7 } });
+  const tools = [{ type: 'function' as const, function: { name: 'lookup' } }];
+  const asked = { model: 'gpt-4o', messages: [{ role: 'user' as const, content: 'private-value' }], tools };
+  await openai.chat.completions.stream(asked, { headers: from('3') }).finalChatCompletion();
+  const digits = { legacy: ['4', '5', '6'], modern: ['7', '8', '9'] };
+  for (const era of ERAS) {
+    const [inHeader, inMeta, another] = digits[era];
+    const client = await connect(server, agent, { era, server: 'crm', headers: from(inHeader) });
+    await client.callTool({ name: 'read', arguments: args, _meta: from(inMeta) });
+    await client.callTool({ name: 'delete', arguments: args });
+    await (await connect(server, agent, { era, server: 'crm', headers: from(another) })).call('read');
+  }
   expect(await server.stop()).toBe(0);
 
-  const protobuf = Buffer.concat(exported);
-  expect(protobuf.toString('hex').split(traceId)).toHaveLength(3);
-  for (const text of ['POST /api/v1/firewall/evaluate', 'sluice.decision', traced.decision_id, 'crm.delete', 'deny']) {
-    expect(protobuf.toString()).toContain(text);
+  const spans = collector.spans();
+  const find = (digit, name) => spans.find((span) => span.trace === digit.repeat(32) && span.name === name);
+  const request = find('1', 'POST /api/v1/firewall/evaluate');
+  expect(request).toMatchObject({ kind: 'server', parent: CALLER });
+  expect(find('1', 'execute_tool crm.delete')).toMatchObject({
+    kind: 'internal',
+    parent: request.id,
+    attributes: {
+      'gen_ai.operation.name': 'execute_tool',
+      'gen_ai.tool.name': 'crm.delete',
+      'sluice.decision_id': denied.decision_id,
+      'sluice.verdict': 'deny',
+      'error.type': 'denied',
+    },
+  });
+  expect(find('2', 'execute_tool Glob').parent).toBe(find('2', 'POST /api/v1/firewall/hooks/claude-code').id);
+  const relayed = find('3', 'POST /v1/chat/completions');
+  expect(find('3', 'execute_tool lookup').parent).toBe(relayed.id);
+  expect(find('3', 'chat gpt-4o')).toMatchObject({
+    kind: 'client',
+    parent: relayed.id,
+    attributes: { 'gen_ai.provider.name': 'openai', 'gen_ai.usage.input_tokens': 11, 'gen_ai.usage.output_tokens': 7 },
+  });
+  for (const [inHeader, inMeta, another] of Object.values(digits)) {
+    const call = find(inMeta, 'tools/call read');
+    expect(call).toMatchObject({
+      kind: 'server',
+      parent: CALLER,
+      links: [inHeader.repeat(32)],
+      attributes: {
+        'mcp.method.name': 'tools/call',
+        'mcp.protocol.version': expect.stringMatching(/^20/),
+        'gen_ai.tool.name': 'read',
+        'sluice.verdict': expect.any(String),
+      },
+    });
+    expect(JSON.stringify(upstream.calls)).toContain(`00-${call.trace}-${call.id}-01`);
+    expect(find(inHeader, 'tools/call delete').attributes).toMatchObject({
+      'error.type': 'tool_error',
+      'sluice.verdict': 'deny',
+    });
+    expect(find(another, 'tools/call read')).toBeDefined();
   }
-  expect(protobuf.toString()).not.toMatch(/private-value|unsampled\.tool/);
+  expect(collector.text()).not.toMatch(/private-value|unsampled\.tool/);
 });
 
 test('a collector that is down costs no decision and no clean exit', async () => {

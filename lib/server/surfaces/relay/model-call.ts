@@ -2,6 +2,7 @@ import type { CallContext, Decision } from '@/lib/contracts/decisions';
 import type { Agent } from '@/lib/server/decision/gateway/agent';
 import { admitModelCall } from '@/lib/server/decision/gateway/model-calls';
 import { reportResult } from '@/lib/server/decision/gateway/results';
+import { type Spans, tracing } from '@/lib/server/platform/telemetry/spans';
 import { describeForLog, toFailure } from './failures';
 import { tokensIn } from './model-request';
 import { type Failure, RelayError } from './protocols/failure';
@@ -32,6 +33,7 @@ const UNSEEN_TOKENS_PER_SECOND = 200;
 export class ModelCall {
   private decisionId = '';
   private startedAt = 0;
+  private endSpan?: ReturnType<Spans['modelCall']>;
 
   constructor(
     private readonly agent: Agent,
@@ -51,6 +53,15 @@ export class ModelCall {
     });
     this.decisionId = decision.decision_id;
     this.startedAt = performance.now();
+    if (decision.allowed)
+      this.endSpan = tracing.spans?.modelCall({
+        operation: scope === 'model:chat' ? 'chat' : 'embeddings',
+        protocol: route.upstream.protocol,
+        model: route.model,
+        origin: route.upstream.origin,
+        decisionId: decision.decision_id,
+        conversationId: context.conversation_id,
+      });
     return decision;
   }
 
@@ -58,6 +69,10 @@ export class ModelCall {
     const { route, retries } = this.terms;
     const { failure } = ending;
     const usage = failure?.free ? { tokens: NO_TOKENS } : this.billed(ending);
+    this.endSpan?.({
+      usage: { input_tokens: totalOf(usage, 'input_tokens'), output_tokens: totalOf(usage, 'output_tokens') },
+      errorType: failure && String(failure.status),
+    });
     await reportResult(this.agent, {
       decision_id: this.decisionId,
       error: failure && describeForLog(failure),

@@ -14,6 +14,7 @@ import { policies } from './policies';
 import { recoveredDenial } from './recovered-denial';
 import { registry } from './registry';
 import { reviewedHolds } from './reviewed-holds';
+import { streams } from './streams';
 import { throughLitellm } from './through-litellm';
 
 /** Played in order. From `heldCalls` on, the clock is at the present. */
@@ -34,5 +35,6 @@ export const scenes: Scene[] = [
   recoveredDenial,
   reviewedHolds,
   policies,
+  streams,
   containment,
 ];

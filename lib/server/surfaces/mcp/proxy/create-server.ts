@@ -8,6 +8,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/server/validators/ajv';
 import { UpstreamError } from '@/lib/server/platform/outbound/upstream-error';
+import { tracing } from '@/lib/server/platform/telemetry/spans';
 import { SLUICE_INFO } from '../identity';
 import { complete, getPrompt, listContent, listPrompts, readResource, setSubscription } from './content';
 import { patiently } from './gather';
@@ -21,7 +22,7 @@ export interface Serves {
   prompts: boolean;
 }
 
-type Answer = <T>(ctx: ServerContext, work: (proxy: Proxy) => Promise<Result>) => Promise<T>;
+type Answer = <T>(ctx: ServerContext, work: (proxy: Proxy) => Promise<Result>, name?: string) => Promise<T>;
 
 // Instances are many; they can share this.
 const jsonSchemaValidator = new AjvJsonSchemaValidator();
@@ -56,14 +57,16 @@ function servePrompts(server: Server, answer: Answer): void {
   server.setRequestHandler('prompts/list', (_, ctx) =>
     answer(ctx, async (proxy) => ({ prompts: await listPrompts(proxy) })),
   );
-  server.setRequestHandler('prompts/get', ({ params }, ctx) => answer(ctx, (proxy) => getPrompt(proxy, ctx, params)));
+  server.setRequestHandler('prompts/get', ({ params }, ctx) =>
+    answer(ctx, (proxy) => getPrompt(proxy, ctx, params), params.name),
+  );
 }
 
 /** The MCP server that a client sees. A server's `instructions` are left out: they reach the model, and nobody reviewed them. */
 export function createProxyServer({ resources, prompts }: Serves, proxyFor: (ctx: ServerContext) => Proxy): McpServer {
   const product = new McpServer(SLUICE_INFO, { jsonSchemaValidator });
   const { server } = product;
-  const answer: Answer = async <T>(ctx: ServerContext, work: (proxy: Proxy) => Promise<Result>) => {
+  const respond: Answer = async <T>(ctx: ServerContext, work: (proxy: Proxy) => Promise<Result>) => {
     const proxy = withClaimedContext(proxyFor(ctx), ctx);
     try {
       return (await work(proxy)) as T;
@@ -71,6 +74,9 @@ export function createProxyServer({ resources, prompts }: Serves, proxyFor: (ctx
       throw toProtocolError(proxy, error);
     }
   };
+  const answer: Answer = (ctx, work, name) =>
+    tracing.spans?.mcp({ method: ctx.mcpReq.method, name, meta: ctx.mcpReq._meta }, () => respond(ctx, work)) ??
+    respond(ctx, work);
   server.registerCapabilities({
     tools: { listChanged: true },
     logging: {},
@@ -80,7 +86,7 @@ export function createProxyServer({ resources, prompts }: Serves, proxyFor: (ctx
   });
   server.setRequestHandler('tools/list', (_, ctx) => answer(ctx, async (proxy) => ({ tools: await listTools(proxy) })));
   server.setRequestHandler('tools/call', ({ params }, ctx) =>
-    answer(ctx, (proxy) => callTool(proxy, server, params, ctx)),
+    answer(ctx, (proxy) => callTool(proxy, server, params, ctx), params.name),
   );
   server.setRequestHandler('logging/setLevel', ({ params }, ctx) =>
     answer(ctx, async (proxy) => {

@@ -8,6 +8,7 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { callContextSchema } from '@/lib/contracts/decisions';
+import { tracing } from '@/lib/server/platform/telemetry/spans';
 import { type Features, featuresOf } from '../upstream/features';
 import type { Proxy } from './proxy';
 
@@ -32,7 +33,7 @@ export function featuresIn(envelope: object | undefined): Features {
 
 /** Rules never see `_meta`, so nothing of it but the trace context goes on to a server. */
 export function forwardedMeta({ mcpReq }: ServerContext): { _meta?: Record<string, unknown> } {
-  const { traceparent, tracestate } = mcpReq._meta ?? {};
+  const { traceparent, tracestate } = tracing.spans?.carrier() ?? mcpReq._meta ?? {};
   return typeof traceparent === 'string'
     ? { _meta: { traceparent, ...(typeof tracestate === 'string' && { tracestate }) } }
     : {};
