@@ -25,7 +25,7 @@ const problems = missing.map(({ problem }) => `\n  - ${problem}`).join('');
 if (problems && !mayBeSkipped) fail(`With CI set no test is skipped, so these are needed:${problems}`);
 if (problems) console.log(`▸ Some tests will be skipped:${problems}`);
 
-// These two checks are named after the program that all their tests need.
+// These checks are named after the program that all their tests need.
 /** @type {string[]} */
 const impossible = missing
   .map(({ name }) => name)

@@ -46,6 +46,18 @@ export const connectEndpoints = {
     summary: 'The SDK and the commands for coding agents, as a package for npm',
     access: 'public',
   }),
+  pythonRequirements: endpoint({
+    method: 'GET',
+    path: '/api/python/requirements.txt',
+    summary: 'Names the wheel of the Python SDK, for `pip install -r`',
+    access: 'public',
+  }),
+  pythonWheel: endpoint({
+    method: 'GET',
+    path: '/api/python/wheels/{file}',
+    summary: 'The Python SDK, as a wheel',
+    access: 'public',
+  }),
   observed: endpoint({
     method: 'GET',
     path: '/api/workspace/keys/{id}/observed',

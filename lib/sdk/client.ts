@@ -31,6 +31,8 @@ function setting(given: string | undefined, option: string, variable: string): s
 /** The agent API, on behalf of one key and, after `run`, of one run. */
 export class Sluice {
   readonly context: CallContext;
+  /** The approvals whose question the agent was given and has not answered. */
+  readonly asked = new Set<string>();
   #keys: ReceiptKeys | undefined;
   readonly #options: SluiceOptions;
   readonly #connection: Connection;
@@ -91,6 +93,7 @@ export class Sluice {
   /** Answers an approver's question. */
   async reply(id: string, message: string): Promise<void> {
     await send(this.#connection, `/approvals/${encodeURIComponent(id)}/reply`, { body: { message } });
+    this.asked.delete(id);
   }
 
   async #deliver(result: Result, signal?: AbortSignal): Promise<void> {

@@ -19,9 +19,11 @@ export class CallRefused extends SluiceError {
   override name = 'CallRefused';
 
   constructor(
-    override readonly code: 'denied' | 'approval_pending' | 'approval_rejected' | 'approval_expired' | 'approval_used',
+    override readonly code: 'denied' | `approval_${'pending' | 'question' | 'rejected' | 'expired' | 'used'}`,
     message: string,
     readonly decision: Decision,
+    /** The approver's question, or their reason for a rejection. */
+    readonly comment?: string,
   ) {
     super(code, message);
   }

@@ -24,6 +24,9 @@ type Tool<Args, Output> = (args: Args, execution: Execution) => Output;
 
 let defaultClient: Sluice | undefined;
 
+export const clientOf = ({ sluice }: Pick<GuardOptions, 'sluice'>): Sluice =>
+  sluice ?? (defaultClient ??= new Sluice());
+
 async function underTimeout<Output>(
   name: string,
   ms: number | undefined,
@@ -55,7 +58,8 @@ export async function runGuarded<Output>(
   args: unknown,
   options: GuardOptions & { name: string },
 ): Promise<Awaited<Output>> {
-  const { name, context, signal, sluice = (defaultClient ??= new Sluice()) } = options;
+  const { name, context, signal } = options;
+  const sluice = clientOf(options);
   // A copy, so that nothing can change between the verdict and the run.
   const sent = JSON.parse(JSON.stringify(args ?? {})) as Arguments;
   const { decision, approved } = await authorize(sluice, { ...context, tool_name: name, arguments: sent }, options);

@@ -33,6 +33,7 @@ export const CHECKS = {
   // The build rewrites the route types that this reads.
   types: { command: tool('typescript/bin/tsc'), follows: 'build' },
   lint: { command: tool('eslint/bin/eslint.js', '--max-warnings', '0') },
+  python: { command: [process.execPath, 'scripts/check-python.js'], programs: ['python'] },
   unit: { command: vitest('unit') },
   imports: { command: tool('dependency-cruiser/bin/dependency-cruise.mjs', ...SOURCE_FOLDERS) },
   unused: { command: tool('knip/bin/knip.js') },

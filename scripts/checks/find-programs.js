@@ -41,6 +41,13 @@ export function findPostgresPrograms() {
   ].find((folder) => existsSync(path.join(folder, 'initdb')) && existsSync(path.join(folder, 'pg_ctl')));
 }
 
+/** @returns {string | undefined} a Python that can make virtual environments, which Debian's cannot by itself */
+export function findPython() {
+  const python = findOnPath('python3');
+  const trial = python && spawnSync(python, ['-c', 'import ensurepip, sys; sys.exit(sys.version_info < (3, 10))']);
+  return trial && trial.status === 0 ? python : undefined;
+}
+
 /** @returns {string | undefined} the running PostgreSQL server that the developer has set aside for tests */
 export function givenCluster() {
   const file = path.join(root, '.env.test');

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { run, step, tool } from '../setup/run.js';
-import { findBrowser, findOnPath, findPostgresPrograms } from './find-programs.js';
+import { findBrowser, findOnPath, findPostgresPrograms, findPython } from './find-programs.js';
 
 /**
  * @typedef {object} Program
@@ -42,6 +42,12 @@ const PROGRAMS = {
     debian: 'util-linux',
     covers: 'a full disk under the embedded database',
     find: () => findOnPath('prlimit'),
+  },
+  python: {
+    title: 'Python 3.10 or later with venv',
+    debian: 'python3-venv',
+    covers: 'the Python SDK',
+    find: findPython,
   },
   python3: {
     title: 'Python 3',

@@ -42,8 +42,15 @@ const TARGETS = {
       }),
     ),
 
+  wheel: () =>
+    whenChanged(
+      { output: 'dist/python', inputs: ['python/sluice', 'python/pyproject.toml', 'scripts/python-wheel.js'] },
+      async () => (await import('../python-wheel.js')).packWheel(path.join(root, 'dist', 'python')),
+    ),
+
   'client-package': async () => {
     await TARGETS.sdk();
+    await TARGETS.wheel();
     const inputs = ['lib', 'package.json', 'scripts/bundle.js', 'scripts/client-package.js'];
     await whenChanged({ output: 'dist/client', inputs }, () =>
       step('Packing the client', async () =>

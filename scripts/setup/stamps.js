@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { root } from './run.js';
 
-const NOT_AN_INPUT = /\.test\.tsx?$|[\\/]db[\\/]generated[\\/]/;
+const NOT_AN_INPUT = /\.test\.tsx?$|[\\/]db[\\/]generated[\\/]|__pycache__/;
 
 /**
  * @param {string} input a file or folder of the project
@@ -17,13 +17,13 @@ function filesOf(input) {
 
 /**
  * Runs `make` unless `output` was already made from these exact inputs.
- * @param {{ output: string, inputs: string[] }} target
+ * @param {{ output: string, inputs: string[], usesNode?: boolean }} target
  * @param {() => Promise<void>} make
  * @returns {Promise<void>}
  */
-export async function whenChanged({ output, inputs }, make) {
+export async function whenChanged({ output, inputs, usesNode = true }, make) {
   const hash = createHash('sha256');
-  for (const file of [...inputs, 'package-lock.json', 'scripts/setup'].flatMap(filesOf).sort()) {
+  for (const file of [...inputs, ...(usesNode ? ['package-lock.json', 'scripts/setup'] : [])].flatMap(filesOf).sort()) {
     if (!NOT_AN_INPUT.test(file)) hash.update(`${file}\0`).update(fs.readFileSync(path.join(root, file)));
   }
   const digest = hash.digest('hex');

@@ -1,7 +1,8 @@
 import { createOpenAI } from '@ai-sdk/openai';
+import { AIMessage } from '@langchain/core/messages';
 import { Agent, Runner, tool as agentTool, Usage } from '@openai/agents-core';
 import { generateText, stepCountIs, tool as aiTool } from 'ai';
-import { createAgent, FakeToolCallingModel, tool as langchainTool } from 'langchain';
+import { createAgent, createMiddleware, FakeToolCallingModel, tool as langchainTool } from 'langchain';
 import { expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
 import { newWorkspace } from '@/test/harness';
@@ -15,11 +16,10 @@ const CALLS = NAMES.map((name) => ({ id: `id_${name}`, name, arguments: { amount
 const schema = z.object({ amount: z.number() });
 const prompt = 'Settle the bill.';
 
-/** Each runs a model that calls all three tools, and gives the conversation as the framework ends it. */
+/** Each runs a model that makes the calls which `next` gives for each turn, and gives the conversation as the framework ends it. */
 const FRAMEWORKS = {
-  async 'Vercel AI SDK'(sluice, execute) {
-    const turns = [{ calls: CALLS }, { text: 'Done.' }];
-    const mock = await startMockProvider(() => turns.shift());
+  async 'Vercel AI SDK'(sluice, execute, next) {
+    const mock = await startMockProvider(async () => ({ text: 'Working.', calls: await next() }));
     onTestFinished(mock.close);
     const tools = Object.fromEntries(
       NAMES.map((name) => [
@@ -33,21 +33,20 @@ const FRAMEWORKS = {
       ]),
     );
     const model = createOpenAI({ baseURL: `${mock.url}/v1`, apiKey: 'unused' }).chat('any');
-    return (await generateText({ model, prompt, tools: guardAiTools(tools, { sluice }), stopWhen: stepCountIs(3) }))
+    return (await generateText({ model, prompt, tools: guardAiTools(tools, { sluice }), stopWhen: stepCountIs(9) }))
       .response.messages;
   },
 
-  async 'OpenAI Agents'(sluice, execute) {
-    const turns = [
-      CALLS.map(({ id, name, arguments: args }) => ({
-        type: 'function_call',
-        callId: id,
-        name,
+  async 'OpenAI Agents'(sluice, execute, next) {
+    const done = { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'Done.' }] };
+    async function getResponse() {
+      const calls = (await next()).map(({ id, name, arguments: args }) => ({
+        ...{ type: 'function_call', callId: id, name },
         arguments: JSON.stringify(args),
-      })),
-      [{ type: 'message', role: 'assistant', status: 'completed', content: [{ type: 'output_text', text: 'Done.' }] }],
-    ];
-    const model = { getResponse: async () => ({ usage: new Usage(), output: turns.shift() }) };
+      }));
+      return { usage: new Usage(), output: calls.length > 0 ? calls : [done] };
+    }
+    const model = { getResponse };
     const tools = NAMES.map((name) =>
       agentTool({ name, description: name, parameters: schema, execute: (args) => execute(name, args) }),
     );
@@ -57,18 +56,21 @@ const FRAMEWORKS = {
       .history;
   },
 
-  async LangChain(sluice, execute) {
-    const model = new FakeToolCallingModel({
-      toolCalls: [CALLS.map(({ id, name, arguments: args }) => ({ id, name, args })), []],
-    });
+  async LangChain(sluice, execute, next) {
+    const wrapModelCall = async () =>
+      new AIMessage({
+        content: '',
+        tool_calls: (await next()).map(({ arguments: args, ...call }) => ({ ...call, args })),
+      });
+    const middleware = [sluiceMiddleware({ sluice }), createMiddleware({ name: 'Script', wrapModelCall })];
     const tools = NAMES.map((name) => langchainTool((args) => execute(name, args), { name, schema }));
-    const agent = createAgent({ model, tools, middleware: [sluiceMiddleware({ sluice })] });
+    const agent = createAgent({ model: new FakeToolCallingModel(), tools, middleware });
     return (await agent.invoke({ messages: [{ role: 'user', content: prompt }] })).messages;
   },
 };
 
 test.each(Object.keys(FRAMEWORKS))(
-  '%s runs what is allowed or approved, and tells the model of a denial',
+  '%s runs what is allowed or approved, tells the model of a denial, and lets it answer an approver',
   async (framework) => {
     const ws = await newWorkspace();
     await ws.ok.post('/firewall/tools/import', {
@@ -76,20 +78,38 @@ test.each(Object.keys(FRAMEWORKS))(
     });
     const sluice = new Sluice({ url: ws.url, apiKey: (await ws.newAgent()).key }).run();
     const ran = {};
-    const [conversation] = await Promise.all([
-      FRAMEWORKS[framework](sluice, (name, { amount }) => `${name} of ${(ran[name] = amount)}`),
-      decideNext(ws, { decision: 'approve', arguments: { amount: 90 } }),
-    ]);
+    const replies = (approval_id) => [
+      { id: approval_id, name: 'sluice_reply', arguments: { approval_id, message: 'Rent.' } },
+    ];
+    const asked = decideNext(ws, { decision: 'clarify', comment: 'What for?' });
+    const approved = asked.then(() => decideNext(ws, { decision: 'approve', arguments: { amount: 90 } }));
+    const turns = [
+      () => CALLS,
+      () => replies('apr_other'),
+      async () => replies((await asked).id),
+      () => [{ ...CALLS[2], id: 'id_again' }],
+    ];
+    const conversation = await FRAMEWORKS[framework](
+      sluice,
+      (name, { amount }) => `${name} of ${(ran[name] = amount)}`,
+      async () => (await turns.shift()?.()) ?? [],
+    );
+    expect((await approved).thread.map(({ text }) => text)).toEqual(['What for?', 'Rent.']);
     expect(ran).toEqual({ lookup: 900, pay: 90 });
-    for (const told of ['Sluice blocked the call to wipe', 'pay of 90"'])
+    for (const told of [
+      'Sluice blocked the call to wipe',
+      'What for?\\nAnswer with sluice_reply',
+      'No question of approval apr_other',
+      'pay of 90"',
+    ])
       expect(JSON.stringify(conversation)).toContain(told);
     expect(
       (await eventsOf(ws, 'type=decision&verdict=allow'))
         .map(({ call_id, result }) => [call_id, result.outcome])
         .sort(),
     ).toEqual([
+      ['id_again', 'ok'],
       ['id_lookup', 'ok'],
-      ['id_pay', 'ok'],
     ]);
     expect(await eventsOf(ws, 'type=message')).toHaveLength(1);
   },

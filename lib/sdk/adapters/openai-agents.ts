@@ -1,5 +1,5 @@
-import { CallRefused } from '../errors.js';
 import { runGuarded } from '../guard.js';
+import { hasReplyTool, REPLY_TOOL, replyToApprover, toldOf } from './reply.js';
 import { type AdapterOptions, forCall } from './shared.js';
 
 interface Details {
@@ -13,12 +13,22 @@ interface FunctionTool {
   invoke(runContext: unknown, input: string, details?: Details): Promise<unknown>;
 }
 
+function replyTool(options: AdapterOptions): object {
+  const { name, description, schema } = REPLY_TOOL;
+  return {
+    ...{ type: 'function', name, description, parameters: schema, strict: true },
+    needsApproval: async () => false,
+    isEnabled: async () => true,
+    invoke: (_: unknown, input: string) => replyToApprover(JSON.parse(input), options),
+  };
+}
+
 /** Guards the function tools of the OpenAI Agents SDK. A refusal reaches the model as the tool's output. */
 export function guardAgentTools<Tool extends { type: 'function'; name: string }>(
   tools: Tool[],
   options: AdapterOptions = {},
 ): Tool[] {
-  return tools.map((tool) => {
+  const guarded = tools.map((tool) => {
     const inner = tool as unknown as FunctionTool;
     const invoke: FunctionTool['invoke'] = async (runContext, input, details) => {
       try {
@@ -29,10 +39,10 @@ export function guardAgentTools<Tool extends { type: 'function'; name: string }>
           forCall(options, tool.name, details?.toolCall?.callId, details?.signal),
         );
       } catch (error) {
-        if (error instanceof CallRefused) return error.message;
-        throw error;
+        return toldOf(error, options);
       }
     };
     return { ...tool, invoke };
   });
+  return hasReplyTool(options) ? [...guarded, replyTool(options) as Tool] : guarded;
 }

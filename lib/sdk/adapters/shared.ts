@@ -1,7 +1,10 @@
 import type { GuardOptions } from '../guard.js';
 
 /** The framework names each tool and cancels each call. */
-export type AdapterOptions = Omit<GuardOptions, 'name' | 'signal'>;
+export interface AdapterOptions extends Omit<GuardOptions, 'name' | 'signal'> {
+  /** Whether the model gets `sluice_reply`, with which it answers an approver; by default, if there is no `onQuestion`. */
+  replyTool?: boolean;
+}
 
 export function forCall(
   options: AdapterOptions,

@@ -19,6 +19,8 @@ const PUBLIC = [
   'GET /api/oauth/authorize',
   'GET /api/oauth/authorize/{id}',
   'GET /api/openapi.json',
+  'GET /api/python/requirements.txt',
+  'GET /api/python/wheels/{file}',
   'GET /api/sign-in-options',
   'GET /api/sluice-client.tgz',
   'POST /api/auth/{action*}',

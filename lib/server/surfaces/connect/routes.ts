@@ -3,9 +3,12 @@ import { openRoute, workspaceRoute } from '@/lib/server/decision/route';
 import { adopt } from './adopt';
 import { clientPackage } from './client-package';
 import { observeKeys } from './observed';
+import { pythonRequirements, pythonWheel } from './python-wheel';
 
 export const connectRoutes = [
   openRoute(endpoints.clientPackage, clientPackage),
+  openRoute(endpoints.pythonRequirements, ({ runtime }) => pythonRequirements(runtime.env.publicUrl)),
+  openRoute(endpoints.pythonWheel, ({ params }) => pythonWheel(params.file)),
   workspaceRoute(endpoints.observed, async ({ scope, params, query }) => {
     const { tools, keys } = await observeKeys(scope, [params.id], query.window);
     return { ...(keys[0] as KeyNeeds), tools };

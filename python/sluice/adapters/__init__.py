@@ -1,0 +1,1 @@
+"""One module for each framework. Each imports its framework, which is installed separately."""
