@@ -1,6 +1,8 @@
-// Installs the coding agents, then runs their tests where there is no network but loopback.
+// Installs the coding agents and the Python frameworks, then runs their tests where there is no network but loopback.
 import fs from 'node:fs';
 import path from 'node:path';
+import { ensureEnvironment, mypy } from './checks/python-environments.js';
+import { ensureBuilt } from './setup/build.js';
 import { fail, run, step, tool } from './setup/run.js';
 
 const PINNED = {
@@ -25,6 +27,12 @@ try {
     const install = ['npm', 'install', '--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund'];
     await step('Installing the coding agents', () => run(install));
   }
+  for (const name of ['frameworks', 'crewai']) await ensureEnvironment(name);
+  await ensureBuilt(['wheel']);
+  await step("Checking the adapters' types", async () => {
+    await run(mypy('frameworks', ['--exclude', 'crewai', 'python/sluice']));
+    await run(mypy('crewai', ['python/sluice/adapters/crewai.py']));
+  });
   const tests = tool('vitest/vitest.mjs', 'run', '--project', 'clients', ...process.argv.slice(2));
   const offline = ['bwrap', '--dev-bind', '/', '/', '--unshare-net', '--die-with-parent'];
   await run([...offline, ...tests], { env: { SLUICE_AGENTS_DIR: folder }, live: true });

@@ -2,7 +2,6 @@
 
 import { parseAsString, parseAsStringLiteral, useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import { CodeBlock } from '@/components/shared/code-block';
 import { PageHeader } from '@/components/shared/page-header';
 import { QueryState } from '@/components/shared/query-state';
 import { Step } from '@/components/shared/step';
@@ -21,7 +20,7 @@ import { whyUnfit } from './key-fit';
 import { KeyStep } from './key-step';
 import { LaptopSteps } from './laptop-steps';
 import { Prerequisite, useLacking } from './prerequisite';
-import { installSdk, SNIPPETS } from './snippets';
+import { WaySnippet } from './way-snippet';
 import { WAY_IDS, WAYS } from './ways';
 
 const address = { way: parseAsStringLiteral(WAY_IDS).withDefault('openai'), key: parseAsString };
@@ -87,12 +86,7 @@ export function ConnectScreen(): ReactNode {
               <Step number={3} done={Boolean(event)} title="Point it at Sluice">
                 <p className="text-fg-muted">{WAYS[way].instruction}</p>
                 <QueryState query={overview}>
-                  {({ public_url }) => (
-                    <>
-                      {way === 'sdk' && <CodeBlock code={installSdk(public_url)} label="the install commands" />}
-                      <CodeBlock code={SNIPPETS[way](public_url)} label="the snippet" />
-                    </>
-                  )}
+                  {({ public_url }) => <WaySnippet way={way} url={public_url} />}
                 </QueryState>
               </Step>
               <Step number={4} done={Boolean(event)} title="Make a call">

@@ -7,6 +7,7 @@ import { expect, test } from 'vitest';
 import { newCloud } from '@/test/clouds';
 import { httpClient, needs } from '@/test/harness';
 import { decideNext, newRelay } from '@/test/relay';
+import { ensureEnvironment } from '../../scripts/checks/python-environments.js';
 import { CLOUD_SNIPPETS } from './cloud-snippets';
 import { SNIPPETS } from './snippets';
 
@@ -22,7 +23,7 @@ function examplesIn(page, language = '\\w+') {
 async function setUp(relay = newRelay()) {
   const { ws, agent } = await relay;
   await ws.ok.post('/firewall/tools', { tool_id: 'crm.read' });
-  const env = { ...process.env, SLUICE_URL: ws.url, SLUICE_API_KEY: agent.key, no_proxy: '*' };
+  const env = { ...process.env, SLUICE_URL: ws.url, SLUICE_API_KEY: agent.key, no_proxy: '*', PYTHONPATH: 'python' };
   async function run(program, args, input = '') {
     const running = promisify(execFile)(program, args, { env, cwd: ROOT });
     running.child.stdin.on('error', () => undefined).end(input);
@@ -47,7 +48,7 @@ async function setUp(relay = newRelay()) {
 }
 
 test("the manual shows the Connect page's snippets, and they run", async () => {
-  needs('curl', 'python3');
+  needs('curl', 'python');
   const { mcp, litellm, ...others } = SNIPPETS;
   const documented = Object.entries(others).flatMap(([way, snippet]) => (way in CLOUD_SNIPPETS ? [] : snippet));
   expect(examplesIn('litellm.md')).toContain(litellm('https://sluice.example.com'));
@@ -74,9 +75,10 @@ test("the manual shows the Connect page's snippets, and they run", async () => {
       .status,
   ).toBe(200);
 
+  const python = await ensureEnvironment('sdk');
   await ws.ok.patch('/firewall/tools/crm.read', { approval_policy: 'always' });
   const [printed] = await Promise.all([
-    run('python3', ['-c', SNIPPETS.python(ws.url)]),
+    run(python, ['-c', SNIPPETS.python(ws.url)]),
     decideNext(ws, { decision: 'approve', arguments: { id: 8 } }),
   ]);
   expect(printed).toBe("{'id': 8, 'name': 'Example Ltd'}");

@@ -2,6 +2,7 @@ import { hookEndpoint } from '@/lib/contracts/coding-agents';
 import { connectEndpoints } from '@/lib/contracts/connect';
 import { decisionEndpoints } from '@/lib/contracts/decisions';
 import { CLOUD_SNIPPETS } from './cloud-snippets';
+import { pythonSnippet } from './python-snippets';
 
 const AUTHORIZATION = { Authorization: 'Bearer ${SLUICE_API_KEY}' };
 
@@ -84,28 +85,7 @@ sluice connect`,
   -H "Authorization: Bearer $SLUICE_API_KEY" -H "Content-Type: application/json" \\
   -d '{"tool_name": "crm.read", "arguments": {"id": 7}, "run_id": "run_1"}'`,
 
-  python: (url: string) => `import json, os, time, urllib.request
-
-def sluice(path, body=None):
-    headers = {"Authorization": "Bearer " + os.environ["SLUICE_API_KEY"], "Content-Type": "application/json"}
-    request = urllib.request.Request("${url}/api/v1/firewall" + path, body and json.dumps(body).encode(), headers)
-    return json.load(urllib.request.urlopen(request, timeout=40))
-
-def guard(name, tool, run_id, **arguments):
-    call = {"tool_name": name, "arguments": arguments, "run_id": run_id}
-    decision = sluice("/evaluate", call)
-    while decision["verdict"] == "pending_approval":
-        held = decision["approval"]["id"]
-        while sluice(f"/approvals/{held}?wait=30")["state"] in ("pending", "needs_clarification"):
-            time.sleep(1)
-        decision = sluice("/evaluate", {**call, "approval_id": held})
-    if not decision["allowed"]:
-        raise PermissionError(decision["reason"])
-    output = tool(**decision.get("arguments", arguments))
-    sluice("/results", {"decision_id": decision["decision_id"], "output": output})
-    return output
-
-print(guard("crm.read", lambda id: {"id": id, "name": "Example Ltd"}, "run_1", id=7))`,
+  python: pythonSnippet,
 } satisfies Record<string, (url: string) => string>;
 
 export type WayId = keyof typeof SNIPPETS;

@@ -56,7 +56,12 @@ export const WAYS: Record<WayId, Way> = {
     instruction: "Add this to your MCP client's configuration.",
   },
   curl: { label: 'curl', about: ASK, instruction: 'Run the tool only if the answer says "allowed": true.' },
-  python: { label: 'Python', about: ASK, instruction: 'Guard each tool. This needs only the standard library.' },
+  python: {
+    label: 'Python',
+    about:
+      'Guard any function, or every tool of OpenAI Agents, LangChain, LangGraph, Pydantic AI, CrewAI or Google ADK.',
+    instruction: 'Install the SDK from this server. Your agent keeps its own key for the model.',
+  },
 };
 
 export const WAY_IDS = Object.keys(WAYS) as WayId[];

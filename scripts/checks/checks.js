@@ -37,6 +37,6 @@ export const CHECKS = {
   unit: { command: vitest('unit') },
   imports: { command: tool('dependency-cruiser/bin/dependency-cruise.mjs', ...SOURCE_FOLDERS) },
   unused: { command: tool('knip/bin/knip.js') },
-  clients: { command: [process.execPath, 'scripts/check-clients.js'], programs: ['bwrap'], optional: true },
+  clients: { command: [process.execPath, 'scripts/check-clients.js'], programs: ['bwrap', 'python'], optional: true },
   llama: { command: vitest('llama'), programs: ['postgres'], optional: true },
 };

@@ -49,13 +49,6 @@ const PROGRAMS = {
     covers: 'the Python SDK',
     find: findPython,
   },
-  python3: {
-    title: 'Python 3',
-    debian: 'python3',
-    covers: "the manual's Python examples",
-    find: () => findOnPath('python3'),
-    trial: ['--version'],
-  },
   openssl: {
     title: 'OpenSSL',
     debian: 'openssl',
