@@ -114,17 +114,16 @@ test('each framework runs an allowed call, recovers from a denial and waits for 
         `pip install ${packages.join(' ')}`,
         installPythonSdk(server.url),
       ];
-      return shell(environment, commands.join('\n'), { PIP_DISABLE_PIP_VERSION_CHECK: '1' });
+      return shell(environment, commands.join('\n'), { PIP_DISABLE_PIP_VERSION_CHECK: '1', PIP_REQUIRE_VIRTUALENV: '1' });
     }),
   );
   // Side by side, so that the approver's delay passes once.
   const runs = Object.keys(FRAMEWORKS).flatMap((id) =>
     (['relay', 'sdk'] as const).map((way) =>
-      finishRun(server, id, way).then(
-        () => [],
-        (error) => [`${id} by ${way}: ${error.message} ${error.cause?.stderr ?? JSON.stringify(error.actual)}`],
+      finishRun(server, id, way).catch((error) =>
+        expect.soft(`${error.message} ${error.cause?.stderr ?? JSON.stringify(error.actual)}`, `${id} by ${way}`).toBe(''),
       ),
     ),
   );
-  expect((await Promise.all(runs)).flat().join('\n\n')).toBe('');
+  await Promise.all(runs);
 });
