@@ -27,7 +27,7 @@ try {
     const install = ['npm', 'install', '--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund'];
     await step('Installing the coding agents', () => run(install));
   }
-  for (const name of ['frameworks', 'crewai']) await ensureEnvironment(name);
+  for (const name of ['frameworks', 'crewai', 'litellm']) await ensureEnvironment(name);
   await ensureBuilt(['wheel']);
   await step("Checking the adapters' types", async () => {
     await run(mypy('frameworks', ['--exclude', 'crewai', 'python/sluice']));
