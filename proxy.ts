@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { type NextRequest, NextResponse } from 'next/server';
 
 /** Not the API, whose bodies Next would copy into memory, and cut short, on their way through here. */
-export const config = { matcher: '/((?!api/|v1/|v1beta/|v1beta1/|openai/|model/).*)' };
+export const config = { matcher: '/((?!api/|v1/|v1beta/|v1beta1/|openai/|model/|scim/).*)' };
 
 function contentSecurityPolicy(dev: boolean): string {
   const nonce = randomBytes(16).toString('base64');

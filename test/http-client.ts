@@ -26,7 +26,7 @@ export function httpClient(url: string, token?: string, prefix = '') {
   async function send(method: string, path: string, body?: unknown, headers?: HeaderMap): Promise<Answer> {
     const isRaw = typeof body === 'string' || body instanceof Uint8Array;
     const response = await fetch(
-      url + (/^\/(api|v1|v1beta1?|openai|model|\.well-known)\//.test(path) ? '' : prefix) + path,
+      url + (/^\/(api|v1|v1beta1?|openai|model|scim|\.well-known)\//.test(path) ? '' : prefix) + path,
       {
         method,
         redirect: 'manual',
@@ -39,7 +39,7 @@ export function httpClient(url: string, token?: string, prefix = '') {
       },
     );
     const text = await response.text();
-    const isJson = text !== '' && response.headers.get('content-type')?.startsWith('application/json');
+    const isJson = text !== '' && /^application\/(scim\+)?json/.test(response.headers.get('content-type') ?? '');
     return { status: response.status, headers: response.headers, body: isJson ? JSON.parse(text) : text };
   }
 

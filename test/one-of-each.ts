@@ -45,6 +45,8 @@ export async function createOneOfEach(ws: TestWorkspace, outsideUrl: string) {
 
   const ids: Record<string, string> = {
     members: await create('/members', { email: 'invited@example.com' }),
+    groups: await create('/groups', { name: 'Finance' }),
+    own_keys: (await ws.newAgent({ user_id: (await ws.ok.get('/members')).items[0].email })).id,
     tokens: await create('/tokens', { name: 'Spare' }),
     keys: (await ws.newAgent()).id,
     member_templates: await create('/member_templates', { name: 'Analysts', template: 'analyst' }),

@@ -13,7 +13,7 @@ export const LONGEST_REMARK = 2000;
 const remark = z.string().trim().max(LONGEST_REMARK);
 const optionalText = z.string().nullable();
 
-const approvalSchema = z.object({
+export const approvalSchema = z.object({
   id: z.string(),
   state: stateSchema,
   never_run: z.boolean().describe('It was approved, and lapsed without being used'),

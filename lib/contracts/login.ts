@@ -25,6 +25,7 @@ const memberTemplate = z.object({
   policy_id: z.string().nullable(),
   mode,
   lifetime_days: z.number(),
+  group_ids: z.array(z.string()),
   created_at: timeOut,
 });
 export type MemberTemplate = z.output<typeof memberTemplate>;
@@ -33,9 +34,9 @@ export const memberTemplateEndpoints = {
   list: endpoint({
     method: 'GET',
     path: '/api/workspace/member_templates',
-    summary: 'List the templates from which members may take a key of their own',
+    summary: 'List the templates from which you may take a key of your own',
     access: 'keys:own',
-    query: pageQuery,
+    query: pageQuery.extend({ all: z.stringbool().optional().describe('Also those of other groups. Needs the Developer role.') }),
     response: pageOf(memberTemplate),
   }),
   open: endpoint({
@@ -50,6 +51,7 @@ export const memberTemplateEndpoints = {
       scopes: keyScopes.optional(),
       policy_id: identifier.nullish(),
       mode: mode.default('enforce'),
+      group_ids: z.array(identifier).max(100).default([]).describe('Opens it to these groups only.'),
       lifetime_days: z
         .int()
         .min(1)

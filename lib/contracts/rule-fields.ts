@@ -85,7 +85,7 @@ export const approvalOptionsSchema = z
     approvers: listOf(
       text(320)
         .toLowerCase()
-        .regex(/^\S+@\S+$/, "must be a member's email"),
+        .regex(/^(\S+@\S+|group:\S.*)$/, "must be a member's email, or group: and a group's name"),
     ),
     channel: text(200).describe('The name of a notification channel'),
     expires_in_seconds: z

@@ -65,7 +65,7 @@ function overridingFindings(
 
 function callFindings({ plan, caller, observation, cost_micros, how }: Facts, exceedsRowCap: boolean): Finding[] {
   const findings: Finding[] = [];
-  const outsider = plan.audience?.(caller);
+  const outsider = plan.audience?.(caller, how.key.key);
   if (outsider) findings.push(outsider);
   if (how.offeredBy) return findings;
   if (how.unreviewed && plan.tool?.enabled !== false) findings.push(UNREVIEWED);

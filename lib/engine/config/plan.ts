@@ -1,6 +1,5 @@
 import { type Meter, reaches } from '../budgets/meter';
 import type { Tool } from '../model/config-types';
-import type { Caller } from '../model/entries';
 import { builtIn, type Finding, shadowed } from '../model/finding';
 import type { ToolProfile } from '../model/profile';
 import type { Budget, CompiledRule } from '../rules/compile-rule';
@@ -13,7 +12,7 @@ import type { InputSchema } from '../tools/input-schema';
 import { profileOf } from '../tools/profile';
 import { schemaCheckOf } from '../tools/registry';
 import { scopeFindings } from '../tools/scopes';
-import { compileAudience, registryFindings } from '../tools/tool-checks';
+import { type Audience, compileAudience, registryFindings } from '../tools/tool-checks';
 import { budgetsOfKey, budgetsOfTool } from './built-in-budgets';
 import type { CompiledKey, CompiledPolicy, Config } from './config';
 
@@ -34,7 +33,7 @@ export interface Plan {
   sequences: { sequence: Sequence; places: number[] }[];
   meters: Meter[];
   toolBudgets: Budget[];
-  audience?: (caller: Caller) => Finding | undefined;
+  audience?: Audience;
   checkSchema?: InputSchema['check'];
   byKey: Map<string, KeyPlan>;
 }

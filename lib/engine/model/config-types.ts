@@ -112,6 +112,8 @@ export interface Key extends KeyOptions {
   mode: 'enforce' | 'observe';
   expires_at?: number;
   revoked?: boolean;
+  /** The groups of the member whom it acts for, in lower case. */
+  groups?: string[];
 }
 
 export const REVIEWER_MODES = ['advise', 'release'] as const;

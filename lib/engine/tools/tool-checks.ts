@@ -54,8 +54,10 @@ const AUDIENCES = [
   { list: 'allowed_models', field: 'model', globs: true },
 ] as const;
 
-/** A caller that does not say who it is, is on no list. */
-export function compileAudience(tool: Tool): ((caller: Caller) => Finding | undefined) | undefined {
+export type Audience = (caller: Caller, key: Key) => Finding | undefined;
+
+/** A caller that does not say who it is, is on no list. Groups are the key's, so claiming a user brings none. */
+export function compileAudience(tool: Tool): Audience | undefined {
   const checks = AUDIENCES.flatMap(({ list, field, globs }) => {
     const entries = tool[list] ?? [];
     const tests = entries.map((entry) => (globs ? compileGlob(entry) : (value: string) => value === entry));
@@ -65,8 +67,10 @@ export function compileAudience(tool: Tool): ((caller: Caller) => Finding | unde
       : [];
   });
   if (checks.length === 0) return undefined;
-  return (caller) =>
+  const teams = new Set(tool.allowed_teams?.map((team) => team.toLowerCase()));
+  return (caller, { groups }) =>
     checks.find(({ field, tests }) => {
+      if (field === 'team' && groups?.some((group) => teams.has(group))) return false;
       const value = caller[field];
       return value === undefined || !tests.some((test) => test(value));
     })?.finding;

@@ -7,6 +7,7 @@ import type { Runtime } from './runtime';
 export interface Actor extends Standing, Author {
   user_id: string;
   member_id: string;
+  groups: string[];
 }
 
 /** Who is acting, and in which workspace. */

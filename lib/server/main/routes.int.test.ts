@@ -120,7 +120,7 @@ const isUnauthorized = ({ status, body }, { path }) =>
 
 test('only the listed routes are public, and each kind of credential has its own paths', () => {
   expect(withAccess('public').map(nameOf).sort()).toEqual(PUBLIC);
-  expect(managed.filter(({ path }) => !path.startsWith('/api/workspace'))).toEqual([]);
+  expect(managed.filter(({ path }) => !/^\/(api\/workspace|scim\/)/.test(path))).toEqual([]);
   expect(withAccess('agent').filter(({ path }) => !/^\/(api\/v1|v1|v1beta1?|openai|model)\//.test(path))).toEqual([]);
 });
 
@@ -159,6 +159,15 @@ test.each([
   const beyond = managed.filter(({ access }) => !can(standing, access));
   for (const client of [person, person.browser])
     expect(await surprises(client, beyond, ({ status }) => status === 403)).toEqual([]);
+});
+
+test('an Auditor reads every route, and their token writes to none', async () => {
+  const [reads, writes] = [true, false].map((is) => managed.filter(({ method }) => (method === 'GET') === is));
+  const auditor = await home.as('auditor');
+  const readable = reads.filter(({ path }) => !path.startsWith('/scim/'));
+  expect(readable.filter(({ access }) => !can({ role: 'auditor', can_approve: false }, access)).map(nameOf)).toEqual([]);
+  const changing = writes.filter(({ path }) => !/\/(verify|checkpoint|reveal)$/.test(path));
+  expect(await surprises(auditor, changing, ({ status }) => status === 403)).toEqual([]);
 });
 
 test('another workspace’s ids look missing, though their own workspace finds them all', async () => {

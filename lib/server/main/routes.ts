@@ -5,10 +5,12 @@ import { reviewerRoutes } from '@/lib/server/decision/reviewer/routes';
 import { settingsRoutes } from '@/lib/server/decision/settings/routes';
 import { signingRoutes } from '@/lib/server/decision/signing/routes';
 import { accessReviewRoutes } from '@/lib/server/identity/access-review/routes';
+import { groupRoutes } from '@/lib/server/identity/groups/routes';
 import { keyRoutes } from '@/lib/server/identity/keys/routes';
 import { loginRoutes } from '@/lib/server/identity/logins/routes';
 import { mcpSignInRoutes } from '@/lib/server/identity/mcp-sign-in/routes';
 import { memberRoutes } from '@/lib/server/identity/members/routes';
+import { scimRoutes } from '@/lib/server/identity/scim/routes';
 import { signInRoutes } from '@/lib/server/identity/sign-in/routes';
 import { tokenRoutes } from '@/lib/server/identity/tokens/routes';
 import { workspaceRoutes } from '@/lib/server/identity/workspaces/routes';
@@ -47,6 +49,8 @@ export const routes: Route[] = [
   ...signInRoutes,
   ...workspaceRoutes,
   ...memberRoutes,
+  ...groupRoutes,
+  ...scimRoutes,
   ...tokenRoutes,
   ...keyRoutes,
   ...loginRoutes,

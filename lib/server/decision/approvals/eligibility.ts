@@ -1,3 +1,4 @@
+import { GROUP_PREFIX } from '@/lib/contracts/groups';
 import { can, describeRequirement, roleAtLeast } from '@/lib/contracts/roles';
 import type { ApprovalRecord } from '@/lib/engine/history/approval';
 import type { Actor } from '@/lib/server/decision/scope';
@@ -9,13 +10,17 @@ function isAmong(names: readonly string[], { email, user_id, member_id }: Actor)
   return names.some((name) => [email.toLowerCase(), user_id, member_id].includes(name.trim().toLowerCase()));
 }
 
+function isApprover(names: readonly string[], actor: Actor): boolean {
+  return isAmong(names, actor) || actor.groups.some((name) => names.includes(GROUP_PREFIX + name.toLowerCase()));
+}
+
 export function isRequester({ requesters }: ApprovalRecord, actor: Actor): boolean {
   return isAmong(requesters, actor);
 }
 
 export function whyCannotDecide({ approvers = [] }: ApprovalRecord, actor: Actor): string | undefined {
   if (!can(actor, 'approvals:decide')) return `Deciding needs ${describeRequirement('approvals:decide')}.`;
-  const excluding = roleAtLeast(actor.role, 'admin') ? undefined : approvers.find((list) => !isAmong(list, actor));
+  const excluding = roleAtLeast(actor.role, 'admin') ? undefined : approvers.find((list) => !isApprover(list, actor));
   return excluding && `Only ${excluding.join(', ')} or an Admin may decide this call.`;
 }
 

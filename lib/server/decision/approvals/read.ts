@@ -2,7 +2,7 @@ import type { approvalEndpoints, ApprovalInput, ApprovalView } from '@/lib/contr
 import type { Page } from '@/lib/contracts/common';
 import type { QueryOf, ResponseInputOf } from '@/lib/contracts/endpoint';
 import { notFound } from '@/lib/contracts/errors';
-import type { ApprovalRecord } from '@/lib/engine/history/approval';
+import { APPROVAL_STATES, type ApprovalRecord } from '@/lib/engine/history/approval';
 import type { ApprovalTerms, DecisionEntry } from '@/lib/engine/model/entries';
 import { idAt } from '@/lib/engine/model/entry-id';
 import { CLOCK_TOLERANCE_MS, DAY_MS } from '@/lib/engine/model/units';
@@ -42,16 +42,26 @@ function whereView(view: ApprovalView, now: number): Prisma.ApprovalWhereInput {
   return { state: { in: view === 'waiting' ? WAITING : [view] }, expires_at: { gt: now }, NOT: fromTheFuture };
 }
 
+/** The states and the week let the index bound the search, for a person who has few holds among many. */
+function lately(requesters: string[], now: number): Prisma.ApprovalWhereInput {
+  return {
+    state: { in: [...APPROVAL_STATES] },
+    expires_at: { gt: now - 7 * DAY_MS },
+    OR: requesters.map((name) => ({ record: { path: ['requesters'], array_contains: [name] } })),
+  };
+}
+
 export async function listApprovals(
   scope: Scope,
   { state, run_id, limit, cursor }: QueryOf<typeof approvalEndpoints.list>,
+  requesters?: string[],
 ): Promise<Page<ApprovalInput>> {
   const { runtime, workspaceId } = scope;
   const before = positionInCursor(cursor);
   await catchUp(runtime, workspaceId);
   const rows = await runtime.db.approval.findMany({
     where: {
-      ...{ workspace_id: workspaceId, run_id, seq: { lt: before }, AND: LISTED },
+      ...{ workspace_id: workspaceId, run_id, seq: { lt: before }, AND: [LISTED, requesters ? lately(requesters, runtime.ledgers.now(workspaceId)) : {}] },
       ...(state && whereView(state, runtime.ledgers.now(workspaceId))),
     },
     orderBy: { seq: 'desc' },

@@ -17,7 +17,9 @@ interface StoredConfig extends Stored<
 > {
   rules: (Pick<Rule, 'id' | 'policy_id'> & { spec: RuleSpec })[];
   tools: (Stored<Pick<Tool, 'id' | 'tool_id' | 'enabled' | 'schema_hash'>> & { spec: Omit<ToolSpec, 'tool_id'> })[];
-  keys: (Stored<Omit<Key, keyof KeyOptions | 'revoked'>> & { revoked: boolean; options: KeyOptions })[];
+  keys: (Stored<Omit<Key, keyof KeyOptions | 'revoked' | 'groups'>> & { revoked: boolean; options: KeyOptions & { member_id?: string } })[];
+  /** Members who are in a group, with all that a key may call them. */
+  grouped: { names: (string | null)[]; groups: string[] }[];
 }
 
 const rowsOf = (table: string, columns: string): string =>
@@ -31,6 +33,10 @@ const SELECT_CONFIG = `
     'rules', ${rowsOf('rules', 'id, policy_id, spec')},
     'tools', ${rowsOf('tools', 'id, tool_id, enabled, schema_hash, spec')},
     'freezes', ${rowsOf('freezes', 'id, target, target_id, reason')},
+    'grouped', (
+      SELECT coalesce(json_agg(json_build_object(
+        'names', ARRAY[m.id, m.email, m.user_id, s.user_name, s.email], 'groups', m.groups)), '[]')
+      FROM memberships m LEFT JOIN scim_users s USING (workspace_id, id) WHERE workspace_id = $1 AND m.groups <> '{}'),
     'keys', ${rowsOf(
       'agent_keys',
       'id, name, scopes, policy_id, mode, options, revoked_at IS NOT NULL AS revoked, floor(extract(epoch FROM expires_at) * 1000) AS expires_at',
@@ -40,7 +46,8 @@ const SELECT_CONFIG = `
 export async function loadConfigSource(db: Queryable, workspaceId: string): Promise<ConfigSource> {
   const [row] = await query<{ config: string }>(db, SELECT_CONFIG, [workspaceId]);
   if (!row) throw new ApiError('not_found', 'This workspace no longer exists.');
-  const stored = JSON.parse(row.config) as StoredConfig;
+  const { grouped, ...stored } = JSON.parse(row.config) as StoredConfig;
+  const groupsOf = new Map(grouped.flatMap(({ names, groups }) => names.map((name) => [name, groups])));
   return {
     ...stored,
     workspace_id: workspaceId,
@@ -57,6 +64,7 @@ export async function loadConfigSource(db: Queryable, workspaceId: string): Prom
       ...key,
       policy_id: policy_id ?? undefined,
       expires_at: expires_at ?? undefined,
+      groups: groupsOf.get(options.member_id ?? options.user_id?.toLowerCase() ?? '')?.map((name) => name.toLowerCase()),
     })),
   };
 }

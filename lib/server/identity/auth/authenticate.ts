@@ -45,11 +45,11 @@ async function tokenScope(runtime: Runtime, bearer: string): Promise<Scope> {
   const { workspace_id, id, membership } = token;
   if (isStale(token.last_used_at))
     await db.accessToken.updateMany({ where: { workspace_id, id }, data: { last_used_at: new Date() } });
-  const { email } = membership;
+  const { email, groups } = membership;
   return {
     runtime,
     workspaceId: workspace_id,
-    actor: { user_id: token.membership.user_id, member_id: membership.id, email, ...standingOf(token), token_id: id },
+    actor: { user_id: token.membership.user_id, member_id: membership.id, email, groups, ...standingOf(token), token_id: id },
   };
 }
 
@@ -63,7 +63,7 @@ async function sessionScope(runtime: Runtime, request: Incoming): Promise<Scope>
   });
   if (!membership) throw noSuchWorkspace();
   if (another) throw invalidField(WORKSPACE_HEADER, 'is required, since you belong to several workspaces');
-  const { workspace_id, id, role, can_approve } = membership;
+  const { workspace_id, id, role, can_approve, groups } = membership;
   if (!user.by_sso && (await db.workspace.count({ where: { id: workspace_id, sso_required: true } })))
     throw new ApiError('forbidden', 'This workspace requires single sign-on, and you signed in with a password.');
   if (isStale(membership.last_active_at))
@@ -71,7 +71,7 @@ async function sessionScope(runtime: Runtime, request: Incoming): Promise<Scope>
   return {
     runtime,
     workspaceId: workspace_id,
-    actor: { user_id: user.id, member_id: id, email: user.email, role: role as Role, can_approve },
+    actor: { user_id: user.id, member_id: id, email: user.email, role: role as Role, can_approve, groups },
   };
 }
 

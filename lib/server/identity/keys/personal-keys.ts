@@ -2,10 +2,10 @@ import type { AgentKey } from '@/lib/contracts/keys';
 import type { ConfigChange } from '@/lib/engine/model/entries';
 import type { Tx } from '@/lib/server/platform/db/client';
 import type { Membership } from '@/lib/server/platform/db/generated/client';
-import { keyChange, keyView } from './key-record';
+import { keyChange, keyView, optionsOf } from './key-record';
 import { saveKey } from './keys';
 
-type Person = Pick<Membership, 'workspace_id' | 'id' | 'email' | 'user_id'>;
+export type Person = Pick<Membership, 'workspace_id' | 'id' | 'email' | 'user_id'>;
 
 /** All that a key's or a call's `user_id` may call a member, in lower case. */
 export async function namesOf(db: Tx, { workspace_id, id, email, user_id }: Person): Promise<string[]> {
@@ -20,7 +20,14 @@ export async function personalKeys(db: Tx, person: Person): Promise<AgentKey[]> 
     SELECT id FROM agent_keys WHERE workspace_id = ${workspace_id} AND revoked_at IS NULL
       AND (options->>'member_id' = ${id} OR lower(btrim(options->>'user_id')) = ANY(${await namesOf(db, person)}))`;
   const where = { workspace_id, id: { in: found.map((key) => key.id) } };
-  return (await db.agentKey.findMany({ where, orderBy: { id: 'desc' } })).map(keyView);
+  return (await db.agentKey.findMany({ where, orderBy: { id: 'asc' } })).map(keyView);
+}
+
+/** Before a member is renamed, so that keys in their old name still end with them. */
+export async function tieKeysTo(tx: Tx, person: Person): Promise<void> {
+  for (const key of await personalKeys(tx, person))
+    if (!key.member_id)
+      await saveKey(tx, person.workspace_id, key.id, { options: optionsOf({ ...key, member_id: person.id }) });
 }
 
 export async function revokeAll(tx: Tx, workspaceId: string, keys: AgentKey[]): Promise<ConfigChange[]> {

@@ -33,7 +33,7 @@ export async function usableTemplate(
   id: string,
   memberId: string,
 ): Promise<MemberTemplate> {
-  const template = await findMemberTemplate(db, workspace_id, id);
+  const template = await findMemberTemplate(db, workspace_id, id, memberId);
   if (template.policy_id && !(await db.policy.count({ where: { workspace_id, id: template.policy_id } })))
     throw new ApiError('conflict', "This template's policy has been deleted. Ask an Admin to open another.");
   await refuseAnotherKey(db, workspace_id, memberId);
@@ -50,14 +50,14 @@ export async function refuseAnotherKey(db: Tx, workspace_id: string, memberId: s
 export async function issueOwnKey(
   tx: Tx,
   scope: Parameters<typeof issueKey>[1],
-  { template, scopes, policy_id, mode, lifetime_days }: MemberTemplate,
+  { id: member_template_id, template, scopes, policy_id, mode, lifetime_days }: MemberTemplate,
   { member_id, device }: { member_id: string; device: string },
 ): Promise<{ key: string; id: string; change: ConfigChange }> {
   const { email } = scope.actor;
   const base = template ? KEY_TEMPLATES[template as KeyTemplateId] : undefined;
   const expires_at = secondsFromNow(Math.min(lifetime_days * DAY_SECONDS, base?.lifetimeSeconds ?? Infinity));
   const owner = { name: `${email} on ${device}`.slice(0, 100).toWellFormed(), user_id: email, member_id };
-  const fields = { ...base?.options, ...owner, template, scopes, policy_id, mode, expires_at };
+  const fields = { ...base?.options, ...owner, member_template_id, template, scopes, policy_id, mode, expires_at };
   const [created, key] = await issueKey(tx, scope, fields);
   // Opening the template was the weakening; each laptop is not another.
   return { key, id: created.id, change: { ...keyChange('create', undefined, created), weakens: false } };

@@ -1,12 +1,14 @@
-import type { Page, PageQuery } from '@/lib/contracts/common';
-import type { BodyOf } from '@/lib/contracts/endpoint';
+import type { Page } from '@/lib/contracts/common';
+import type { BodyOf, QueryOf } from '@/lib/contracts/endpoint';
 import { ApiError, invalidField, notFound } from '@/lib/contracts/errors';
 import { KEY_TEMPLATES } from '@/lib/contracts/key-templates';
 import type { MemberTemplate, memberTemplateEndpoints } from '@/lib/contracts/login';
 import type { ConfigChange } from '@/lib/engine/model/entries';
 import { changeConfig } from '@/lib/server/decision/ledger/change-config';
-import type { Scope } from '@/lib/server/decision/scope';
+import { requirePermission, type Scope } from '@/lib/server/decision/scope';
+import { findGroup } from '@/lib/server/identity/groups/save-group';
 import { requirePolicy } from '@/lib/server/identity/keys/keys';
+import { isOpenTo, readGroups } from '@/lib/server/identity/members/standing';
 import type { Tx } from '@/lib/server/platform/db/client';
 import type { MemberTemplate as TemplateRow } from '@/lib/server/platform/db/generated/client';
 import { newId } from '@/lib/server/platform/ids';
@@ -25,18 +27,28 @@ function templateChange(action: 'create' | 'delete', { id, created_at, ...state 
   return action === 'create' ? { ...change, after: state, weakens: true } : { ...change, before: state };
 }
 
-export async function listMemberTemplates({ runtime, workspaceId }: Scope, query: PageQuery): Promise<Page<MemberTemplate>> {
-  const rows = await runtime.db.memberTemplate.findMany({
-    where: { workspace_id: workspaceId },
-    orderBy: { id: 'asc' },
-  });
-  return pageFrom(rows.map(templateView), query, ({ id }) => id);
+async function templatesOf(db: Tx, workspace_id: string, memberId?: string): Promise<MemberTemplate[]> {
+  const all = (await db.memberTemplate.findMany({ where: { workspace_id }, orderBy: { id: 'asc' } })).map(templateView);
+  if (memberId === undefined) return all;
+  const member = await db.membership.findFirst({ where: { workspace_id, id: memberId } });
+  const groups = member ? (await readGroups(db, workspace_id))(member) : [];
+  return all.filter((template) => isOpenTo(template, groups));
 }
 
-export async function findMemberTemplate(db: Tx, workspace_id: string, id: string): Promise<MemberTemplate> {
-  const row = await db.memberTemplate.findFirst({ where: { workspace_id, id } });
-  if (!row) throw notFound('template that is open to members');
-  return templateView(row);
+export async function listMemberTemplates(
+  { runtime, workspaceId, actor }: Scope,
+  query: QueryOf<typeof memberTemplateEndpoints.list>,
+): Promise<Page<MemberTemplate>> {
+  if (query.all) requirePermission(actor, 'keys:read', 'Listing all templates');
+  const templates = await templatesOf(runtime.db, workspaceId, query.all ? undefined : actor.member_id);
+  return pageFrom(templates, query, ({ id }) => id);
+}
+
+/** With `memberId`, only among those that are open to that member. */
+export async function findMemberTemplate(db: Tx, workspace_id: string, id: string, memberId?: string): Promise<MemberTemplate> {
+  const template = (await templatesOf(db, workspace_id, memberId)).find((one) => one.id === id);
+  if (!template) throw notFound('template that is open to you');
+  return template;
 }
 
 export function openTemplate(scope: Scope, body: BodyOf<typeof memberTemplateEndpoints.open>): Promise<MemberTemplate> {
@@ -47,6 +59,7 @@ export function openTemplate(scope: Scope, body: BodyOf<typeof memberTemplateEnd
   const { workspaceId: workspace_id } = scope;
   return changeConfig(scope, async (tx) => {
     await requirePolicy(tx, workspace_id, body.policy_id);
+    for (const id of body.group_ids) await findGroup(tx, workspace_id, id);
     const open = await tx.memberTemplate.findMany({ where: { workspace_id }, select: { name: true } });
     if (open.some(({ name }) => name === body.name))
       throw new ApiError('conflict', 'A template of this name is already open to members. Close it first.');

@@ -21,6 +21,7 @@ async function defaultTemplate(db: Tx, workspace_id: string, { server }: Asked):
     policy_id: null,
     mode: 'enforce',
     lifetime_days: DEFAULT_LIFETIME_DAYS,
+    group_ids: [],
     created_at: new Date().toISOString(),
   };
 }

@@ -33,6 +33,7 @@ function whoMayCall(access: Access): Pick<Operation, 'description' | 'security'>
 function tagOf({ path, access }: Endpoint): string {
   if (access === 'agent' && !path.startsWith('/api/')) return 'Model relay';
   if (access === 'agent') return 'Agent API';
+  if (path.startsWith('/scim/')) return 'SCIM';
   if (!path.startsWith('/api/workspace')) return 'Server and sign-in';
   const [, collection = 'workspaces'] = /^\/api\/workspace\/(?:firewall\/)?([^/]+)/.exec(path) ?? [];
   return collection.replace(/[_-]/g, ' ').replace(/^mcp|^./, (start) => start.toUpperCase());
