@@ -12,7 +12,11 @@ export function scimClient({ url, token }: { url: string; token?: string }) {
     addUser: (userName = `${randomUUID()}@example.com`, more: object = {}) =>
       client.ok.post('/Users', { schemas: [`${CORE}:User`], userName, active: true, ...more }, headers),
     addGroup: (displayName: string, ...ids: string[]) =>
-      client.ok.post('/Groups', { schemas: [`${CORE}:Group`], displayName, members: ids.map((value) => ({ value })) }, headers),
+      client.ok.post(
+        '/Groups',
+        { schemas: [`${CORE}:Group`], displayName, members: ids.map((value) => ({ value })) },
+        headers,
+      ),
     change: (path: string, ...Operations: object[]) =>
       client.patch(path, { schemas: ['urn:ietf:params:scim:api:messages:2.0:PatchOp'], Operations }, headers),
     find: (path: string, filter: string) => client.ok.get(`${path}?${new URLSearchParams({ filter })}`),

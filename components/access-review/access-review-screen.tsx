@@ -47,6 +47,7 @@ function Review({ review: { members, tokens, keys } }: { review: AccessReview })
         stats={[
           { label: 'Members', value: members.length, href: '/members' },
           { label: 'Approvers', value: members.filter((member) => can(member, 'approvals:decide')).length },
+          { label: 'Keys that need an owner', value: keys.filter(({ needs_owner }) => needs_owner).length },
           { label: 'Idle keys', value: keys.filter(({ calls }) => calls === 0).length },
           { label: 'Unused scopes', value: keys.flatMap(({ unused_scopes }) => unused_scopes).length },
         ]}

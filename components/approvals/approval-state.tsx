@@ -37,7 +37,11 @@ export function isOpen({ state }: Approval): boolean {
   return state === 'pending' || state === 'needs_clarification';
 }
 
-export function StateBadge({ approval }: { approval: Approval }): ReactNode {
+export function StateBadge({
+  approval,
+}: {
+  approval: Pick<Approval, 'state' | 'never_run' | 'overtaken_by' | 'outcome'>;
+}): ReactNode {
   const { label, ...look } =
     looks[approval.never_run ? 'never_run' : (approval.overtaken_by ?? approval.outcome ?? approval.state)];
   return <Badge {...look}>{label}</Badge>;

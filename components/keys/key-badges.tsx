@@ -1,4 +1,4 @@
-import { Eye, ShieldCheck } from 'lucide-react';
+import { Eye, ShieldCheck, UserX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FrozenBadge } from '@/components/emergency/frozen-call';
 import { Badge } from '@/components/ui/badge';
@@ -6,9 +6,19 @@ import type { Tone } from '@/components/ui/tone';
 import { humanize } from '@/lib/client/format';
 import type { ListedKey } from '@/lib/contracts/keys';
 
-export function KeyStatusBadge({ agentKey: { status, mode, frozen } }: { agentKey: ListedKey }): ReactNode {
+export function KeyStatusBadge({
+  agentKey: { status, mode, frozen, needs_owner },
+}: {
+  agentKey: ListedKey;
+}): ReactNode {
   if (status !== 'active') return <Badge>{humanize(status)}</Badge>;
   if (frozen) return <FrozenBadge />;
+  if (needs_owner && mode !== 'observe')
+    return (
+      <Badge tone="warning" icon={UserX}>
+        Needs an owner
+      </Badge>
+    );
   return mode === 'observe' ? (
     <Badge tone="warning" icon={Eye}>
       Observing

@@ -31,6 +31,12 @@ export function KeyDetails({ agentKey: key }: { agentKey: ResponseOf<typeof keyE
           { label: 'Policy', value: policy?.name ?? key.policy_id ?? 'The default policy' },
           { label: 'Template', value: key.template && humanize(key.template) },
           { label: 'Service account', value: key.service_account },
+          {
+            label: 'Owner',
+            value: key.needs_owner
+              ? `${key.owner ?? key.created_by} has left. Edit the key to name another.`
+              : key.owner,
+          },
           { label: 'User', value: key.user_id },
           { label: 'Team', value: key.team },
           { label: 'Tenant', value: key.tenant_id },

@@ -3,7 +3,7 @@ import type { BodyInputOf } from '@/lib/contracts/endpoint';
 import { KEY_TEMPLATES, type KeyTemplateId } from '@/lib/contracts/key-templates';
 import type { AgentKey, keyEndpoints } from '@/lib/contracts/keys';
 
-const TEXTS = ['policy_id', 'tenant_id', 'user_id', 'service_account', 'team', 'agent_id'] as const;
+const TEXTS = ['policy_id', 'tenant_id', 'user_id', 'service_account', 'owner', 'team', 'agent_id'] as const;
 const NUMBERS = ['max_rows', 'max_usd_per_day', 'hold_seconds'] as const;
 
 export type TypedField = (typeof TEXTS | typeof NUMBERS)[number] | 'name' | 'expires_at';

@@ -90,6 +90,7 @@ export function KeyFields({ draft, onChange, error, needsTenant }: KeyFieldsProp
         <div className={GRID}>
           {input('service_account', 'Service account')}
           {input('user_id', 'User', { placeholder: 'If it acts for one person' })}
+          {input('owner', 'Owner', { type: 'email', placeholder: 'If not the member who made it' })}
           {input('team', 'Team')}
           {input('tenant_id', 'Tenant', { required: needsTenant, placeholder: 'If it serves one customer' })}
           {input('agent_id', 'Agent')}

@@ -5,6 +5,7 @@ import { type ReactNode, useState } from 'react';
 import { PermissionButton } from '@/components/shared/permission-button';
 import { QueryState } from '@/components/shared/query-state';
 import { useConfirm } from '@/components/ui/confirm-dialog';
+import { useCan } from '@/lib/client/account';
 import { useApi, useApiMutation } from '@/lib/client/hooks';
 import { type MemberTemplate, memberTemplateEndpoints } from '@/lib/contracts/login';
 import { OpenTemplateDialog } from './open-template-dialog';
@@ -28,7 +29,9 @@ function OpenTemplate({ template }: { template: MemberTemplate }): ReactNode {
     <li className="flex items-center justify-between gap-3 px-3 py-2">
       <div className="min-w-0">
         <div className="font-medium wrap-anywhere">{template.name}</div>
-        <div className="text-xs text-fg-muted">{describeTemplate(template)}</div>
+        <div className="text-xs text-fg-muted">
+          {describeTemplate(template)} {template.group_ids.length > 0 && 'For some groups only.'}
+        </div>
       </div>
       <PermissionButton permission="keys:write" size="sm" loading={close.isPending} onClick={() => void askToClose()}>
         Close
@@ -38,7 +41,7 @@ function OpenTemplate({ template }: { template: MemberTemplate }): ReactNode {
 }
 
 export function MemberTemplates(): ReactNode {
-  const templates = useApi(memberTemplateEndpoints.list, {});
+  const templates = useApi(memberTemplateEndpoints.list, { query: { all: String(useCan()('keys:read')) } });
   const [opening, setOpening] = useState(false);
   return (
     <div className="flex max-w-lg flex-col gap-3">

@@ -9,7 +9,9 @@ import { Input } from '@/components/ui/input';
 import { Select } from '@/components/ui/select';
 import { useApiMutation } from '@/lib/client/hooks';
 import { fieldError } from '@/lib/client/request-error';
+import { useWholeList } from '@/lib/client/use-whole-list';
 import { templateEndpoint } from '@/lib/contracts/coding-agents';
+import { groupEndpoints } from '@/lib/contracts/groups';
 import { KEY_TEMPLATE_IDS, KEY_TEMPLATES, type KeyTemplateId } from '@/lib/contracts/key-templates';
 import { DEFAULT_LIFETIME_DAYS, memberTemplateEndpoints } from '@/lib/contracts/login';
 
@@ -30,8 +32,16 @@ export function OpenTemplateDialog({ onClose }: { onClose: () => void }): ReactN
   const [template, setTemplate] = useState<KeyTemplateId | ''>('');
   const [days, setDays] = useState(String(DEFAULT_LIFETIME_DAYS));
   const [observe, setObserve] = useState(false);
+  const groups = useWholeList(groupEndpoints.list).data?.items ?? [];
+  const [groupId, setGroupId] = useState('');
+  const group = groups.find(({ id }) => id === groupId);
   const { name, description } = template ? KEY_TEMPLATES[template] : CODING_AGENTS;
-  const fields = { name, lifetime_days: Number(days), mode: observe ? 'observe' : 'enforce' } as const;
+  const fields = {
+    name: group ? `${name} for ${group.name}`.slice(0, 120) : name,
+    group_ids: group && [group.id],
+    lifetime_days: Number(days),
+    mode: observe ? 'observe' : 'enforce',
+  } as const;
   const open = useApiMutation(memberTemplateEndpoints.open, { inlineError: true, onSuccess: onClose });
   // Any agent's template covers them all.
   const apply = useApiMutation(templateEndpoint('claude-code'), {
@@ -45,7 +55,7 @@ export function OpenTemplateDialog({ onClose }: { onClose: () => void }): ReactN
       open
       size="sm"
       title="Open a template to members"
-      description="Every member can then take keys in their own name, which end with their membership."
+      description="They can then take keys in their own name, which end with their membership."
       onOpenChange={onClose}
       onSubmit={() => (template ? open.mutate({ body: { ...fields, template } }) : apply.mutate({}))}
       footer={<FormActions submitLabel="Open to members" mutation={mutation} onCancel={onClose} />}
@@ -53,6 +63,18 @@ export function OpenTemplateDialog({ onClose }: { onClose: () => void }): ReactN
       <Field label="Template" hint={description}>
         <Select value={template} options={OPTIONS} onValueChange={setTemplate} />
       </Field>
+      {groups.length > 0 && (
+        <Field label="Open to">
+          <Select
+            value={groupId}
+            options={[
+              { value: '', label: 'Every member' },
+              ...groups.map(({ id, name: label }) => ({ value: id, label })),
+            ]}
+            onValueChange={setGroupId}
+          />
+        </Field>
+      )}
       <Field label="Days that a key lasts" error={fieldError(open.error, 'lifetime_days')}>
         <Input type="number" required min={1} value={days} onChange={({ target }) => setDays(target.value)} />
       </Field>

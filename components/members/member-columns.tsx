@@ -10,6 +10,7 @@ function Person({ member: { name, email, status } }: { member: Member }): ReactN
     <div className="wrap-anywhere">
       <div className="flex flex-wrap items-center gap-x-2 font-medium">
         {name ?? email}
+        {status === 'provisioned' && <Badge tone="accent">Not yet signed in</Badge>}
         {status === 'invited' && <Badge tone="accent">Invited</Badge>}
         {status === 'invitation_expired' && <Badge tone="warning">Invitation expired</Badge>}
       </div>
@@ -29,6 +30,7 @@ export const memberColumns: Column<Member>[] = [
       </span>
     ),
   },
+  { header: 'Groups', from: 'md', cell: ({ groups }) => <span className="wrap-anywhere">{groups.join(', ')}</span> },
   {
     header: 'Last in the console',
     from: 'sm',

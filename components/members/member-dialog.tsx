@@ -16,6 +16,7 @@ import { ROLE_SUMMARIES, roleOptions } from './role-options';
 function StandingFields({ value, onChange }: { value: Standing; onChange: (standing: Standing) => void }): ReactNode {
   const { workspace } = useAccount();
   const roleApproves = can({ role: value.role, can_approve: false }, 'approvals:decide');
+  const mayApprove = can({ role: value.role, can_approve: true }, 'approvals:decide');
   return (
     <>
       <Field label="Role" hint={ROLE_SUMMARIES[value.role]}>
@@ -28,8 +29,8 @@ function StandingFields({ value, onChange }: { value: Standing; onChange: (stand
       <Checkbox
         label="Approver"
         hint={roleApproves ? 'Admins and Owners always are.' : 'Sees held calls, and approves or rejects them.'}
-        checked={roleApproves || value.can_approve}
-        disabled={roleApproves}
+        checked={can(value, 'approvals:decide')}
+        disabled={roleApproves || !mayApprove}
         onCheckedChange={(can_approve) => onChange({ ...value, can_approve })}
       />
     </>

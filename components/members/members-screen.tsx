@@ -30,8 +30,8 @@ function MemberMenu({ member, onInvited }: { member: Member; onInvited: (invited
 
   async function askToRemove(): Promise<void> {
     const description = joined
-      ? 'They lose access at once, and their tokens and invitation links stop working. Agent keys that they created keep working.'
-      : 'Their invitation link stops working.';
+      ? 'They lose access at once, and their own keys, tokens, sign-ins and invitation links end. Service keys that they made keep working, and need a new owner.'
+      : 'They can no longer join, and keys in their name are revoked.';
     if (await confirm({ title: `Remove ${member.email}?`, description, confirmLabel: 'Remove', destructive: true }))
       remove.mutate({ params });
   }
@@ -75,7 +75,7 @@ export function MembersScreen(): ReactNode {
     <>
       <PageHeader
         title="Members"
-        description="Each role includes the one before: Member, Developer, Admin, Owner. Anyone can be made an approver."
+        description="Each role includes the one before: Employee, Member, Developer, Admin, Owner. An Auditor reads everything and changes nothing."
         actions={
           <PermissionButton
             permission="members:write"

@@ -9,6 +9,7 @@ import { TagInput } from '@/components/ui/tag-input';
 import { useCan } from '@/lib/client/account';
 import { withOptions } from '@/lib/client/form-values';
 import { useWholeList } from '@/lib/client/use-whole-list';
+import { GROUP_PREFIX } from '@/lib/contracts/groups';
 import { memberEndpoints } from '@/lib/contracts/members';
 import { notificationEndpoints } from '@/lib/contracts/notifications';
 import { can } from '@/lib/contracts/roles';
@@ -22,7 +23,10 @@ interface ApprovalFieldsProps {
 
 export function ApprovalFields({ value, onChange, errorAt }: ApprovalFieldsProps): ReactNode {
   const members = useWholeList(memberEndpoints.list).data?.items;
-  const approvers = members?.filter((member) => can(member, 'approvals:decide')).map(({ email }) => email);
+  const names = members
+    ?.filter((member) => can(member, 'approvals:decide'))
+    .flatMap(({ email, groups }) => [email, ...groups.map((name) => GROUP_PREFIX + name.toLowerCase())]);
+  const approvers = names && [...new Set(names)];
   const stranger = approvers && value?.approvers?.find((email) => !approvers.includes(email.toLowerCase()));
   const channels =
     useWholeList(notificationEndpoints.list, undefined, useCan()('notifications:read')).data?.items ?? [];

@@ -2,6 +2,7 @@ import {
   Activity,
   Bell,
   BookOpen,
+  Bot,
   Cable,
   Cpu,
   FileCheck,
@@ -21,10 +22,12 @@ import {
   Siren,
   UserCheck,
   Users,
+  UsersRound,
   Wrench,
 } from 'lucide-react';
 import type { ComponentType } from 'react';
 import { WaitingCount } from '@/components/approvals/waiting-count';
+import { OWN_PAGE } from '@/lib/contracts/own';
 import type { Permission } from '@/lib/contracts/roles';
 
 export interface Destination {
@@ -96,6 +99,7 @@ export const navigation: { title: string; sections: Section[] }[] = [
           page('Connect', '/firewall/connect', Cable, 'workspace:read'),
           page('Keys', '/keys', KeyRound, 'keys:read'),
           page('Providers', '/providers', Cpu, 'providers:read'),
+          page('My agents', OWN_PAGE, Bot, 'keys:own'),
           page('API reference', '/api-reference', BookOpen, 'workspace:read'),
         ],
       },
@@ -115,7 +119,8 @@ export const navigation: { title: string; sections: Section[] }[] = [
         pages: [
           page('Settings', '/settings', Settings, 'settings:read'),
           page('Members', '/members', Users, 'members:read'),
-          page('Notifications', '/notifications', Bell, 'settings:write'),
+          page('Groups', '/groups', UsersRound, 'members:read'),
+          page('Notifications', '/notifications', Bell, 'audit:read'),
         ],
       },
     ],

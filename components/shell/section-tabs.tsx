@@ -2,6 +2,7 @@
 
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { useCan } from '@/lib/client/account';
 import { sectionAt } from './navigation';
 import { NavigationLink } from './navigation-link';
 
@@ -9,6 +10,7 @@ import { NavigationLink } from './navigation-link';
 export function SectionTabs(): ReactNode {
   const pathname = usePathname();
   const section = sectionAt(pathname);
+  if (!useCan()('workspace:read')) return null;
   if (!section || section.pages.length === 1 || !section.pages.some(({ href }) => href === pathname)) return null;
   return (
     <nav aria-label={`${section.label} pages`} className="flex flex-wrap gap-1 border-b pb-2.5">

@@ -2,7 +2,7 @@
 
 import { Menu, Search } from 'lucide-react';
 import dynamic from 'next/dynamic';
-import { usePathname } from 'next/navigation';
+import { redirect, usePathname } from 'next/navigation';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import { WaitingLink } from '@/components/approvals/waiting-count';
@@ -10,6 +10,7 @@ import { Button } from '@/components/ui/button';
 import { useAccount, useCan } from '@/lib/client/account';
 import { useHotkey } from '@/lib/client/use-hotkey';
 import { useWorkspaceInAddress } from '@/lib/client/use-workspace-in-address';
+import { OWN_PAGE } from '@/lib/contracts/own';
 import { Banners } from './banners';
 import { destinationAt } from './navigation';
 import { SectionTabs } from './section-tabs';
@@ -26,6 +27,8 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
   const search = (): void => setOverlay('palette');
   useWorkspaceInAddress(workspace.id);
   useHotkey('mod+k', overlay === 'palette' ? close : search);
+  const readsWorkspace = can('workspace:read');
+  if (!readsWorkspace && here && !can(here.permission)) redirect(OWN_PAGE);
 
   return (
     <div className="min-h-dvh lg:pl-56">
@@ -45,7 +48,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
         <Button variant="ghost" size="lg" icon={Search} aria-label="Search" onClick={search} />
       </header>
       <main id="content" className="mx-auto flex max-w-360 flex-col gap-4 px-4 pt-5 pb-16 lg:px-8 lg:pt-6">
-        <Banners />
+        {readsWorkspace && <Banners />}
         <SectionTabs />
         {children}
       </main>

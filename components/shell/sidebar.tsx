@@ -29,6 +29,11 @@ function SectionLink({ section, onNavigate }: { section: Section; onNavigate?: (
 }
 
 export function Sidebar({ onSearch, onNavigate }: { onSearch: () => void; onNavigate?: () => void }): ReactNode {
+  const can = useCan();
+  // An Employee is spared a list of locked pages.
+  const isListed = ({ pages }: Section): boolean =>
+    can('workspace:read') || pages.some(({ permission }) => can(permission));
+  const groups = navigation.filter(({ sections }) => sections.some(isListed));
   return (
     <div className="flex h-full flex-col">
       <div className="flex flex-col gap-1.5 p-2.5">
@@ -46,11 +51,11 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch: () => void; onNavi
         </button>
       </div>
       <nav aria-label="Main" className="flex flex-1 flex-col gap-3 overflow-y-auto px-2.5 pb-2">
-        {navigation.map(({ title, sections }) => (
+        {groups.map(({ title, sections }) => (
           <div key={title}>
             <p className="px-2 py-1 text-xs text-fg-muted">{title}</p>
             <ul aria-label={title} className="flex flex-col gap-px">
-              {sections.map((section) => (
+              {sections.filter(isListed).map((section) => (
                 <li key={section.label}>
                   <SectionLink section={section} onNavigate={onNavigate} />
                 </li>

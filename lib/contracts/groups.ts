@@ -50,7 +50,13 @@ export const groupEndpoints = {
     body: fields.extend({ name: groupName }),
     response: group,
   }),
-  get: endpoint({ method: 'GET', path: `${PATH}/{id}`, summary: 'Read a group', access: 'members:read', response: group }),
+  get: endpoint({
+    method: 'GET',
+    path: `${PATH}/{id}`,
+    summary: 'Read a group',
+    access: 'members:read',
+    response: group,
+  }),
   update: endpoint({
     method: 'PATCH',
     path: `${PATH}/{id}`,

@@ -36,7 +36,9 @@ export const memberTemplateEndpoints = {
     path: '/api/workspace/member_templates',
     summary: 'List the templates from which you may take a key of your own',
     access: 'keys:own',
-    query: pageQuery.extend({ all: z.stringbool().optional().describe('Also those of other groups. Needs the Developer role.') }),
+    query: pageQuery.extend({
+      all: z.stringbool().optional().describe('Also those of other groups. Needs the Developer role.'),
+    }),
     response: pageOf(memberTemplate),
   }),
   open: endpoint({

@@ -165,7 +165,9 @@ test('an Auditor reads every route, and their token writes to none', async () =>
   const [reads, writes] = [true, false].map((is) => managed.filter(({ method }) => (method === 'GET') === is));
   const auditor = await home.as('auditor');
   const readable = reads.filter(({ path }) => !path.startsWith('/scim/'));
-  expect(readable.filter(({ access }) => !can({ role: 'auditor', can_approve: false }, access)).map(nameOf)).toEqual([]);
+  expect(readable.filter(({ access }) => !can({ role: 'auditor', can_approve: false }, access)).map(nameOf)).toEqual(
+    [],
+  );
   const changing = writes.filter(({ path }) => !/\/(verify|checkpoint|reveal)$/.test(path));
   expect(await surprises(auditor, changing, ({ status }) => status === 403)).toEqual([]);
 });

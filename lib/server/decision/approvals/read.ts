@@ -61,7 +61,12 @@ export async function listApprovals(
   await catchUp(runtime, workspaceId);
   const rows = await runtime.db.approval.findMany({
     where: {
-      ...{ workspace_id: workspaceId, run_id, seq: { lt: before }, AND: [LISTED, requesters ? lately(requesters, runtime.ledgers.now(workspaceId)) : {}] },
+      ...{
+        workspace_id: workspaceId,
+        run_id,
+        seq: { lt: before },
+        AND: [LISTED, requesters ? lately(requesters, runtime.ledgers.now(workspaceId)) : {}],
+      },
       ...(state && whereView(state, runtime.ledgers.now(workspaceId))),
     },
     orderBy: { seq: 'desc' },

@@ -17,7 +17,10 @@ interface StoredConfig extends Stored<
 > {
   rules: (Pick<Rule, 'id' | 'policy_id'> & { spec: RuleSpec })[];
   tools: (Stored<Pick<Tool, 'id' | 'tool_id' | 'enabled' | 'schema_hash'>> & { spec: Omit<ToolSpec, 'tool_id'> })[];
-  keys: (Stored<Omit<Key, keyof KeyOptions | 'revoked' | 'groups'>> & { revoked: boolean; options: KeyOptions & { member_id?: string } })[];
+  keys: (Stored<Omit<Key, keyof KeyOptions | 'revoked' | 'groups'>> & {
+    revoked: boolean;
+    options: KeyOptions & { member_id?: string };
+  })[];
   /** Members who are in a group, with all that a key may call them. */
   grouped: { names: (string | null)[]; groups: string[] }[];
 }
@@ -64,7 +67,9 @@ export async function loadConfigSource(db: Queryable, workspaceId: string): Prom
       ...key,
       policy_id: policy_id ?? undefined,
       expires_at: expires_at ?? undefined,
-      groups: groupsOf.get(options.member_id ?? options.user_id?.toLowerCase() ?? '')?.map((name) => name.toLowerCase()),
+      groups: groupsOf
+        .get(options.member_id ?? options.user_id?.toLowerCase() ?? '')
+        ?.map((name) => name.toLowerCase()),
     })),
   };
 }

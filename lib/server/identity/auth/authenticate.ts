@@ -49,7 +49,14 @@ async function tokenScope(runtime: Runtime, bearer: string): Promise<Scope> {
   return {
     runtime,
     workspaceId: workspace_id,
-    actor: { user_id: token.membership.user_id, member_id: membership.id, email, groups, ...standingOf(token), token_id: id },
+    actor: {
+      user_id: token.membership.user_id,
+      member_id: membership.id,
+      email,
+      groups,
+      ...standingOf(token),
+      token_id: id,
+    },
   };
 }
 

@@ -57,7 +57,10 @@ export async function saveGroup(
     update: data,
   });
   if (before && isDeepStrictEqual(stateOf(before), stateOf(after)))
-    return { result: after, changes: await applyGroups(tx, workspace_id, joinedOrLeft(before.member_ids, after.member_ids)) };
+    return {
+      result: after,
+      changes: await applyGroups(tx, workspace_id, joinedOrLeft(before.member_ids, after.member_ids)),
+    };
   const change = groupChange(before ? 'update' : 'create', after, before, after);
   return { result: after, changes: [change, ...(await applyGroups(tx, workspace_id))] };
 }
@@ -67,6 +70,9 @@ export function removeGroup(scope: Scope, id: string): Promise<undefined> {
   return changeConfig(scope, async (tx) => {
     const before = await findGroup(tx, workspace_id, id);
     await tx.group.deleteMany({ where: { workspace_id, id } });
-    return { result: undefined, changes: [groupChange('delete', before, before), ...(await applyGroups(tx, workspace_id))] };
+    return {
+      result: undefined,
+      changes: [groupChange('delete', before, before), ...(await applyGroups(tx, workspace_id))],
+    };
   });
 }

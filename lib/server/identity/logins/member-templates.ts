@@ -45,7 +45,12 @@ export async function listMemberTemplates(
 }
 
 /** With `memberId`, only among those that are open to that member. */
-export async function findMemberTemplate(db: Tx, workspace_id: string, id: string, memberId?: string): Promise<MemberTemplate> {
+export async function findMemberTemplate(
+  db: Tx,
+  workspace_id: string,
+  id: string,
+  memberId?: string,
+): Promise<MemberTemplate> {
   const template = (await templatesOf(db, workspace_id, memberId)).find((one) => one.id === id);
   if (!template) throw notFound('template that is open to you');
   return template;

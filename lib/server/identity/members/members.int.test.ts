@@ -59,7 +59,7 @@ test('a lower role and a removal hold from the next request, for browser and tok
   await ws.ok.patch(`/members/${admin.id}`, { role: 'member' });
   expect(await both('/keys')).toEqual([403, 403]);
   await ws.ok.delete(`/members/${admin.id}`);
-  expect(await both('/members')).toEqual([404, 401]);
+  expect(await both('/members')).toEqual([401, 401]);
 });
 
 test.each([

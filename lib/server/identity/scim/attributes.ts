@@ -10,7 +10,10 @@ const CORE_PREFIX = new RegExp(`${CORE.replace('.', '\\.')}:(?:User|Group):`, 'g
 export const jsonObject = z.record(z.string(), z.unknown());
 
 /** Entra ID sends "True" and "False". */
-export const flag = z.union([z.boolean(), z.stringbool({ truthy: ['true'], falsy: ['false'] })], 'must be true or false');
+export const flag = z.union(
+  [z.boolean(), z.stringbool({ truthy: ['true'], falsy: ['false'] })],
+  'must be true or false',
+);
 
 export const withoutCorePrefix = (text: string): string => text.replace(CORE_PREFIX, '');
 

@@ -17,7 +17,12 @@ const sentGroup = z.object({
 
 function resourceOf({ id, name, external_id, member_ids, created_at, updated_at }: Group): Resource {
   const members = member_ids.map((value) => ({ value }));
-  return { id, attributes: { displayName: name, externalId: external_id ?? undefined, members }, created_at, updated_at };
+  return {
+    id,
+    attributes: { displayName: name, externalId: external_id ?? undefined, members },
+    created_at,
+    updated_at,
+  };
 }
 
 async function findProvisioned(db: Tx, workspaceId: string, id: string): Promise<Group> {
@@ -34,10 +39,24 @@ async function usersAmong(tx: Tx, workspace_id: string, ids: string[]): Promise<
   return rows.map(({ id }) => id);
 }
 
-async function save(tx: Tx, workspaceId: string, before: Group | undefined, sent: Attributes): Promise<Change<Resource>> {
+async function save(
+  tx: Tx,
+  workspaceId: string,
+  before: Group | undefined,
+  sent: Attributes,
+): Promise<Change<Resource>> {
   const { displayName: name, externalId: external_id = null, members } = validate(sentGroup, sent);
-  const member_ids = await usersAmong(tx, workspaceId, members.map(({ value }) => value));
-  const { result, changes } = await saveGroup(tx, workspaceId, before, { name, external_id, member_ids, provisioned: true });
+  const member_ids = await usersAmong(
+    tx,
+    workspaceId,
+    members.map(({ value }) => value),
+  );
+  const { result, changes } = await saveGroup(tx, workspaceId, before, {
+    name,
+    external_id,
+    member_ids,
+    provisioned: true,
+  });
   return { result: resourceOf(result), changes };
 }
 
@@ -45,7 +64,10 @@ export const groupStore: Store = {
   type: 'Group',
 
   async list({ runtime, workspaceId: workspace_id }) {
-    const rows = await runtime.db.group.findMany({ where: { workspace_id, provisioned: true }, orderBy: { id: 'asc' } });
+    const rows = await runtime.db.group.findMany({
+      where: { workspace_id, provisioned: true },
+      orderBy: { id: 'asc' },
+    });
     return rows.map(resourceOf);
   },
 

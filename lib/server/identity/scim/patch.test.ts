@@ -17,14 +17,20 @@ test.each([
 });
 
 test('filtered, dotted and extension paths are set, with a path or as the keys of a value', () => {
-  const values = { 'emails[type eq "work"].value': 'b@example.com', 'name.familyName': 'B', [`${ENTERPRISE}:department`]: 'IT' };
+  const values = {
+    'emails[type eq "work"].value': 'b@example.com',
+    'name.familyName': 'B',
+    [`${ENTERPRISE}:department`]: 'IT',
+  };
   const expected = {
     ...user,
     name: { givenName: 'A', familyName: 'B' },
     emails: [{ type: 'work', value: 'b@example.com' }],
     [ENTERPRISE]: { department: 'IT' },
   };
-  expect(patched(user, ...Object.entries(values).map(([path, value]) => ({ op: 'Replace', path, value })))).toEqual(expected);
+  expect(patched(user, ...Object.entries(values).map(([path, value]) => ({ op: 'Replace', path, value })))).toEqual(
+    expected,
+  );
   expect(patched(user, { op: 'replace', value: values })).toEqual(expected);
   expect(patched(user, { op: 'add', value: { [ENTERPRISE]: { department: 'IT' }, password: 'x' } })).toEqual({
     ...user,

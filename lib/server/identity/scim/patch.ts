@@ -7,7 +7,10 @@ import { type Attributes, ScimRefusal } from './protocol';
 const MAX_OPERATIONS = 1000;
 
 const operation = z.object({
-  op: z.string().toLowerCase().pipe(z.enum(['add', 'remove', 'replace'])),
+  op: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['add', 'remove', 'replace'])),
   path: z.string().nullish(),
   value: z.unknown().optional(),
 });
@@ -30,7 +33,8 @@ function refuseInherited(path: string): void {
 /** An object sets each of its attributes, whose names may themselves be paths. */
 function spread({ op, path, value }: Operation): Targeted[] {
   if (path) refuseInherited(validate(z.object({ path: expression }), { path }).path);
-  const fields = op === 'remove' || (path && spelled(path) === 'members') ? undefined : jsonObject.safeParse(value).data;
+  const fields =
+    op === 'remove' || (path && spelled(path) === 'members') ? undefined : jsonObject.safeParse(value).data;
   if (!path && !fields) throw new ScimRefusal('noTarget', `This ${op} needs a path.`);
   const prefix = path ? `${path}${/^urn:.*:User$/i.test(path) ? ':' : '.'}` : '';
   if (fields) return Object.entries(fields).flatMap(([name, one]) => spread({ op, path: prefix + name, value: one }));
@@ -49,7 +53,8 @@ function changeMembers(before: unknown, { op, value }: Targeted): unknown {
 function apply(resource: Attributes, change: Targeted): Attributes {
   const { op, path, value } = change;
   if (path === 'members' && value != null) return { ...resource, members: changeMembers(resource.members, change) };
-  if (op !== 'remove' && value === undefined) throw new ScimRefusal('invalidSyntax', `The ${op} of ${path} needs a value.`);
+  if (op !== 'remove' && value === undefined)
+    throw new ScimRefusal('invalidSyntax', `The ${op} of ${path} needs a value.`);
   // Removing from a list that is absent is no fault.
   const list = /^(\w+)\[/.exec(path)?.[1];
   const document = { ...(list && { [list]: [] }), ...resource } as unknown as ScimResource;

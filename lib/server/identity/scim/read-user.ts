@@ -28,8 +28,14 @@ export function readUser(sent: Attributes): SentUser {
   if (JSON.stringify(attributes).length > LARGEST_USER)
     throw invalidField('body', `a user may have ${LARGEST_USER} characters of attributes; map fewer`);
   const { userName, emails = [] } = attributes;
-  const preferred = [...emails.filter(({ primary }) => primary), ...emails.filter(({ type }) => type === 'work'), ...emails];
-  const [address] = [...preferred.map(({ value }) => value), userName].flatMap((one) => email.safeParse(one).data ?? []);
+  const preferred = [
+    ...emails.filter(({ primary }) => primary),
+    ...emails.filter(({ type }) => type === 'work'),
+    ...emails,
+  ];
+  const [address] = [...preferred.map(({ value }) => value), userName].flatMap(
+    (one) => email.safeParse(one).data ?? [],
+  );
   if (!address) throw invalidField('emails', 'must hold an email address, unless userName is one');
   return { user_name: userName.toLowerCase(), email: address, attributes, active };
 }

@@ -23,11 +23,17 @@ async function sentIn(request: Incoming): Promise<Attributes> {
 function routesOf(store: Store): Route[] {
   const { list, create, get, replace, patch, remove } = scimEndpoints[store.type];
   const answer = (scope: Scope, { query }: Incoming, resource: Resource, status?: number): Reply =>
-    scimReply(project(present(scope, store, resource), query), status, { location: locationOf(scope, store, resource.id) });
+    scimReply(project(present(scope, store, resource), query), status, {
+      location: locationOf(scope, store, resource.id),
+    });
   return [
     workspaceRoute(list, ({ scope, request }) => search(scope, store, request.query)),
-    workspaceRoute(create, async ({ scope, request }) => answer(scope, request, await store.create(scope, await sentIn(request)), 201)),
-    workspaceRoute(get, async ({ scope, request, params }) => answer(scope, request, await store.get(scope, params.id))),
+    workspaceRoute(create, async ({ scope, request }) =>
+      answer(scope, request, await store.create(scope, await sentIn(request)), 201),
+    ),
+    workspaceRoute(get, async ({ scope, request, params }) =>
+      answer(scope, request, await store.get(scope, params.id)),
+    ),
     workspaceRoute(replace, async ({ scope, request, params }) => {
       const sent = await sentIn(request);
       return answer(scope, request, await store.change(scope, params.id, () => sent));

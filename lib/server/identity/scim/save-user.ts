@@ -37,7 +37,14 @@ export function deactivate(tx: Tx, actor: Actor, member: Membership): Promise<Co
 async function activate(tx: Tx, workspace_id: string, { id, record }: Person, email: string): Promise<ConfigChange[]> {
   const account = record?.user_id ? await tx.user.findUnique({ where: { id: record.user_id } }) : null;
   const after = await tx.membership.create({
-    data: { workspace_id, id, email: account?.email ?? email, user_id: account?.id, role: 'employee', provisioned: true },
+    data: {
+      workspace_id,
+      id,
+      email: account?.email ?? email,
+      user_id: account?.id,
+      role: 'employee',
+      provisioned: true,
+    },
   });
   return [memberChange('provision', { after }), ...(await applyGroups(tx, workspace_id, [id]))];
 }
@@ -66,7 +73,13 @@ export async function saveUser(tx: Tx, scope: Scope, person: Person, sent: SentU
   if (!isDeepStrictEqual(names.before, names.after)) {
     await requireUnique(tx, workspace_id, id, sent);
     if (member && (record || member.email !== email)) await tieKeysTo(tx, member);
-    changes.push({ action: record ? 'update' : 'create', resource: 'scim_user', resource_id: id, name: email, ...names });
+    changes.push({
+      action: record ? 'update' : 'create',
+      resource: 'scim_user',
+      resource_id: id,
+      name: email,
+      ...names,
+    });
   }
   const data = { user_name, email, attributes: sent.attributes as Prisma.InputJsonObject };
   await tx.scimUser.upsert({

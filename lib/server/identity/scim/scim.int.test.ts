@@ -16,15 +16,35 @@ async function setUp() {
 test('a user is created, found, replaced and deleted', async () => {
   const { ws, scim } = await setUp();
   const emails = [{ primary: true, type: 'work', value: 'Kim.Lee@example.com' }];
-  const user = await scim.addUser('KLee@corp.example.com', { emails, externalId: '00uAb', password: 'never kept', groups: [] });
+  const user = await scim.addUser('KLee@corp.example.com', {
+    emails,
+    externalId: '00uAb',
+    password: 'never kept',
+    groups: [],
+  });
   expect(user).toMatchObject({ userName: 'KLee@corp.example.com', active: true, meta: { resourceType: 'User' } });
   expect(user.password).toBeUndefined();
-  expect(await ws.ok.get(`/members/${user.id}`)).toMatchObject({ email: 'kim.lee@example.com', role: 'employee', status: 'provisioned' });
-  for (const filter of ['userName eq "klee@CORP.example.com"', 'externalId eq "00uAb"', 'emails[type eq "work"].value eq "kim.lee@example.com"'])
+  expect(await ws.ok.get(`/members/${user.id}`)).toMatchObject({
+    email: 'kim.lee@example.com',
+    role: 'employee',
+    status: 'provisioned',
+  });
+  for (const filter of [
+    'userName eq "klee@CORP.example.com"',
+    'externalId eq "00uAb"',
+    'emails[type eq "work"].value eq "kim.lee@example.com"',
+  ])
     expect(await scim.find('/Users', filter)).toMatchObject({ totalResults: 1, Resources: [{ id: user.id }] });
   expect(await scim.find('/Users', 'userName eq "nobody"')).toMatchObject({ totalResults: 0, Resources: [] });
-  expect(await scim.ok.get('/Users?startIndex=2&count=1')).toMatchObject({ totalResults: 2, startIndex: 2, Resources: [{ id: user.id }] });
-  expect((await scim.post('/Users', { userName: 'klee@corp.example.com' })).body).toMatchObject({ status: '409', scimType: 'uniqueness' });
+  expect(await scim.ok.get('/Users?startIndex=2&count=1')).toMatchObject({
+    totalResults: 2,
+    startIndex: 2,
+    Resources: [{ id: user.id }],
+  });
+  expect((await scim.post('/Users', { userName: 'klee@corp.example.com' })).body).toMatchObject({
+    status: '409',
+    scimType: 'uniqueness',
+  });
   expect((await scim.get('/Users?filter=userName')).body).toMatchObject({ status: '400', scimType: 'invalidFilter' });
 
   const agent = await ws.newAgent({ user_id: 'kim.lee@example.com' });
@@ -38,7 +58,10 @@ test('a user is created, found, replaced and deleted', async () => {
 test.each(['removal', 'SCIM'])('leaving by %s ends keys, tokens and sign-ins, and flags service keys', async (way) => {
   const { ws, scim } = await setUp();
   const person = await ws.newMember('admin');
-  const theirs = [await ws.newAgent({ user_id: person.email.toUpperCase() }), await ws.newAgent({ user_id: person.user_id })];
+  const theirs = [
+    await ws.newAgent({ user_id: person.email.toUpperCase() }),
+    await ws.newAgent({ user_id: person.user_id }),
+  ];
   const service = await person.ok.post('/keys', { name: 'Nightly', service_account: 'reports' });
   const flagged = async () => (await ws.ok.get('/access-review')).keys.map(({ id, needs_owner }) => [id, needs_owner]);
   expect((await flagged()).flat()).not.toContain(true);
@@ -53,7 +76,9 @@ test.each(['removal', 'SCIM'])('leaving by %s ends keys, tokens and sign-ins, an
   expect(await flagged()).toEqual([[service.id, false]]);
   if (way === 'removal') return;
 
-  expect((await scim.change(`/Users/${person.id}`, { op: 'add', path: 'title', value: 'None' })).body.active).toBe(false);
+  expect((await scim.change(`/Users/${person.id}`, { op: 'add', path: 'title', value: 'None' })).body.active).toBe(
+    false,
+  );
   expect((await scim.change(`/Users/${person.id}`, ON)).body.active).toBe(true);
   expect(await ws.ok.get(`/members/${person.id}`)).toMatchObject({ status: 'active', role: 'employee' });
   expect([await statusOf(theirs[0]), (await person.get('/own_keys')).status]).toEqual([401, 401]);
@@ -81,19 +106,31 @@ test('a group gives a role, approval, tools and a template, until the person lea
   const [person, outsider] = [await ws.newMember('employee'), await ws.newMember('member', { can_approve: true })];
   const named = await ws.ok.post('/groups', { name: 'finance team', role: 'developer', can_approve: true });
   const template = await ws.ok.post('/member_templates', { name: 'Pay', scopes: ['tool:*'], group_ids: [named.id] });
-  await ws.ok.post('/firewall/tools', { tool_id: 'ledger.read', risk_tier: 'read_only', allowed_teams: ['Finance Team'] });
+  await ws.ok.post('/firewall/tools', {
+    tool_id: 'ledger.read',
+    risk_tier: 'read_only',
+    allowed_teams: ['Finance Team'],
+  });
   await ws.ok.post('/firewall/tools', { tool_id: 'pay' });
   const approval = { approvers: ['group:Finance Team'] };
   await ws.ok.post('/firewall/rules', { label: 'Pay', verdict: 'pending_approval', tool_name_glob: 'pay', approval });
   const [agent, service] = [await ws.newAgent({ user_id: person.email }), await ws.newAgent()];
   const verifier = randomUUID();
-  const login = { challenge: createHash('sha256').update(verifier).digest('hex'), template_id: template.id, device: 'Laptop' };
+  const login = {
+    challenge: createHash('sha256').update(verifier).digest('hex'),
+    template_id: template.id,
+    device: 'Laptop',
+  };
   expect((await person.post('/logins', login)).status).toBe(404);
 
   const group = await scim.addGroup('Finance Team', person.id, 'a-nested-group');
   expect(group).toMatchObject({ id: named.id, members: [{ value: person.id }] });
   expect(await ws.ok.get(`/groups/${group.id}`)).toMatchObject({ provisioned: true, member_count: 1 });
-  expect(await ws.ok.get(`/members/${person.id}`)).toMatchObject({ role: 'developer', can_approve: true, groups: ['Finance Team'] });
+  expect(await ws.ok.get(`/members/${person.id}`)).toMatchObject({
+    role: 'developer',
+    can_approve: true,
+    groups: ['Finance Team'],
+  });
   expect((await ws.patch(`/members/${person.id}`, { role: 'member' })).status).toBe(409);
   expect((await agent.evaluate('ledger.read')).verdict).toBe('allow');
   expect((await service.evaluate('ledger.read', {}, { user_id: person.email })).verdict).toBe('deny');
@@ -115,7 +152,10 @@ test('an Employee sees their own keys and holds, and nobody else’s', async () 
   const ws = await newWorkspace();
   const person = await ws.newMember('employee');
   await ws.ok.post('/firewall/tools', { tool_id: 'pay', approval_policy: 'always' });
-  const [own, another] = [await ws.newAgent({ user_id: person.email }), await ws.newAgent({ user_id: 'b@example.com' })];
+  const [own, another] = [
+    await ws.newAgent({ user_id: person.email }),
+    await ws.newAgent({ user_id: 'b@example.com' }),
+  ];
   const [held] = [await own.evaluate('pay'), await another.evaluate('pay')];
   expect((await person.ok.get('/own_holds')).items).toMatchObject([{ id: held.approval.id, state: 'pending' }]);
   expect((await person.ok.get('/own_keys')).items).toMatchObject([{ id: own.id }]);

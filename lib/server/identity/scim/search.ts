@@ -5,10 +5,23 @@ import { assertSound, validate } from '@/lib/contracts/validate';
 import type { Scope } from '@/lib/server/decision/scope';
 import type { Reply } from '@/lib/server/platform/http/message';
 import { expression, spelled, withoutCorePrefix } from './attributes';
-import { type Attributes, CORE, listReply, type Lookup, MAX_RESULTS, type Resource, ScimRefusal, type Store } from './protocol';
+import {
+  type Attributes,
+  CORE,
+  listReply,
+  type Lookup,
+  MAX_RESULTS,
+  type Resource,
+  ScimRefusal,
+  type Store,
+} from './protocol';
 
 const whole = z.coerce.number().int();
-const searchQuery = z.object({ filter: expression.optional(), startIndex: whole.default(1), count: whole.default(100) });
+const searchQuery = z.object({
+  filter: expression.optional(),
+  startIndex: whole.default(1),
+  count: whole.default(100),
+});
 
 export const locationOf = ({ runtime }: Scope, { type }: Store, id: string): string =>
   `${runtime.env.publicUrl}${SCIM_PATH}/${type}s/${id}`;
@@ -23,10 +36,14 @@ export function present(scope: Scope, store: Store, { id, attributes, created_at
 /** Keeps or leaves out whole attributes, as `attributes` and `excludedAttributes` ask. */
 export function project(resource: Attributes, query: URLSearchParams): Attributes {
   const listed = (parameter: string): string[] =>
-    query.get(parameter)?.split(',').flatMap((path) => spelled(path.trim()).toLowerCase() || []) ?? [];
+    query
+      .get(parameter)
+      ?.split(',')
+      .flatMap((path) => spelled(path.trim()).toLowerCase() || []) ?? [];
   const [wanted, unwanted] = [listed('attributes'), listed('excludedAttributes')];
   const isKept = (name: string): boolean =>
-    !unwanted.includes(name) && (wanted.length === 0 || wanted.some((path) => path === name || path.startsWith(`${name}.`)));
+    !unwanted.includes(name) &&
+    (wanted.length === 0 || wanted.some((path) => path === name || path.startsWith(`${name}.`)));
   const kept = Object.entries(resource).filter(([name]) => isKept(name.toLowerCase()));
   return { schemas: resource.schemas, id: resource.id, ...Object.fromEntries(kept) };
 }
@@ -55,5 +72,9 @@ export async function search(scope: Scope, store: Store, query: URLSearchParams)
     .filter((resource) => !matches || matches(JSON.parse(JSON.stringify(resource).toLowerCase())));
   const skipped = Math.max(asked.startIndex, 1) - 1;
   const page = found.slice(skipped, skipped + Math.min(Math.max(asked.count, 0), MAX_RESULTS));
-  return listReply(page.map((resource) => project(resource, query)), found.length, skipped + 1);
+  return listReply(
+    page.map((resource) => project(resource, query)),
+    found.length,
+    skipped + 1,
+  );
 }

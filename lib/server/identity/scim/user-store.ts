@@ -24,7 +24,11 @@ async function findPerson(db: Tx, workspace_id: string, id: string): Promise<Per
 async function peopleNamed(db: Tx, workspace_id: string, names: string[]): Promise<Person[]> {
   const records = await db.scimUser.findMany({ where: { workspace_id, user_name: { in: names } } });
   const members = await db.membership.findMany({ where: { workspace_id, email: { in: names } } });
-  return readPeople(db, workspace_id, [...records, ...members].map(({ id }) => id));
+  return readPeople(
+    db,
+    workspace_id,
+    [...records, ...members].map(({ id }) => id),
+  );
 }
 
 function resourceOf({ id, record, member }: Person): Resource {
@@ -43,7 +47,8 @@ export const userStore: Store = {
   type: 'User',
 
   async list({ runtime: { db }, workspaceId }, lookup) {
-    const people = lookup?.attribute === 'username' ? peopleNamed(db, workspaceId, [lookup.value]) : readPeople(db, workspaceId);
+    const people =
+      lookup?.attribute === 'username' ? peopleNamed(db, workspaceId, [lookup.value]) : readPeople(db, workspaceId);
     return (await people).map(resourceOf);
   },
 

@@ -11,6 +11,7 @@ import { heldCalls } from './held-calls';
 import { mcpServers } from './mcp-servers';
 import { plantedAccount } from './planted-account';
 import { policies } from './policies';
+import { provisioning } from './provisioning';
 import { recoveredDenial } from './recovered-denial';
 import { registry } from './registry';
 import { reviewedHolds } from './reviewed-holds';
@@ -27,6 +28,7 @@ export const scenes: Scene[] = [
   bulkReadChain,
   heldCalls,
   access,
+  provisioning,
   anomalies,
   plantedAccount,
   mcpServers,
