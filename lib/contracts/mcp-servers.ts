@@ -31,6 +31,18 @@ const headerName = z
 
 const url = z.string().trim().min(1).max(2048);
 
+const perUserAuthSchema = z
+  .strictObject({
+    type: z.literal('oauth_per_user'),
+    client_id: secret.optional().describe('Without one, Sluice registers itself with the issuer'),
+    client_secret: secret.optional(),
+    scope: z.string().trim().max(2000).optional().describe('By default, what the server asks for'),
+    issuer: url.optional().describe('By default, the one that the server names'),
+    send_resource: z.boolean().default(true).describe('False leaves out `resource`, which Entra ID refuses'),
+  })
+  .refine((auth) => auth.client_id || !auth.client_secret, { path: ['client_id'], error: 'is required with a secret' });
+export type PerUserAuth = z.output<typeof perUserAuthSchema>;
+
 const authSchema = z.discriminatedUnion(
   'type',
   [
@@ -55,13 +67,14 @@ const authSchema = z.discriminatedUnion(
       scope: z.string().max(2000).optional(),
       client_auth: z.enum(['client_secret_basic', 'client_secret_post']).default('client_secret_basic'),
     }),
+    perUserAuthSchema,
   ],
-  'needs a type: none, bearer, headers or oauth_client_credentials',
+  'needs a type: none, bearer, headers, oauth_client_credentials or oauth_per_user',
 );
 export type McpAuth = z.output<typeof authSchema>;
 export type McpAuthInput = z.input<typeof authSchema>;
 
-const authType = z.enum(['none', 'bearer', 'headers', 'oauth_client_credentials']);
+const authType = z.enum(['none', 'bearer', 'headers', 'oauth_client_credentials', 'oauth_per_user']);
 
 export const mcpAllowancesSchema = z.object({
   allow_resources: z.boolean(),

@@ -3,9 +3,11 @@ import { agentRoute } from '@/lib/server/decision/gateway/agent-route';
 import type { Route } from '@/lib/server/decision/route';
 import { enterMcp } from './gateway/entrance';
 import { describeLocal, inspectLocal, localGate, registerLocal } from './gateway/local';
+import { mcpGrantRoutes } from './grants/routes';
 import { mcpServerRoutes } from './servers/routes';
 
 export const mcpRoutes: Route[] = [
+  ...mcpGrantRoutes,
   ...mcpServerRoutes,
   ...mcpProtocolEndpoints.map((endpoint): Route => ({
     endpoint,

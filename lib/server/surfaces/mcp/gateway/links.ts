@@ -37,14 +37,14 @@ function poolOf(runtime: Runtime): LRUCache<string, Link> {
   return pool;
 }
 
-/** Only a key's own tenant picks credentials: one that a request claims proves nothing. */
+/** Only a key's own tenant and person pick credentials: those that a request claims prove nothing. */
 export function linkFor({ runtime, key }: Agent, owner: LinkOwner, server: CatalogServer): Link {
   const pool = poolOf(runtime);
   const features = owner.features & allowedFeatures(server);
-  const id = `${key.id} ${server.id} ${server.access_version} ${features} ${JSON.stringify([key.tenant_id, owner.id])}`;
+  const id = `${key.id} ${server.id} ${server.access_version} ${features} ${JSON.stringify([key.tenant_id, key.user_id, owner.id])}`;
   let link = pool.get(id);
   if (!link || link.isDisposed)
-    pool.set(id, (link = openLink(runtime, server, { features, isExclusive: owner.isExclusive }, key.tenant_id)));
+    pool.set(id, (link = openLink(runtime, server, { features, isExclusive: owner.isExclusive }, key)));
   owner.adopt?.(link);
   return link;
 }

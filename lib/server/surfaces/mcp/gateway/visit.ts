@@ -75,6 +75,7 @@ export class Visit {
       name: server.name,
       link: linkFor(agent, owner, server),
       gate: createGate(agent, server),
+      features: owner.features,
     });
     const joined: Proxy['joined'] = {
       locateTool: (name) => joinedNamesOf(catalog).locate(name),

@@ -4,7 +4,9 @@ import { resolveHold } from '@/lib/server/decision/gateway/hold';
 import { toUpstreamError, UpstreamError } from '@/lib/server/platform/outbound/upstream-error';
 import type { Caller } from '../upstream/caller';
 import type { UpstreamRequest } from '../upstream/connection';
+import { asNotRun, NotConnected } from '../upstream/not-connected';
 import { passReplyOn, refusalFor, stillHeld, Waiting } from './hold';
+import { offerToConnect } from './offer-to-connect';
 import { outcomeOf } from './outcome';
 import type { Source } from './proxy';
 import { describeUpstreamFailure, Refusal } from './refusal';
@@ -37,7 +39,7 @@ async function checkPins({ link, gate }: Source, { just_listed }: McpUse): Promi
     return undefined;
   } catch (error) {
     if (!(error instanceof UpstreamError || error instanceof ProtocolError)) throw error;
-    return new UpstreamError(toUpstreamError(error).message, 'not_run');
+    return asNotRun(error);
   }
 }
 
@@ -49,7 +51,7 @@ async function sendOnce({ source: { link, gate }, use }: GovernedRequest, reques
     if (!(error instanceof UpstreamError) || error.fate !== 'session_lost') throw error;
   }
   const { intact } = await link.inspectTools(gate.inspect).catch((error: unknown) => {
-    throw new UpstreamError(toUpstreamError(error).message, 'not_run');
+    throw asNotRun(error);
   });
   if (use.kind === 'tool' && !intact.includes(use.name)) {
     throw new UpstreamError('It restarted and no longer offers this tool as it was reviewed.', 'not_run');
@@ -88,9 +90,10 @@ async function run(
       });
       throw error;
     }
-    const message = describeUpstreamFailure(source.name, toUpstreamError(error));
+    const failed = toUpstreamError(error);
+    const message = describeUpstreamFailure(source.name, failed);
     await report({ error: message }).catch(() => undefined);
-    throw new Refusal(message, { outcome: 'failed', decision_id });
+    throw new Refusal(message, { outcome: 'failed', decision_id, ...(failed instanceof NotConnected && { connect_url: failed.url }) });
   }
   await reportOrWithhold(outcomeOf(result));
   return forwardedResult(result);
@@ -125,6 +128,7 @@ const approvalOf = ({ use, admission, failure }: Judged): string | undefined =>
 /** Judges a tool call, resource read or prompt, waits if it is held, runs it and records what came back. */
 export async function govern(request: GovernedRequest, caller: Caller): Promise<Result> {
   const { source } = request;
+  await offerToConnect(source, caller);
   const first = await judge(source, request.use);
   if (first.admission.outcome === 'held')
     first.admission = await passReplyOn(source.gate, first.admission, request.reply);

@@ -9,6 +9,7 @@ import type {
   McpUse,
 } from '@/lib/contracts/mcp-gateway';
 import type { HoldStatus } from '@/lib/server/decision/gateway/hold';
+import type { Features } from '../upstream/features';
 import type { Link } from '../upstream/link';
 
 interface PolledStatus extends HoldStatus {
@@ -31,6 +32,8 @@ export interface Source {
   name: string;
   link: Link;
   gate: Gate;
+  /** What Sluice itself may ask of the client. */
+  features?: Features;
 }
 
 /** What it takes for several servers to share an endpoint. */

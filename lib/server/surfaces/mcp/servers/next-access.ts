@@ -9,6 +9,7 @@ type Changes = Pick<McpServerChanges, 'url' | 'auth' | 'tenant_auth'>;
 
 function checkTokenUrl(runtime: Runtime, auth: McpAuth | null | undefined, field: string): void {
   if (auth?.type === 'oauth_client_credentials') checkOutboundUrl(runtime, auth.token_url, `${field}.token_url`);
+  if (auth?.type === 'oauth_per_user' && auth.issuer) checkOutboundUrl(runtime, auth.issuer, `${field}.issuer`);
 }
 
 /** Otherwise whoever may edit a server could read its stored credentials by pointing it at a host of their own. */
@@ -35,6 +36,8 @@ export function nextAccess(runtime: Runtime, transport: string, before: Access, 
 
   const tenants = new Map(before.tenants);
   for (const [tenantId, tenantAuth] of Object.entries(tenant_auth)) {
+    if (tenantAuth?.type === 'oauth_per_user')
+      throw invalidField(`tenant_auth.${tenantId}.type`, 'is for the whole server; set it in auth');
     checkTokenUrl(runtime, tenantAuth, `tenant_auth.${tenantId}`);
     if (tenantAuth) tenants.set(tenantId, tenantAuth);
     else tenants.delete(tenantId);

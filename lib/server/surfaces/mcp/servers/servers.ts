@@ -16,6 +16,7 @@ import { NO_ACCESS, openAccess, sealAccess, whereIs } from '@/lib/server/policy/
 import { getServer, requireServer, serverChange, settingsOf } from '@/lib/server/policy/mcp-review/views';
 import { type Edit, editConfig, type Edited } from '@/lib/server/policy/policies/edit';
 import { deleteTool } from '@/lib/server/policy/tools/tools';
+import { endOutdatedGrants } from '../grants/end-grants';
 import { followAllowances } from './content-tools';
 import { nextAccess } from './next-access';
 
@@ -70,13 +71,14 @@ export async function updateServer(
     const reached = sameJson(access, stored)
       ? {}
       : { ...sealAccess(keyring, before, access), access_version: { increment: 1 } };
-    const after = await edit.tx.mcpServer.update({ where: whereIs(before), data: { ...fields, ...reached } });
+    const after = await edit.tx.mcpServer.update({ where: whereIs(before), data: { ...fields, ...reached, ...(auth !== undefined && { oauth_client: null }) } });
+    const grants_ended = await endOutdatedGrants(edit.tx, before, stored, access);
     // The pins describe the tools, not who runs them, so a move puts another host behind what was approved.
     const weakens =
       access.url !== stored.url || mcpAllowancesSchema.keyof().options.some((field) => after[field] && !before[field]);
     const updated = serverChange('update', after, {
       before: settingsOf(keyring, before),
-      after: settingsOf(keyring, after),
+      after: { ...settingsOf(keyring, after), ...(grants_ended > 0 && { grants_ended }) },
       weakens,
     });
     return { result: undefined, changes: [updated, ...(await followAllowances(edit, before, after))] };

@@ -7,21 +7,26 @@ import type { Scope } from '@/lib/server/decision/scope';
 import type { McpServer } from '@/lib/server/platform/db/generated/client';
 import type { Job } from '@/lib/server/platform/jobs/job';
 import { UpstreamError } from '@/lib/server/platform/outbound/upstream-error';
+import { openAccess } from '@/lib/server/policy/mcp-review/access';
 import { readListing } from '@/lib/server/policy/mcp-review/listing';
 import { getServer, requireServer } from '@/lib/server/policy/mcp-review/views';
 import { allowedFeatures } from '../upstream/features';
+import { NotConnected } from '../upstream/not-connected';
 import { openLink } from './open-link';
 import { recordListing, type SyncOutcome } from './record-listing';
 
 const RESYNC_AFTER_MS = 5 * 60_000;
 const SERVERS_AT_ONCE = 10;
 
-async function sync(runtime: Runtime, server: McpServer, signal: AbortSignal): Promise<SyncOutcome> {
+async function sync(runtime: Runtime, server: McpServer, signal: AbortSignal, user_id?: string): Promise<SyncOutcome> {
   // Some servers list more tools to a client that can do more, so this one claims all that the server is allowed.
-  const link = openLink(runtime, server, { features: allowedFeatures(server), isExclusive: false });
+  const link = openLink(runtime, server, { features: allowedFeatures(server), isExclusive: false }, { user_id });
   try {
     return await link.listTools((listing) => recordListing(runtime, server, readListing(listing.tools), listing));
   } catch (error) {
+    // That one person has no grant says nothing of the server's health.
+    if (error instanceof NotConnected)
+      throw new ApiError('conflict', `The MCP server "${server.name}" was not read. ${error.message}`);
     if (signal.aborted || !(error instanceof UpstreamError || error instanceof ProtocolError)) throw error;
     const health_detail =
       error instanceof UpstreamError ? loggable(error.message) : `It answered with MCP error ${error.code}.`;
@@ -45,7 +50,7 @@ export async function syncServer(scope: Scope, id: string): Promise<McpServerInp
       'Sluice cannot reach a local server. Its tools are read each time "sluice mcp wrap" starts it.',
     );
   }
-  return { ...(await sync(runtime, server, runtime.stopping)), ...(await getServer(scope, server.id)) };
+  return { ...(await sync(runtime, server, runtime.stopping, scope.actor.user_id)), ...(await getServer(scope, server.id)) };
 }
 
 /** Keeps health current, and catches a changed tool even while no client is listing. */
@@ -54,7 +59,9 @@ export const mcpSyncJob: Job<Runtime> = {
   everyMs: 30_000,
   async run(runtime, signal) {
     const where = { transport: 'http', enabled: true, checked_at: { lt: new Date(Date.now() - RESYNC_AFTER_MS) } };
-    const due = await runtime.db.mcpServer.findMany({ where, orderBy: { checked_at: 'desc' } });
+    const stale = await runtime.db.mcpServer.findMany({ where, orderBy: { checked_at: 'desc' } });
+    // A person's grant is used only when they ask.
+    const due = stale.filter((server) => openAccess(runtime.keyring, server).auth.type !== 'oauth_per_user');
     const work = async (): Promise<void> => {
       for (let server = due.pop(); server && !signal.aborted; server = due.pop()) {
         await sync(runtime, server, signal).catch((error: unknown) => {

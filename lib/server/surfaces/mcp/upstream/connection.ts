@@ -23,6 +23,7 @@ import { untag } from './call-tag';
 import type { Ask, Caller, Listener } from './caller';
 import { Deadline } from './deadline';
 import { capabilitiesOf, type Features, permitsRequest } from './features';
+import type { NotConnected } from './not-connected';
 
 const HANDSHAKE_TIMEOUT_MS = 10_000;
 // A launcher such as npx may have to download the server first.
@@ -41,6 +42,8 @@ export interface ConnectionOptions {
   isChild?: boolean;
   /** Hears why a connection could not be opened, and puts that in a sentence. */
   onOpenFailure?(error: unknown): string;
+  /** For a server that each person signs in to. */
+  missingGrant?(): Promise<NotConnected | undefined>;
 }
 
 export interface UpstreamRequest {

@@ -1,5 +1,5 @@
-import { ClientCredentialsProvider, type FetchLike, fetchToken } from '@modelcontextprotocol/client';
-import type { McpAuth } from '@/lib/contracts/mcp-servers';
+import { ClientCredentialsProvider, type FetchLike, fetchToken, OAuthError } from '@modelcontextprotocol/client';
+import type { McpAuth, PerUserAuth } from '@/lib/contracts/mcp-servers';
 import { describeFailure } from '@/lib/server/platform/outbound/describe-failure';
 import { UpstreamError } from '@/lib/server/platform/outbound/upstream-error';
 
@@ -15,6 +15,23 @@ export interface Credentials {
   headers(): Headers | Promise<Headers>;
   /** Forgets headers that the server refused. Absent when asking again could not help. */
   discard?(refused: Headers): void;
+  /** What to throw when the server refuses the next ones too. */
+  refusal?(): UpstreamError;
+}
+
+export const usableUntil = (seconds: number): number => Date.now() + seconds * 1000 * USABLE_SHARE;
+
+/** The query may hold the server's own key, which is none of the issuer's business. */
+export function resourceOf(serverUrl: string): URL {
+  const { origin, pathname } = new URL(serverUrl);
+  return new URL(origin + pathname);
+}
+
+/** An OAuth error's own text may repeat the request, and a parser's the answer, so neither is kept. */
+export function describeOAuthFailure(error: unknown): string {
+  if (error instanceof OAuthError) return String(error.code);
+  const isUnreadable = error instanceof SyntaxError || (error instanceof Error && error.name === 'ZodError');
+  return isUnreadable ? 'The issuer gave an answer that is not OAuth.' : describeFailure(error);
 }
 
 async function requestToken(
@@ -41,13 +58,10 @@ async function requestToken(
       resource,
       fetchFn: (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(TOKEN_TIMEOUT_MS) }),
     });
-    const usableMs = (token.expires_in ?? DEFAULT_TOKEN_SECONDS) * 1000 * USABLE_SHARE;
-    return { headers: { authorization: `Bearer ${token.access_token}` }, until: Date.now() + usableMs };
+    const until = usableUntil(token.expires_in ?? DEFAULT_TOKEN_SECONDS);
+    return { headers: { authorization: `Bearer ${token.access_token}` }, until };
   } catch (error) {
-    // An OAuth error's own text may repeat the request, so only its code is kept.
-    const code =
-      error instanceof Error && error.name === 'OAuthError' && 'code' in error ? String(error.code) : undefined;
-    throw new UpstreamError(`No OAuth token was issued: ${code ?? describeFailure(error)}`, 'not_run');
+    throw new UpstreamError(`No OAuth token was issued: ${describeOAuthFailure(error)}`, 'not_run');
   }
 }
 
@@ -66,7 +80,7 @@ function oauthCredentials(auth: OAuth, resource: URL, fetch: FetchLike): Credent
   };
 }
 
-export function createCredentials(auth: McpAuth, serverUrl: string, fetch: FetchLike): Credentials {
+export function createCredentials(auth: Exclude<McpAuth, PerUserAuth>, serverUrl: string, fetch: FetchLike): Credentials {
   switch (auth.type) {
     case 'none':
       return { headers: () => ({}) };
@@ -74,10 +88,7 @@ export function createCredentials(auth: McpAuth, serverUrl: string, fetch: Fetch
       return { headers: () => ({ authorization: `Bearer ${auth.token}` }) };
     case 'headers':
       return { headers: () => auth.headers };
-    case 'oauth_client_credentials': {
-      // The query may hold the server's own key, which is none of the issuer's business.
-      const { origin, pathname } = new URL(serverUrl);
-      return oauthCredentials(auth, new URL(origin + pathname), fetch);
-    }
+    case 'oauth_client_credentials':
+      return oauthCredentials(auth, resourceOf(serverUrl), fetch);
   }
 }

@@ -47,6 +47,9 @@ export function createHttpEndpoint(address: string, credentials: Credentials, di
     if (response.statusCode !== 401 || !credentials.discard) return response;
     await response.body.dump();
     credentials.discard(auth);
-    return send(moved ?? home, request, await credentials.headers());
+    response = await send(moved ?? home, request, await credentials.headers());
+    if (response.statusCode !== 401 || !credentials.refusal) return response;
+    await response.body.dump();
+    throw credentials.refusal();
   };
 }

@@ -19,7 +19,7 @@ const SHORT_REQUEST_MS = 10_000;
 const LINGER_MS = 1000;
 const DEFAULT_RETRY_MS = 1000;
 const MIN_RETRY_MS = 100;
-const POST_HEADERS = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
+export const POST_HEADERS = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
 
 /** 2026-07-28 repeats a request's method and target in headers, in Base64 unless plain ASCII. */
 function routingHeaders({ method, params }: JSONRPCRequest): Record<string, string> {

@@ -11,6 +11,7 @@ import { toUpstreamError, UpstreamError } from '@/lib/server/platform/outbound/u
 import type { Ask, Listener } from './caller';
 import { Connection, type ConnectionOptions, type UpstreamRequest } from './connection';
 import { type ListMethod, listPages } from './list-pages';
+import { asNotRun, type NotConnected } from './not-connected';
 import { Subscriptions } from './subscriptions';
 
 const CHECK_EVERY_MS = 60_000;
@@ -66,6 +67,13 @@ export class Link {
   async check(inspect: Inspect, maxAgeMs = CHECK_EVERY_MS): Promise<void> {
     if (this.connected && Date.now() - this.connected.checkedAt < maxAgeMs) return;
     await (this.checking ??= this.inspectTools(inspect).finally(() => (this.checking = undefined)));
+  }
+
+  /** Why the link's person cannot use it now. What their last grant opened is closed. */
+  async missingGrant(): Promise<NotConnected | undefined> {
+    const missing = await this.options.missingGrant?.();
+    if (missing && this.connected) void this.close();
+    return missing;
   }
 
   list(method: ListMethod): Promise<unknown[]> {
@@ -149,8 +157,10 @@ export class Link {
     } catch (error) {
       this.current = undefined;
       void connection.retire();
-      this.openFailure = this.options.onOpenFailure?.(error) ?? toUpstreamError(error).message;
-      throw new UpstreamError(this.openFailure, 'not_run');
+      const told = this.options.onOpenFailure?.(error);
+      const failure = told === undefined ? asNotRun(error) : new UpstreamError(told, 'not_run');
+      this.openFailure = failure.message;
+      throw failure;
     }
     this.openFailure = undefined;
     connection.client.onclose = () => {

@@ -18,7 +18,7 @@ type Body = Dispatcher.ResponseData['body'];
 const tooLarge = (): UpstreamError =>
   new UpstreamError(`Its answer is larger than ${MAX_MESSAGE_BYTES / 1024 / 1024} MiB.`, 'unknown');
 
-export async function readText(body: Body): Promise<string> {
+export async function readText(body: Body | ReadableStream): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of body as AsyncIterable<Buffer>) {
