@@ -53,19 +53,24 @@ export async function startIdentityProvider(sluiceUrl: string, algorithm: 'RS256
 
     /** Goes through the provider's log-in and consent forms, and gives the address it sends the browser back to. */
     async logIn(authorizationUrl: string, login: string) {
-      const browser = cookieClient('');
-      const forms = [new URLSearchParams({ prompt: 'login', login }), new URLSearchParams({ prompt: 'consent' })];
-      let address = authorizationUrl;
-      while (address.startsWith(`${issuer}/`)) {
-        const { headers, body } = address.includes('/interaction/')
-          ? await browser.send('POST', address, String(forms.shift()), {
-              'content-type': 'application/x-www-form-urlencoded',
-            })
-          : await browser.send('GET', address);
-        if (!headers.has('location')) throw new Error(`The provider stopped at ${address}: ${body}`);
-        address = new URL(headers.get('location')!, issuer).href;
-      }
-      return address.slice(sluiceUrl.length);
+      return (await passProviderForms(issuer, authorizationUrl, login)).slice(sluiceUrl.length);
     },
   };
+}
+
+/** Logs in and consents at an `oidc-provider`, and gives the whole address that it sends the browser back to. */
+export async function passProviderForms(issuer: string, authorizationUrl: string, login: string) {
+  const browser = cookieClient('');
+  const forms = [new URLSearchParams({ prompt: 'login', login }), new URLSearchParams({ prompt: 'consent' })];
+  let address = authorizationUrl;
+  while (address.startsWith(`${issuer}/`)) {
+    const { headers, body } = address.includes('/interaction/')
+      ? await browser.send('POST', address, String(forms.shift()), {
+          'content-type': 'application/x-www-form-urlencoded',
+        })
+      : await browser.send('GET', address);
+    if (!headers.has('location')) throw new Error(`The provider stopped at ${address}: ${body}`);
+    address = new URL(headers.get('location')!, issuer).href;
+  }
+  return address;
 }

@@ -72,7 +72,8 @@ interface AuthFieldsProps {
 }
 
 export function AuthFields({ draft, onChange, stored, error, field }: AuthFieldsProps): ReactNode {
-  const options = Object.entries(AUTH_LABELS).map(([value, label]) => ({ value: value as AuthDraft['type'], label }))
+  const options = Object.entries(AUTH_LABELS)
+    .map(([value, label]) => ({ value: value as AuthDraft['type'], label }))
     // A tenant is not a person.
     .filter(({ value }) => field === 'auth' || value !== 'oauth_per_user');
   const isPerUser = draft.type === 'oauth_per_user';

@@ -10,7 +10,7 @@ import { type Grant, grants } from './grant';
 import { renew } from './renew';
 
 const NOBODY =
-  "It takes each person's own account, and this key is no member's. Use a key of your own, such as one from \"sluice login\".";
+  'It takes each person\'s own account, and this key is no member\'s. Use a key of your own, such as one from "sluice login".';
 
 interface Held {
   row: McpGrant;
@@ -79,6 +79,6 @@ export class PersonalAccess {
     const grant = row?.sealed ? grants.open(runtime.keyring, row, row.sealed) : undefined;
     // This replica may not have heard yet that the server has moved.
     if (row && grant?.terms.origin === new URL(this.access.url).origin) return { row, grant };
-    return this.notConnected('It takes your own account. Connect that');
+    return this.notConnected('It takes your own account. Connect yours');
   }
 }

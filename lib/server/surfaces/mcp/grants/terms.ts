@@ -28,7 +28,9 @@ function register(
   fetchFn: FetchLike,
 ): Promise<OAuthClientInformationMixed> {
   if (!metadata.registration_endpoint)
-    throw new Error(`Its issuer does not register clients. An Admin must make one there, for ${redirect}, and give its id.`);
+    throw new Error(
+      `Its issuer does not register clients. An Admin must make one there, for ${redirect}, and give its id.`,
+    );
   const methods = metadata.token_endpoint_auth_methods_supported ?? [];
   const clientMetadata = {
     client_name: 'Sluice',

@@ -93,7 +93,11 @@ async function run(
     const failed = toUpstreamError(error);
     const message = describeUpstreamFailure(source.name, failed);
     await report({ error: message }).catch(() => undefined);
-    throw new Refusal(message, { outcome: 'failed', decision_id, ...(failed instanceof NotConnected && { connect_url: failed.url }) });
+    throw new Refusal(message, {
+      outcome: 'failed',
+      decision_id,
+      ...(failed instanceof NotConnected && { connect_url: failed.url }),
+    });
   }
   await reportOrWithhold(outcomeOf(result));
   return forwardedResult(result);

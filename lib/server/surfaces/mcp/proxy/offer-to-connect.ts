@@ -19,6 +19,7 @@ export async function offerToConnect({ name, link, features = 0 }: Source, calle
   const answers = await caller.ask({ connect: request }).catch(() => undefined);
   const isAccepted = (answers?.connect as { action?: unknown } | undefined)?.action === 'accept';
   const until = Date.now() + WAIT_MS;
-  while (isAccepted && Date.now() < until && !caller.signal.aborted && (await link.missingGrant())) await sleep(POLL_MS);
+  while (isAccepted && Date.now() < until && !caller.signal.aborted && (await link.missingGrant()))
+    await sleep(POLL_MS);
   caller.signal.throwIfAborted();
 }

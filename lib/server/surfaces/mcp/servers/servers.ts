@@ -71,7 +71,10 @@ export async function updateServer(
     const reached = sameJson(access, stored)
       ? {}
       : { ...sealAccess(keyring, before, access), access_version: { increment: 1 } };
-    const after = await edit.tx.mcpServer.update({ where: whereIs(before), data: { ...fields, ...reached, ...(auth !== undefined && { oauth_client: null }) } });
+    const after = await edit.tx.mcpServer.update({
+      where: whereIs(before),
+      data: { ...fields, ...reached, ...(auth !== undefined && { oauth_client: null }) },
+    });
     const grants_ended = await endOutdatedGrants(edit.tx, before, stored, access);
     // The pins describe the tools, not who runs them, so a move puts another host behind what was approved.
     const weakens =

@@ -50,7 +50,10 @@ export async function syncServer(scope: Scope, id: string): Promise<McpServerInp
       'Sluice cannot reach a local server. Its tools are read each time "sluice mcp wrap" starts it.',
     );
   }
-  return { ...(await sync(runtime, server, runtime.stopping, scope.actor.user_id)), ...(await getServer(scope, server.id)) };
+  return {
+    ...(await sync(runtime, server, runtime.stopping, scope.actor.user_id)),
+    ...(await getServer(scope, server.id)),
+  };
 }
 
 /** Keeps health current, and catches a changed tool even while no client is listing. */

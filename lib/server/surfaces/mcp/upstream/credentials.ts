@@ -80,7 +80,11 @@ function oauthCredentials(auth: OAuth, resource: URL, fetch: FetchLike): Credent
   };
 }
 
-export function createCredentials(auth: Exclude<McpAuth, PerUserAuth>, serverUrl: string, fetch: FetchLike): Credentials {
+export function createCredentials(
+  auth: Exclude<McpAuth, PerUserAuth>,
+  serverUrl: string,
+  fetch: FetchLike,
+): Credentials {
   switch (auth.type) {
     case 'none':
       return { headers: () => ({}) };
