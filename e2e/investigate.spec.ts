@@ -136,3 +136,28 @@ test('the command palette goes to a page or a run', async ({ page, ws }) => {
     await expect(page.getByRole('heading', { name: heading })).toBeVisible();
   }
 });
+
+test('a command is found by its words, and the person behind it is frozen', async ({ page, ws }) => {
+  await ws.allowUnknownTools();
+  await ws.ok.post('/firewall/tools', { tool_id: 'deploy', risk_tier: 'privileged' });
+  const agent = await ws.newAgent({ name: 'Laptop', user_id: 'noor@corp.example' });
+  await agent.evaluate('deploy', { target: 'eu-west/payroll' }, { run_id: 'r1', agent_id: 'release-bot' });
+  await agent.evaluate('crm.read', { id: 7 });
+
+  await page.goto('/firewall/events');
+  await page.getByRole('searchbox', { name: 'Search arguments' }).fill('Payroll');
+  await page.keyboard.press('Enter');
+  const rows = page.getByRole('table', { name: 'Events' }).locator('tbody tr');
+  await expect(rows).toHaveCount(1);
+  await rows.click();
+  await page.getByRole('link', { name: 'noor@corp.example' }).click();
+  for (const [table, text] of Object.entries({ Agents: 'release-bot', Keys: 'Laptop', Events: 'deploy', Runs: 'r1' }))
+    await expect(page.getByRole('table', { name: table })).toContainText(text);
+
+  await page.getByRole('button', { name: 'Freeze everything' }).click();
+  await page.getByLabel('Reason').fill('Lost laptop');
+  await page.getByRole('button', { name: 'Freeze', exact: true }).click();
+  await expect(page.getByText('This user is frozen.')).toBeVisible();
+  await expect(page.getByRole('table', { name: 'Keys' })).toContainText('Frozen');
+  expect((await agent.evaluate('crm.read')).reason_code).toBe('frozen');
+});

@@ -18,6 +18,8 @@ const READS = [
   ...['run_id=known', 'conversation_id=known', 'tenant_id=known', 'agent_id=known', 'key_id=KEY', 'rule_id=RULE'].map(
     (filter) => `events?${filter}`,
   ),
+  // In one call, in none, in many, and two words that are common and never meet.
+  ...['needle', 'absent', 'invoice', 'north east'].map((words) => `events?q=${words}`),
   'events?from=SINCE',
   'events?verdict=deny&tool_name=crm.read&limit=10',
   'events/histogram',
@@ -45,6 +47,7 @@ async function fill({ ws, agent, batches }: Bench, events: number): Promise<Reco
   })) as { id: string };
   const SINCE = new Date().toISOString();
   await agent.ok.post('/evaluate/batch', { calls: CALLS.slice(0, 100).map((call) => ({ ...call, ...known })) });
+  await agent.evaluate('crm.read', { query: 'needle' });
   let sent = 0;
   for (; sent < Math.min(events, SMALL_LOG); sent += BATCH_SIZE)
     await agent.ok.post(

@@ -39,6 +39,7 @@ export function EmergencyScreen(): ReactNode {
       choices={[
         { target: 'run', label: 'A run' },
         { target: 'key', label: 'A key' },
+        { target: 'user', label: 'A user' },
         { target: 'tool', label: 'A tool' },
         { target: 'workspace', label: 'The whole workspace' },
       ]}

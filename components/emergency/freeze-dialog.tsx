@@ -43,7 +43,7 @@ export function FreezeDialog({ target, id, onClose }: Freezing & { onClose: () =
       {id === undefined && target !== 'workspace' && (
         <FreezeTargetField target={target} value={typedId} onValueChange={setTypedId} />
       )}
-      {id === undefined && (target === 'run' || target === 'tool') && (
+      {id === undefined && target !== 'key' && target !== 'workspace' && (
         <Checkbox
           label="In advance"
           hint={`For a ${target} that has made no call yet. Its spelling cannot be checked.`}

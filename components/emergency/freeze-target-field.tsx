@@ -28,19 +28,24 @@ function KeyPicker(props: TargetProps): ReactNode {
   );
 }
 
-/** A run or a tool is typed, since it may not have been seen yet. */
-function NameField({ target, value, onValueChange }: TargetProps & { target: 'run' | 'tool' }): ReactNode {
+const LABELS = { run: 'Id of the run', user: 'Id of the user', tool: 'Tool' };
+type Named = keyof typeof LABELS;
+
+/** These are typed, since they may not have been seen yet. */
+function NameField({ target, value, onValueChange }: TargetProps & { target: Named }): ReactNode {
   const listId = useId();
   const tools = useApi(toolEndpoints.list, target === 'tool' ? { query: { limit: 200 } } : null).data?.items;
-  const runs = useApi(runEndpoints.list, target === 'run' ? { query: { limit: 20 } } : null).data?.items;
-  const names = tools?.map(({ tool_id }) => tool_id) ?? runs?.map(({ run_id }) => run_id);
+  const runs = useApi(runEndpoints.list, target === 'tool' ? null : { query: { limit: 20 } }).data?.items;
+  const names = tools?.map(({ tool_id }) => tool_id) ?? [
+    ...new Set(runs?.flatMap((run) => (target === 'run' ? run.run_id : (run.user_id ?? [])))),
+  ];
   return (
     <>
-      <Field label={target === 'tool' ? 'Tool' : 'Id of the run'}>
+      <Field label={LABELS[target]}>
         <Input mono required list={listId} value={value} onChange={(event) => onValueChange(event.target.value)} />
       </Field>
       <datalist id={listId}>
-        {names?.map((name) => (
+        {names.map((name) => (
           <option key={name} value={name} />
         ))}
       </datalist>
@@ -48,6 +53,6 @@ function NameField({ target, value, onValueChange }: TargetProps & { target: 'ru
   );
 }
 
-export function FreezeTargetField({ target, ...props }: TargetProps & { target: 'run' | 'tool' | 'key' }): ReactNode {
+export function FreezeTargetField({ target, ...props }: TargetProps & { target: Named | 'key' }): ReactNode {
   return target === 'key' ? <KeyPicker {...props} /> : <NameField target={target} {...props} />;
 }

@@ -95,7 +95,7 @@ function callerFacts(event: LogEvent): Facts {
     'Agent version': mono(event.agent_version),
     'Prompt version': mono(event.prompt_version),
     Model: mono(event.model),
-    User: filterBy('user_id', event.user_id),
+    User: event.user_id && linked(links.person(event.user_id), mono(event.user_id)),
     Tenant: filterBy('tenant_id', event.tenant_id),
     Team: event.team,
     'Service account': event.service_account,

@@ -9,6 +9,7 @@ import { LoadMore } from '@/components/shared/load-more';
 import { PageHeader } from '@/components/shared/page-header';
 import { PermissionButton } from '@/components/shared/permission-button';
 import { QueryState } from '@/components/shared/query-state';
+import { SearchForm } from '@/components/shared/search-form';
 import { TimeRangePicker } from '@/components/shared/time-range-picker';
 import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
@@ -36,7 +37,8 @@ const quickVerdicts = [
 
 export function EventsScreen(): ReactNode {
   const fields = useEventFilterFields();
-  const filters = useFilters(fields.map(({ name }) => name));
+  const filters = useFilters([...fields.map(({ name }) => name), 'q' as const]);
+  const { q = '' } = filters.values;
   const time = useTimeRange('all');
   const [live, setLive] = useQueryState('live', parseAsBoolean.withDefault(false));
   const [openId, setOpenId] = useQueryState('event');
@@ -72,6 +74,13 @@ export function EventsScreen(): ReactNode {
         }
       />
       <div className="flex flex-wrap items-center gap-2">
+        <SearchForm
+          label="Search arguments"
+          placeholder="Command, file or address…"
+          key={q}
+          value={q}
+          onSearch={(words) => filters.set('q', words)}
+        />
         <SegmentedControl
           label="Verdict"
           options={quickVerdicts}
@@ -94,6 +103,11 @@ export function EventsScreen(): ReactNode {
           </PermissionButton>
         )}
       </div>
+      {/\S@\S+\./.test(q) && (
+        <p className="text-xs text-fg-muted">
+          The log keeps only the domain of an email address, so this lists calls with any address there.
+        </p>
+      )}
       {counting && <Skeleton className="h-42 rounded-lg" />}
       {histogram && events.data?.items.some(({ verdict }) => verdict) && (
         <Card>

@@ -37,7 +37,14 @@ export function KeyDetails({ agentKey: key }: { agentKey: ResponseOf<typeof keyE
               ? `${key.owner ?? key.created_by} has left. Edit the key to name another.`
               : key.owner,
           },
-          { label: 'User', value: key.user_id },
+          {
+            label: 'User',
+            value: key.user_id && (
+              <Link href={links.person(key.user_id)} className="link">
+                {key.user_id}
+              </Link>
+            ),
+          },
           { label: 'Team', value: key.team },
           { label: 'Tenant', value: key.tenant_id },
           { label: 'Agent', value: key.agent_id },

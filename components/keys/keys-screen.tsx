@@ -42,7 +42,7 @@ export const keyNameColumn: Column<ListedKey> = {
   ),
 };
 
-const columns: Column<ListedKey>[] = [
+export const keyColumns: Column<ListedKey>[] = [
   keyNameColumn,
   { header: 'Status', cell: (key) => <KeyStatusBadge agentKey={key} /> },
   { header: 'Scopes', from: 'lg', cell: ({ scopes }) => <ScopeList scopes={scopes} most={2} /> },
@@ -118,7 +118,7 @@ export function KeysScreen(): ReactNode {
             <>
               <Table
                 label="Keys"
-                columns={columns}
+                columns={keyColumns}
                 rows={items}
                 rowKey={({ id }) => id}
                 selectedKey={openId}

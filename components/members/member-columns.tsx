@@ -1,15 +1,25 @@
+import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Time } from '@/components/shared/time';
 import { Badge } from '@/components/ui/badge';
 import type { Column } from '@/components/ui/table';
+import { useCan } from '@/lib/client/account';
+import { links } from '@/lib/client/links';
 import type { Member } from '@/lib/contracts/members';
 import { can, roleName } from '@/lib/contracts/roles';
 
 function Person({ member: { name, email, status } }: { member: Member }): ReactNode {
+  const mayLook = useCan()('events:read');
   return (
     <div className="wrap-anywhere">
       <div className="flex flex-wrap items-center gap-x-2 font-medium">
-        {name ?? email}
+        {mayLook ? (
+          <Link href={links.person(email)} prefetch={false} className="hover:underline">
+            {name ?? email}
+          </Link>
+        ) : (
+          (name ?? email)
+        )}
         {status === 'provisioned' && <Badge tone="accent">Not yet signed in</Badge>}
         {status === 'invited' && <Badge tone="accent">Invited</Badge>}
         {status === 'invitation_expired' && <Badge tone="warning">Invitation expired</Badge>}

@@ -1,7 +1,7 @@
 'use client';
 
 import { Command } from 'cmdk';
-import { Building, Link2, type LucideIcon, Plus, Route, ScrollText, Search } from 'lucide-react';
+import { Building, Link2, type LucideIcon, Plus, Route, ScrollText, Search, UserRound } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { toast } from '@/components/ui/toast';
@@ -34,7 +34,8 @@ function useActions(text: string): Record<string, Action[]> {
     : [
         go(`Open run ${text}`, Route, links.run(text)),
         go(`Events of tool ${text}`, ScrollText, links.events({ tool_name: text })),
-        go(`Events of user ${text}`, ScrollText, links.events({ user_id: text })),
+        go(`Calls with “${text}” in their arguments`, ScrollText, links.events({ q: text })),
+        go(`Open person ${text}`, UserRound, links.person(text)),
         go(`Events with destination ${text}`, ScrollText, links.events({ destination: text })),
       ];
   return {

@@ -24,6 +24,7 @@ import {
   Users,
   UsersRound,
   Wrench,
+  UserRound,
 } from 'lucide-react';
 import type { ComponentType } from 'react';
 import { WaitingCount } from '@/components/approvals/waiting-count';
@@ -67,6 +68,7 @@ export const navigation: { title: string; sections: Section[] }[] = [
         pages: [
           page('Events', '/firewall/events', ScrollText, 'events:read'),
           page('Runs', '/firewall/runs', Route, 'events:read'),
+          page('People', '/firewall/people', UserRound, 'events:read'),
         ],
       },
       {

@@ -53,7 +53,7 @@ function Caller({ run }: { run: Run }): ReactNode {
             <span key={name} className="wrap-anywhere">
               {label}{' '}
               <Link
-                href={links.events({ [name]: value })}
+                href={name === 'user_id' ? links.person(value) : links.events({ [name]: value })}
                 prefetch={false}
                 className="font-medium text-fg hover:underline"
               >

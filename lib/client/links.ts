@@ -15,6 +15,7 @@ export const links = {
   policy: (id: string): string => `/firewall/policies/${encodeURIComponent(id)}`,
   tool: (toolId: string): string => withQuery('/firewall/tools', { tool: toolId }),
   key: (id: string): string => withQuery('/keys', { key: id }),
+  person: (userId: string): string => withQuery('/firewall/people', { user: userId }),
   approval: (id: string): string => withQuery('/firewall/approvals', { approval: id }),
   anomaly: (id: string): string => withQuery('/firewall/anomalies', { finding: id }),
 };

@@ -4,6 +4,7 @@ import { RISK_TIERS } from '@/lib/engine/model/config-types';
 import { SURFACES } from '@/lib/engine/model/rule-types';
 import { identifier, jsonObject, pageOf, pageQuery, timeOut } from './common';
 import { matchSchema, verdictSchema } from './decisions';
+import { FREEZE_TARGETS } from './emergency';
 import { endpoint } from './endpoint';
 import { LIMITS } from './limits';
 import { reviewSchema } from './reviewer';
@@ -26,10 +27,7 @@ export const approvalSchema = z.object({
   requested_by_user: optionalText,
   key_id: z.string(),
   key_name: optionalText,
-  frozen: z
-    .enum(['run', 'key', 'tool', 'workspace'])
-    .nullable()
-    .describe('What is frozen, so that the call is denied even if approved'),
+  frozen: z.enum(FREEZE_TARGETS).nullable().describe('What is frozen, so that the call is denied even if approved'),
   agent_id: optionalText,
   tenant_id: optionalText,
   destination: optionalText.describe('As the call gave it, while its arguments are held'),

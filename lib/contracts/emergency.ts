@@ -3,13 +3,14 @@ import { identifier, pageOf, pageQuery, timeOut } from './common';
 import { endpoint } from './endpoint';
 import type { Permission } from './roles';
 
-const target = z.enum(['run', 'key', 'tool', 'workspace']);
+export const FREEZE_TARGETS = ['run', 'key', 'user', 'tool', 'workspace'] as const;
+const target = z.enum(FREEZE_TARGETS);
 export type FreezeTarget = z.output<typeof target>;
 
 const reason = z.string().trim().min(1).max(500);
 
 export function permissionToFreeze(frozen: FreezeTarget): Permission {
-  return frozen === 'run' || frozen === 'key' ? 'freezes:write' : 'emergency:write';
+  return frozen === 'tool' || frozen === 'workspace' ? 'emergency:write' : 'freezes:write';
 }
 
 const freezeSchema = z.object({
@@ -49,7 +50,8 @@ export const emergencyEndpoints = {
     access: 'events:read',
     query: pageQuery.extend({
       run_id: identifier.optional().describe("Only this run's freeze"),
-      key_id: identifier.optional().describe("Only this key's freeze; with run_id, both"),
+      key_id: identifier.optional().describe("Only this key's freeze"),
+      user_id: identifier.optional().describe("Only this user's freeze. Several of these give the freezes of each."),
     }),
     response: pageOf(freezeSchema),
   }),
@@ -63,15 +65,15 @@ export const emergencyEndpoints = {
   freeze: endpoint({
     method: 'POST',
     path: `${PATH}/freezes`,
-    summary: 'Deny every call of a run or key, or as an Admin of a tool or the workspace',
+    summary: 'Deny every call of a run, key or user, or as an Admin of a tool or the workspace',
     access: 'freezes:write',
     body: z.strictObject({
       target,
-      target_id: identifier.optional().describe("A run's id, a tool's name, or a key's id or name"),
+      target_id: identifier.optional().describe("A run's or user's id, a tool's name, or a key's id or name"),
       in_advance: z
         .boolean()
         .optional()
-        .describe('Whether to freeze a run or tool that the workspace has not seen yet, or to refuse'),
+        .describe('Whether to freeze a run, user or tool that the workspace has not seen yet, or to refuse'),
       reason: reason.default('No reason was given.'),
     }),
     response: freezeSchema.extend({ warnings: z.array(z.string()) }),

@@ -27,6 +27,7 @@ export const eventFiltersSchema = z.object({
   reason_code: anyOf(REASON_CODES),
   tool_name: id,
   destination: z.string().max(8192).optional().describe('A host or recipient domain; a URL stands for its host'),
+  q: z.string().max(1000).optional().describe('Words in the logged arguments. Quotes keep several together.'),
   rule_id: id,
   key_id: id,
   run_id: id,

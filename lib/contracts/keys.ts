@@ -95,7 +95,7 @@ export const agentKey = z.object({
 export type AgentKey = z.output<typeof agentKey>;
 
 const keyState = z.object({
-  frozen: z.boolean().describe('A freeze of the key or the workspace denies its calls.'),
+  frozen: z.boolean().describe('A freeze of the key, its user or the workspace denies its calls.'),
   needs_owner: z.boolean().describe('It still works, and the member who answered for it has left.'),
   replaced_by: z.string().nullable().describe('On a key that was rotated, the newest of its successors.'),
 });
@@ -130,7 +130,11 @@ export const keyEndpoints = {
     path: '/api/workspace/keys',
     summary: 'List agent keys, newest first',
     access: 'keys:read',
-    query: pageQuery.extend({ status: agentKey.shape.status.optional(), mode: mode.optional() }),
+    query: pageQuery.extend({
+      status: agentKey.shape.status.optional(),
+      mode: mode.optional(),
+      user_id: identifier.optional(),
+    }),
     response: pageOf(listedKey),
   }),
   create: endpoint({

@@ -10,16 +10,15 @@ import {
 import { NO_ARGUMENTS, type Observation, observe, readArguments } from './checks/observe';
 import { policyFindings } from './checks/policy-findings';
 import { effectsOfScriptsRun, scriptsWritten } from './checks/scripts';
+import { isFrozenBy } from './checks/freezes';
 import type { Config } from './config/config';
 import { keyPlanOf, type Plan } from './config/plan';
 import { runKey, type RunState } from './history/run';
 import { callerOf } from './model/caller';
-import type { Freeze } from './model/config-types';
 import type { Caller } from './model/entries';
 import { builtIn, type Finding, malformed } from './model/finding';
 import type { State } from './model/state';
 import { toMicros, toUsd } from './model/units';
-import { squashName } from './tools/registry';
 import { missingScope } from './tools/scopes';
 
 const UNREADABLE = builtIn(
@@ -41,12 +40,6 @@ const NOTHING_OBSERVED: Observation = {
   effects: [],
   commandEffects: [],
 };
-
-export function isFrozenBy({ target, target_id }: Freeze, caller: Caller, plan: Plan): boolean {
-  if (target === 'key') return target_id === caller.key_id || target_id === caller.lineage_id;
-  if (target === 'tool') return plan.names.map(squashName).includes(squashName(target_id));
-  return target === 'workspace' || target_id === caller.run_id;
-}
 
 function overridingFindings(
   { source }: Config,

@@ -153,8 +153,8 @@ export const DEFAULT_SETTINGS: Settings = {
 
 export interface Freeze {
   id: string;
-  target: 'run' | 'key' | 'tool' | 'workspace';
-  /** A run id, key id or tool id; empty for the workspace. */
+  target: 'run' | 'key' | 'user' | 'tool' | 'workspace';
+  /** The id of the run, key, user or tool; empty for the workspace. */
   target_id: string;
   reason: string;
 }

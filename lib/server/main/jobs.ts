@@ -6,6 +6,7 @@ import { signInCleanupJob } from '@/lib/server/identity/auth/cleanup-job';
 import { mcpSignInCleanupJob } from '@/lib/server/identity/mcp-sign-in/cleanup-job';
 import { purgeWorkspacesJob } from '@/lib/server/identity/workspaces/purge';
 import { detectAnomaliesJob, pruneBaselinesJob } from '@/lib/server/insight/anomalies/jobs';
+import { indexArgumentsJob } from '@/lib/server/insight/argument-search/segments';
 import { checkpointJob } from '@/lib/server/insight/evidence/checkpoints';
 import { importUpkeepJob } from '@/lib/server/insight/imports/job';
 import { notificationJobs } from '@/lib/server/insight/notifications/jobs';
@@ -17,6 +18,7 @@ import { mcpJobs } from '@/lib/server/surfaces/mcp/jobs';
 
 export const jobs: Job<Runtime>[] = [
   projectionsJob,
+  indexArgumentsJob,
   overdueReviewsJob,
   checkpointJob,
   retentionJob,

@@ -1,6 +1,6 @@
 import type { ApprovalInput } from '@/lib/contracts/approvals';
 import { type ApprovalRecord, awaitsReview, isWaiting, stateOf } from '@/lib/engine/history/approval';
-import { isFrozenBy } from '@/lib/engine/inspect';
+import { isFrozenBy } from '@/lib/engine/checks/freezes';
 import type { Freeze } from '@/lib/engine/model/config-types';
 import type { DecisionEntry } from '@/lib/engine/model/entries';
 import { idAt } from '@/lib/engine/model/entry-id';

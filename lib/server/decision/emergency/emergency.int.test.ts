@@ -117,3 +117,29 @@ test('a key is frozen by its name, and its line and its held calls say so', asyn
     'name of 2 keys',
   );
 });
+
+test("a frozen user's keys, calls and approved holds all stop, and nobody else's", async () => {
+  const ws = await newWorkspace();
+  await ws.allowUnknownTools();
+  await ws.ok.post('/firewall/tools', { tool_id: 'pay', risk_tier: 'financial' });
+  const [own, shared] = [await ws.newAgent({ user_id: 'noor@corp.example' }), await ws.newAgent()];
+  const { approval } = await own.evaluate('pay');
+  await ws.ok.post(`/firewall/approvals/${approval.id}/decision`, { decision: 'approve' });
+  const { id, warnings } = await ws.ok.post('/firewall/freezes', { target: 'user', target_id: ' Noor@corp.example' });
+  const verdicts = async () =>
+    (
+      await Promise.all([
+        own.evaluate('crm.read', {}, { user_id: 'someone else' }),
+        own.evaluate('pay', {}, { approval_id: approval.id }),
+        shared.evaluate('crm.read', {}, { user_id: 'NOOR@corp.example' }),
+        shared.evaluate('crm.read', {}, { user_id: 'kim@corp.example' }),
+      ])
+    ).map(({ allowed }) => allowed);
+
+  expect(warnings).toEqual([]);
+  expect(await verdicts()).toEqual([false, false, false, true]);
+  expect((await ws.ok.get('/keys?user_id=noor@corp.example')).items).toMatchObject([{ id: own.id, frozen: true }]);
+  expect((await ws.ok.get(`/firewall/approvals/${approval.id}`)).frozen).toBe('user');
+  await ws.ok.delete(`/firewall/freezes/${id}`);
+  expect(await verdicts()).toEqual([true, true, true, true]);
+});

@@ -20,6 +20,18 @@ async function findTool(scope: Scope, config: Config, id: string): Promise<strin
   return (await toolNames(scope, config)).find((name) => squashName(name) === squashName(id));
 }
 
+async function findUser({ runtime, workspaceId }: Scope, { source }: Config, id: string): Promise<string | undefined> {
+  const logged = await findLoggedIds(runtime, workspaceId, { user_id: id });
+  const typed = cleanPasted(id).toLowerCase();
+  return logged?.user_id ?? source.keys.find(({ user_id }) => user_id?.toLowerCase() === typed)?.user_id;
+}
+
+async function findRun({ runtime, workspaceId }: Scope, _: Config, id: string): Promise<string | undefined> {
+  return (await findLoggedIds(runtime, workspaceId, { run_id: id }))?.run_id;
+}
+
+const FINDERS = { run: findRun, user: findUser, tool: findTool };
+
 /** By its id or its name. A key is frozen with its whole lineage, so that rotating it thaws nothing. */
 function lineOfKey(config: Config, given: string): string {
   const byId = config.keyOf(given)?.key;
@@ -47,14 +59,11 @@ export async function frozenId(
   if (target === 'key') return { id: lineOfKey(config, cleanPasted(id)) };
   if (target === 'tool' && /[*?]/.test(id))
     throw invalidField('target_id', 'must name one tool, not a pattern; freeze each, or deny the pattern in a rule');
-  const found =
-    target === 'tool'
-      ? await findTool(scope, config, id)
-      : (await findLoggedIds(scope.runtime, scope.workspaceId, { run_id: id }))?.run_id;
+  const found = await FINDERS[target](scope, config, id);
   if (found !== undefined) return { id: found };
   const meant = target === 'tool' ? likelyName(id, await toolNames(scope, config)) : undefined;
-  // To refuse would fail open for a run or a tool that is about to make its first call.
-  const mayStillCall = target === 'run' || (!meant && config.source.settings.unknown_tools !== 'deny');
+  // To refuse would fail open for whatever is about to make its first call.
+  const mayStillCall = target !== 'tool' || (!meant && config.source.settings.unknown_tools !== 'deny');
   const unseen = `this workspace has seen no ${target} "${cleanPasted(id)}"`;
   if (in_advance ?? mayStillCall) return { id: cleanPasted(id), warning: `It stops nothing yet: ${unseen}.` };
   const mend = meant ? `Did you mean ${meant}?` : 'Check it, or freeze it before its first call with in_advance.';

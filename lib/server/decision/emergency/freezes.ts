@@ -41,11 +41,12 @@ export async function getFreeze(scope: Scope, id: string): Promise<FreezeRecord>
 
 export async function listFreezes(
   scope: Scope,
-  { limit, cursor, run_id, key_id }: QueryOf<typeof emergencyEndpoints.freezes>,
+  { limit, cursor, run_id, key_id, user_id }: QueryOf<typeof emergencyEndpoints.freezes>,
 ): Promise<Page<FreezeRecord>> {
   const config = await configOf(scope);
   const targets = [
     ...(run_id ? [{ target: 'run', target_id: run_id }] : []),
+    ...(user_id ? [{ target: 'user', target_id: user_id }] : []),
     ...(key_id ? [{ target: 'key', target_id: config.keyOf(key_id)?.key.lineage_id ?? key_id }] : []),
   ];
   const where = {

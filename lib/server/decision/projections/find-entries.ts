@@ -1,11 +1,18 @@
 import type { Entry } from '@/lib/engine/model/entries';
 import { entriesAt, rangesBetween } from '@/lib/server/decision/ledger/read';
 import type { Queryable } from '@/lib/server/decision/ledger/sql';
-import { anyCursor, intersect, termCursor } from './postings';
+import { anyCursor, type Cursor, intersect, termCursor } from './postings';
+
+/** A condition with an index of its own, which may give positions that fail it. */
+export interface Narrowing {
+  cursor(direction: 1 | -1): Cursor;
+  confirm(seqs: number[]): Promise<number[]>;
+}
 
 export interface Search {
   /** At least one. All must hold; a list holds when any of its terms does. See `term`. */
   terms: readonly (string | readonly string[])[];
+  narrowing?: Narrowing;
   /** Epoch milliseconds, both inclusive. */
   from?: number;
   to?: number;
@@ -17,25 +24,33 @@ export interface Search {
   oldestFirst?: boolean;
 }
 
+/** Fewer at a time would make many small reads where most fail. */
+const LEAST_CONFIRMED = 100;
+
 export async function findSeqs(db: Queryable, workspaceId: string, search: Search): Promise<number[]> {
-  const { terms, from, to, after = 0, before = Number.MAX_SAFE_INTEGER, limit, oldestFirst } = search;
+  const { terms, narrowing, from, to, after = 0, before = Number.MAX_SAFE_INTEGER, limit, oldestFirst } = search;
   if (terms.length === 0) throw new Error('A search of the log needs a term.');
   const ranges = await rangesBetween(db, workspaceId, { from, to });
   const direction = oldestFirst ? 1 : -1;
   let found: number[] = [];
   for (const [first, last] of oldestFirst ? ranges : ranges.reverse()) {
-    const [lowest, highest, room] = [Math.max(after + 1, first), Math.min(before - 1, last), limit - found.length];
-    if (room === 0) break;
+    const [lowest, highest] = [Math.max(after + 1, first), Math.min(before - 1, last)];
     const cursors = terms.map((any) =>
       typeof any === 'string'
         ? termCursor(db, workspaceId, any, direction)
         : anyCursor(any.map((one) => termCursor(db, workspaceId, one, direction))),
     );
-    found = found.concat(
-      await (oldestFirst ? intersect(cursors, lowest, highest, room) : intersect(cursors, -highest, -lowest, room)),
-    );
+    if (narrowing) cursors.unshift(narrowing.cursor(direction));
+    for (let next = oldestFirst ? lowest : -highest; found.length < limit;) {
+      const room = Math.max(limit - found.length, narrowing ? LEAST_CONFIRMED : 0);
+      const walked = await intersect(cursors, next, oldestFirst ? highest : -lowest, room);
+      const seqs = walked.map(Math.abs);
+      found = found.concat(narrowing ? await narrowing.confirm(seqs) : seqs);
+      if (walked.length < room) break;
+      next = (walked.at(-1) as number) + 1;
+    }
   }
-  return found.map(Math.abs);
+  return found.slice(0, limit);
 }
 
 /** Searches the log through its index, at a cost that does not depend on the log's length. Call `catchUp` first. */

@@ -1,6 +1,6 @@
 import { approvalKey, type ApprovalRecord, awaitsReview, mayBeReleased, stateOf } from '@/lib/engine/history/approval';
 import { wasRefused } from '@/lib/engine/history/review';
-import { isFrozenBy } from '@/lib/engine/inspect';
+import { isFrozenBy } from '@/lib/engine/checks/freezes';
 import { type ApprovalEntry, type Review, REVIEWER } from '@/lib/engine/model/entries';
 import { idAt } from '@/lib/engine/model/entry-id';
 import { redactAndCut } from '@/lib/engine/redaction/redact';

@@ -1,11 +1,10 @@
 import type { AgentKey, KeyState } from '@/lib/contracts/keys';
+import { stopsCaller } from '@/lib/engine/checks/freezes';
 import type { Scope } from '@/lib/server/decision/scope';
 
 /** Gives a key what is not in its own record: a freeze that stops it, its successor, and whether its owner has left. */
 export async function readKeyStates({ runtime, workspaceId }: Scope): Promise<(key: AgentKey) => AgentKey & KeyState> {
   const { freezes, keys } = (await runtime.ledgers.of(workspaceId).refresh()).source;
-  const frozenLines = new Set(freezes.filter(({ target }) => target === 'key').map(({ target_id }) => target_id));
-  const isAllFrozen = freezes.some(({ target }) => target === 'workspace');
   // Ids sort by age, and so do the keys.
   const newest = new Map(keys.filter(({ revoked }) => !revoked).map(({ id, lineage_id }) => [lineage_id ?? id, id]));
   const members = await runtime.db.membership.findMany({
@@ -20,7 +19,9 @@ export async function readKeyStates({ runtime, workspaceId }: Scope): Promise<(k
     const successor = newest.get(line) ?? key.id;
     return {
       ...key,
-      frozen: isAllFrozen || frozenLines.has(line),
+      frozen: freezes.some((freeze) =>
+        stopsCaller(freeze, { key_id: key.id, lineage_id: line, user_id: key.user_id ?? undefined }),
+      ),
       needs_owner: key.status === 'active' && !actsForMember && hasLeft(key.owner ?? key.created_by),
       replaced_by: successor > key.id ? successor : null,
     };

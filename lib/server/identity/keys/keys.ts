@@ -32,7 +32,13 @@ export function withStatus(status: AgentKey['status'] | undefined): Prisma.Agent
 
 export async function listKeys(scope: Scope, query: QueryOf<typeof keyEndpoints.list>): Promise<Page<ListedKey>> {
   const rows = await scope.runtime.db.agentKey.findMany({
-    where: { workspace_id: scope.workspaceId, id: { lt: query.cursor }, mode: query.mode, ...withStatus(query.status) },
+    where: {
+      workspace_id: scope.workspaceId,
+      id: { lt: query.cursor },
+      mode: query.mode,
+      options: query.user_id === undefined ? undefined : { path: ['user_id'], equals: query.user_id },
+      ...withStatus(query.status),
+    },
     orderBy: { id: 'desc' },
     take: query.limit + 1,
   });

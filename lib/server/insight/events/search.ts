@@ -6,6 +6,7 @@ import { seqOf } from '@/lib/engine/model/entry-id';
 import { hostOf } from '@/lib/engine/values/hosts';
 import { findEntries, type Search } from '@/lib/server/decision/projections/find-entries';
 import { term, type TermField } from '@/lib/server/decision/projections/terms';
+import { withWords } from '@/lib/server/insight/argument-search/word-filter';
 import { positionInCursor, toPage } from '@/lib/server/platform/paging';
 import { findToolsByName } from '@/lib/server/policy/tools/names';
 import { presentEntries, type Reader } from './present';
@@ -32,8 +33,8 @@ export async function loggedNames({ runtime, workspaceId }: Reader, name: string
   return id === name ? [name] : [name, id];
 }
 
-export async function searchOf(reader: Reader, filters: EventFilters): Promise<Pick<Search, 'terms' | 'from' | 'to'>> {
-  const { from, to, destination, ...named } = filters;
+export async function searchOf(reader: Reader, filters: EventFilters): Promise<Omit<Search, 'limit'>> {
+  const { from, to, destination, q, ...named } = filters;
   const wanted: Partial<Record<TermField, string | string[]>> = {
     ...named,
     tool_name: named.tool_name && (await loggedNames(reader, named.tool_name)),
@@ -43,7 +44,8 @@ export async function searchOf(reader: Reader, filters: EventFilters): Promise<P
   const terms = Object.entries(wanted).flatMap(([field, values]) =>
     values ? [[...new Set([values].flat())].map((value) => term(field as TermField, value))] : [],
   );
-  return { terms, ...timeBounds({ from, to }) };
+  const narrowing = q === undefined ? undefined : await withWords(reader.runtime, reader.workspaceId, q);
+  return { terms, narrowing, ...timeBounds({ from, to }) };
 }
 
 export function positionOfEvent({ workspaceId }: Reader, field: string, id: string | undefined): number | undefined {

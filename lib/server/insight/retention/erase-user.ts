@@ -5,6 +5,7 @@ import { findEntries, findSeqs } from '@/lib/server/decision/projections/find-en
 import { term } from '@/lib/server/decision/projections/terms';
 import { noteAccess } from '@/lib/server/decision/note-access';
 import type { Scope } from '@/lib/server/decision/scope';
+import { indexArguments } from '@/lib/server/insight/argument-search/segments';
 import { createPacer } from '@/lib/server/platform/jobs/pacer';
 
 const CHUNK = 500;
@@ -57,7 +58,7 @@ export async function eraseUser(
   let erased_payloads = 0;
   for (let after = 0; ; await pace()) {
     const entries = await findEntries(runtime.pool, workspaceId, { terms, after, limit: CHUNK, oldestFirst: true });
-    if (entries.length === 0) return { erased_payloads };
+    if (entries.length === 0) break;
     const seqs = [...entries.map(({ seq }) => seq), ...(await belongingTo(scope, entries, seenRuns))];
     const deleted = await runtime.pool.query(
       `DELETE FROM payloads WHERE ctid = ANY(ARRAY(SELECT address FROM ${rowsWhere('payloads', 'seq', 'bigint')}))`,
@@ -66,4 +67,6 @@ export async function eraseUser(
     erased_payloads += deleted.rowCount ?? 0;
     after = entries.at(-1)?.seq ?? after;
   }
+  await indexArguments(runtime, workspaceId, pace);
+  return { erased_payloads };
 }

@@ -2,6 +2,7 @@ import { DEFAULT_SETTINGS, type Settings } from '@/lib/engine/model/config-types
 import { DAY_MS, HOUR_MS } from '@/lib/engine/model/units';
 import { seqAtTime } from '@/lib/server/decision/ledger/read';
 import type { Runtime } from '@/lib/server/decision/runtime';
+import { indexArguments } from '@/lib/server/insight/argument-search/segments';
 import type { Job } from '@/lib/server/platform/jobs/job';
 import { createPacer } from '@/lib/server/platform/jobs/pacer';
 import { pruneLog } from './prune-log';
@@ -19,6 +20,7 @@ async function applyRetention(sweep: Sweep, settings: Settings, now: number): Pr
   const { event_retention_days: eventDays, audit_retention_days: auditDays } = settings;
   if (eventDays !== null)
     await pruneLog(sweep, now - eventDays * DAY_MS, auditDays === null ? undefined : now - auditDays * DAY_MS);
+  await indexArguments(runtime, workspaceId, sweep.pace);
 }
 
 export const retentionJob: Job<Runtime> = {
