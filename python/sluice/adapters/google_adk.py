@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from google.adk.agents.callback_context import CallbackContext
-from google.adk.models import LlmRequest
+from google.adk.models.llm_request import LlmRequest
 from google.adk.plugins import BasePlugin
-from google.adk.tools import BaseTool, FunctionTool, ToolContext, TransferToAgentTool
+from google.adk.tools.base_tool import BaseTool
+from google.adk.tools.function_tool import FunctionTool
 from google.adk.tools.set_model_response_tool import SetModelResponseTool
+from google.adk.tools.tool_context import ToolContext
+from google.adk.tools.transfer_to_agent_tool import TransferToAgentTool
 from typing_extensions import Unpack
 
 from .._authorize import Options
