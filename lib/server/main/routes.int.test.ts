@@ -150,7 +150,7 @@ test('no credential works in the place of another kind', async () => {
 
 test.each([
   { role: 'employee', can_approve: false },
-  { role: 'auditor', can_approve: true },
+  { role: 'auditor', can_approve: false },
   { role: 'member', can_approve: false },
   { role: 'member', can_approve: true },
   { role: 'developer', can_approve: false },
@@ -168,6 +168,7 @@ test('an Auditor reads every route, and their token writes to none', async () =>
   expect(readable.filter(({ access }) => !can({ role: 'auditor', can_approve: false }, access)).map(nameOf)).toEqual(
     [],
   );
+  expect(can({ role: 'auditor', can_approve: true }, 'approvals:decide')).toBe(false);
   const changing = writes.filter(({ path }) => !/\/(verify|checkpoint|reveal)$/.test(path));
   expect(await surprises(auditor, changing, ({ status }) => status === 403)).toEqual([]);
 });
