@@ -24,7 +24,7 @@ export function AccountScreen(): ReactNode {
     <>
       <PageHeader title="Account" description={user.email} />
       <Card title="Profile and sign-in">
-        <NameForm label="Your name" saved={user.name} permission="workspace:read" mutation={rename} />
+        <NameForm label="Your name" saved={user.name} permission="tokens:own" mutation={rename} />
         <div className="mt-4 flex flex-wrap items-center gap-2">
           {user.has_password && <Button onClick={() => setChangingPassword(true)}>Change password</Button>}
           {ssoName && user.has_sso && <Badge tone="success">Linked to {ssoName}</Badge>}

@@ -2,6 +2,7 @@ import type { SignInFailure } from '@/lib/contracts/account';
 import type { Runtime } from '@/lib/server/decision/runtime';
 import { findSignedInUser } from '@/lib/server/identity/auth/sessions';
 import { claimInvitation, openInvitations } from '@/lib/server/identity/members/accept-invitation';
+import { setGroupsFromClaim } from '@/lib/server/identity/members/claimed-groups';
 import type { User } from '@/lib/server/platform/db/generated/client';
 import type { Incoming } from '@/lib/server/platform/http/message';
 import { newId } from '@/lib/server/platform/ids';
@@ -31,12 +32,19 @@ async function accountFor(
   return user;
 }
 
-/** The account of someone whom the provider has vouched for. */
+/** The account of someone whom the provider has vouched for, with the places and groups that it gives them. */
 export async function admitSsoUser(
   runtime: Runtime,
   request: Incoming,
   subject: string,
   person: SsoPerson,
 ): Promise<User | SignInFailure> {
-  return accountFor(runtime, request, subject, person);
+  const user = await accountFor(runtime, request, subject, person);
+  if (typeof user === 'string') return user;
+  // The account's email may since have passed to someone else at the provider, along with what was provisioned for it.
+  if (person.email === user.email)
+    for (const place of await openInvitations(runtime, { email: user.email, provisioned: true }))
+      await claimInvitation(runtime, place, user.id);
+  if (person.groups) await setGroupsFromClaim(runtime, user, person.groups);
+  return user;
 }
