@@ -114,3 +114,19 @@ test('requiring single sign-on binds the sessions that exist, and an Owner has a
     { actor: { email: owner.email }, after: { sso_required: false } },
   ]);
 });
+
+test('a provisioned person needs no link, with an account or without, and the claim gives and takes a role', async () => {
+  const [ws, later] = await Promise.all([newWorkspace(server), newWorkspace(server)]);
+  const email = 'provisioned@example.com';
+  const provision = (into) =>
+    into.ok.post('/scim/v2/Users', { schemas: ['urn:ietf:params:scim:schemas:core:2.0:User'], userName: email });
+  const roles = async () => (await signOn(email)).account.workspaces.map(({ role }) => role);
+  await provision(httpClient(server.url, ws.token));
+  await ws.ok.post('/groups', { name: 'Platform', role: 'developer' });
+  provider.groups.set(email, ['platform']);
+  expect(await roles()).toEqual(['developer']);
+
+  await provision(httpClient(server.url, later.token));
+  provider.groups.delete(email);
+  expect(await roles()).toEqual(['employee', 'employee']);
+});
