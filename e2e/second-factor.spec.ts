@@ -12,8 +12,8 @@ test('a member adds a second factor, which outlasts a forgotten password', async
   await page.getByLabel('Current password').fill(person.password);
   await press('Continue');
   const secret = await shown(/[A-Z2-7]{32}/);
-  await page.getByLabel('Code', { exact: true }).fill(new TOTP({ secret }).generate());
   await expectAccessible(page);
+  await page.getByLabel('Code', { exact: true }).fill(new TOTP({ secret }).generate());
   await press('Turn on');
   const recoveryCode = await shown(/(\w{4}-){3}\w{4}\n/);
 

@@ -43,7 +43,7 @@ test('where single sign-on is required, a newcomer joins through the provider an
 
     await ws.ok.delete(`/members/${id}`);
     await page.reload();
-    await expect(page.getByText('You are not in a workspace')).toBeVisible();
+    await expect(page.getByRole('heading', { name: 'Sign in' })).toBeVisible();
   } finally {
     provider.close();
     await server.remove();
