@@ -5,7 +5,11 @@ import { fetchByProxy } from './fetch';
 
 const TIMEOUT_MS = 120_000;
 
-export type Api = <E extends Endpoint>(endpoint: E, input: ApiInput<E>) => Promise<ResponseOf<E>>;
+export type Api = <E extends Endpoint>(
+  endpoint: E,
+  input: ApiInput<E>,
+  headers?: Record<string, string>,
+) => Promise<ResponseOf<E>>;
 
 const rootCause = (error: Error): Error => (error.cause instanceof Error ? rootCause(error.cause) : error);
 
@@ -13,10 +17,14 @@ const rootCause = (error: Error): Error => (error.cause instanceof Error ? rootC
 export function connect(url: string, credential: string, givenWith = '--url'): Api {
   if (!/^https?:\/\//.test(url) || !URL.canParse(url))
     throw new Error(`--url must be an address such as http://127.0.0.1:3000, not "${url}".`);
-  return async <E extends Endpoint>(endpoint: E, input: ApiInput<E>): Promise<ResponseOf<E>> => {
+  return async <E extends Endpoint>(
+    endpoint: E,
+    input: ApiInput<E>,
+    headers?: Record<string, string>,
+  ): Promise<ResponseOf<E>> => {
     const response = await fetchByProxy(url.replace(/\/+$/, '') + urlOf(endpoint, input), {
       method: endpoint.method,
-      headers: { authorization: `Bearer ${credential.trim()}`, 'content-type': 'application/json' },
+      headers: { ...headers, authorization: `Bearer ${credential.trim()}`, 'content-type': 'application/json' },
       body: bodyOf(input),
       redirect: 'error',
       signal: AbortSignal.timeout(TIMEOUT_MS),

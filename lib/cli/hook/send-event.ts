@@ -1,5 +1,6 @@
 import type { Agent } from 'node:http';
 import type { Login } from '../saved-login';
+import { traceHeader } from '../trace-header';
 
 const CONNECT_MS = 5000;
 // Longer than the server waits for an approver, and shorter than the timeout after which an agent would run the tool.
@@ -22,17 +23,15 @@ function isAnswer(text: string): boolean {
   }
 }
 
-/** An agent that traces itself names its current span in its subprocesses' environment. */
-function traceHeader(): { traceparent?: string } {
-  const { TRACEPARENT: traceparent = '' } = process.env;
-  return /^[\da-f-]{55}$/.test(traceparent) ? { traceparent } : {};
-}
-
 /** Not `fetch`, which takes longer to load than the whole of this takes to run. */
 export function sendEvent({ url, key }: Login, agent: string, event: Buffer, proxy?: Agent): Promise<string> {
   const { request } = process.getBuiltinModule(url.startsWith('https:') ? 'node:https' : 'node:http');
   return new Promise((resolve, reject) => {
-    const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json', ...traceHeader() };
+    const headers = {
+      authorization: `Bearer ${key}`,
+      'content-type': 'application/json',
+      ...traceHeader(process.env.TRACEPARENT),
+    };
     const sending = request(`${url}/api/v1/firewall/hooks/${agent}`, {
       method: 'POST',
       headers,

@@ -4,6 +4,7 @@ import { LIMITS } from '@/lib/contracts/limits';
 import { mcpWrapEndpoints } from '@/lib/contracts/mcp-gateway';
 import type { Gate } from '@/lib/server/surfaces/mcp/proxy/proxy';
 import type { Api } from '../api-client';
+import { traceHeader } from '../trace-header';
 
 // JSON may need six bytes for one character.
 const MAX_REPORTED_CHARS = LIMITS.resultBodyBytes / 8;
@@ -25,7 +26,7 @@ export function remoteGate(api: Api, server: string, warn: (message: string) => 
   return {
     inspect: (body) => api(mcpWrapEndpoints.inspect, { params, body }),
     offer: (body) => api(mcpWrapEndpoints.offer, { params, body }),
-    admit: (body) => api(mcpWrapEndpoints.admit, { params, body }),
+    admit: ({ traceparent, ...body }) => api(mcpWrapEndpoints.admit, { params, body }, traceHeader(traceparent)),
     waitForApproval: (id, waitMs) =>
       api(agentApprovalEndpoints.wait, { params: { id }, query: { wait: Math.max(waitMs, 0) / 1000 } }),
     replyToApprover: (id, message) => api(agentApprovalEndpoints.reply, { params: { id }, body: { message } }),

@@ -1,7 +1,8 @@
-import { expect, test } from 'vitest';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { expect, inject, test } from 'vitest';
 import { freePort } from '@/test/free-port';
-import { httpClient, startServer } from '@/test/harness';
-import { addServer, connect, ERAS, startUpstream, tool } from '@/test/mcp';
+import { httpClient, runCli, startServer } from '@/test/harness';
+import { addServer, connect, connectOver, ERAS, SERVERS, startUpstream, tool } from '@/test/mcp';
 import { newRelay } from '@/test/relay';
 import { startCollector } from '@/test/span-collector';
 import { workspaceWithAgent } from '@/test/system/scenario';
@@ -45,7 +46,32 @@ test("each surface's spans join its caller's trace, hold no arguments, and are f
   const denied = await agent.ok.post('/evaluate', { tool_name: 'crm.delete', arguments: args }, from('1'));
   await agent.evaluate('unsampled.tool');
   const event = { hook_event_name: 'PreToolUse', session_id: 's', cwd: '/repo', tool_name: 'Glob', tool_input: args };
-  await agent.ok.post('/hooks/claude-code', event, from('2'));
+  const login = { SLUICE_URL: server.url, SLUICE_API_KEY: agent.key };
+  await runCli(['hook', 'claude-code'], {
+    env: { ...login, TRACEPARENT: from('2').traceparent },
+    input: JSON.stringify(event),
+  });
+  const wrap = [
+    inject('setup').cli,
+    'mcp',
+    'wrap',
+    '--name',
+    'local',
+    '--',
+    process.execPath,
+    'test/mcp/probe-server.js',
+  ];
+  const wrapped = await connectOver(
+    new StdioClientTransport({ command: process.execPath, args: wrap, env: login, stderr: 'ignore' }),
+    'legacy',
+  );
+  await wrapped.names();
+  await ws.ok.post(`${SERVERS}/${(await ws.ok.get(SERVERS)).items.find(({ name }) => name === 'local').id}/approve`, {
+    tools: 'all',
+  });
+  const [local] = await wrapped.names();
+  await ws.ok.post('/firewall/rules', { ...NO_DELETES, label: 'nothing local', tool_name_glob: 'local.*' });
+  await wrapped.callTool({ name: local, arguments: args, _meta: from('a') });
   say({ text: 'Looking.', calls: [{ name: 'lookup', arguments: args }], usage: { input: 11, output: 7 } });
   const tools = [{ type: 'function' as const, function: { name: 'lookup' } }];
   const asked = { model: 'gpt-4o', messages: [{ role: 'user' as const, content: 'private-value' }], tools };
@@ -76,6 +102,7 @@ test("each surface's spans join its caller's trace, hold no arguments, and are f
     },
   });
   expect(find('2', 'execute_tool Glob').parent).toBe(find('2', 'POST /api/v1/firewall/hooks/claude-code').id);
+  expect(find('a', `execute_tool local.${local}`).attributes).toMatchObject({ 'sluice.surface': 'mcp' });
   const relayed = find('3', 'POST /v1/chat/completions');
   expect(find('3', 'execute_tool lookup').parent).toBe(relayed.id);
   expect(find('3', 'chat gpt-4o')).toMatchObject({

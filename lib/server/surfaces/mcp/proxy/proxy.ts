@@ -21,7 +21,8 @@ interface PolledStatus extends HoldStatus {
 export interface Gate {
   inspect(listing: McpListing): Promise<McpInspection>;
   offer(request: McpOfferRequest): Promise<McpOffer>;
-  admit(use: McpUse): Promise<McpAdmission>;
+  /** `traceparent` is the client's, for a gate that is not in its request's process. */
+  admit(use: McpUse & { traceparent?: unknown }): Promise<McpAdmission>;
   waitForApproval(id: string, waitMs: number, signal: AbortSignal): Promise<PolledStatus>;
   replyToApprover(id: string, message: string): Promise<unknown>;
   /** Never rejects: the call has run, and withholding its result would invite a second run. */

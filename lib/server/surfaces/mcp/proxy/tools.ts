@@ -47,7 +47,8 @@ export async function callTool(
   }
   const { source, name } = target;
   const { reply, args } = takeReply(params.arguments);
-  const use = { kind: 'tool', name, arguments: args, context: proxy.context } as const;
+  const traceparent = ctx.mcpReq._meta?.traceparent;
+  const use = { kind: 'tool', name, arguments: args, context: proxy.context, traceparent } as const;
   const sent = (replaced = args): Record<string, unknown> => ({
     name,
     arguments: replaced,
