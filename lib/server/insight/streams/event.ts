@@ -1,6 +1,5 @@
 import { eventSchema, type LogEvent } from '@/lib/contracts/event';
 import type { ConfigChange, Entry } from '@/lib/engine/model/entries';
-import type { Verdict } from '@/lib/engine/model/verdict';
 import { readPayloads } from '@/lib/server/decision/ledger/read';
 import { catchUp } from '@/lib/server/decision/projections/catch-up';
 import { presentEntries, type Reader } from '@/lib/server/insight/events/present';
@@ -27,24 +26,16 @@ export interface StreamEvent extends LogEvent {
 /** No one entry may be too large for a receiver, since it would stop the stream. Arguments are cut when logged. */
 const LONGEST_CHANGE = 100_000;
 
-const OUTCOMES: Record<Verdict, string> = {
-  allow: 'allowed',
-  audit: 'allowed and flagged',
-  sanitize: 'sanitized',
-  pending_approval: 'held',
-  deny: 'denied',
-};
-
 function pathOf({ id, type, anomaly }: LogEvent): string {
   if (type === 'config') return '/audit';
   return anomaly ? `/firewall/anomalies?finding=${anomaly.id}` : `/firewall/events?event=${id}`;
 }
 
-function messageOf({ summary, type, tool_name, verdict, user_id, key_name, reason }: LogEvent): string {
-  if (!verdict) return summary ?? type;
+function messageOf({ summary, type, tool_name, user_id, key_name, reason }: LogEvent): string {
+  if (summary) return summary;
   const caller = user_id ?? key_name;
   const subject = type === 'offer' ? `The offer of ${tool_name}` : tool_name;
-  return `${subject} was ${OUTCOMES[verdict]}${caller ? ` for ${caller}` : ''}. ${reason ?? ''}`.trim();
+  return `${subject}${caller ? ` for ${caller}` : ''}: ${reason}`;
 }
 
 function particularsOf(entry: Entry): Partial<StreamEvent> {

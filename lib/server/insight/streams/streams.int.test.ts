@@ -32,7 +32,7 @@ test('Splunk gets every entry in order, and a denial is useful alone', async () 
     destinations: ['files.example.net'],
     verdict: 'deny',
     rule: { id: rule.id, label: 'No uploads' },
-    message: expect.stringContaining('upload was denied for ada@example.com.'),
+    message: 'upload for ada@example.com: Denied by "No uploads".',
     url: expect.stringContaining(`/firewall/events?event=${decision_id}&workspace=${ws.id}`),
   });
   expect(siem.events[0].change).toMatchObject({ action: 'create', resource: 'stream', resource_id: created.id });
