@@ -43,7 +43,7 @@ const LEAST_ROLES = {
   '/member_templates': ['employee', 'admin'],
   '/logins': [undefined, 'employee'],
   '/providers': ['developer', 'admin'],
-  '/streams': ['admin', 'admin'],
+  '/streams': ['auditor', 'admin'],
   '/firewall/settings': ['member', 'admin'],
   '/firewall/policies': ['member', 'developer'],
   '/firewall/rules': ['member', 'developer'],
