@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { gzipSync } from 'node:zlib';
-import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import { auth, Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { expect, test } from '@playwright/test';
 import OpenAI from 'openai';
 import { freePort } from '../test/free-port';
 import { httpClient } from '../test/http-client';
+import { desktopClient } from '../test/mcp/desktop-client';
 import { serveOnLoopback } from '../test/mcp/loopback';
 import { startUpstream, tool } from '../test/mcp/upstream';
 import { bedrockAnswer } from '../test/mock-provider/bedrock';
@@ -133,6 +134,19 @@ test('plain `next start` serves the whole product', async ({ page }) => {
       expect((await client.callTool({ name: 'get_note', arguments: { id: 7 } })).content).toMatchObject([
         { text: '{"id":7}' },
       ]);
+    });
+
+    await test.step('an MCP client signs its user in', async () => {
+      const app = await serveOnLoopback(async () => new Response('Back in the app'));
+      cleanups.push(app.close);
+      const desktop = { ...desktopClient(), redirectUrl: `${app.origin}/callback` };
+      const serverUrl = `${url}/api/v1/firewall/mcp`;
+      await auth(desktop, { serverUrl });
+      await page.goto(String(desktop.kept.authorizationUrl));
+      await page.getByRole('button', { name: 'Allow' }).click();
+      await expect(page.getByText('Back in the app')).toBeVisible();
+      const { code: authorizationCode, iss } = Object.fromEntries(new URL(page.url()).searchParams);
+      expect(await auth(desktop, { serverUrl, authorizationCode, iss })).toBe('AUTHORIZED');
     });
 
     await test.step('signing keys and metrics', async () => {

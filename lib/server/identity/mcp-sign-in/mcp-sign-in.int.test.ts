@@ -25,7 +25,7 @@ const ping = (token, path = GATEWAY) =>
 
 async function company() {
   const [ws, upstream] = await Promise.all([newWorkspace(), startUpstream([tool('get_note'), tool('get_user')])]);
-  const [person] = await Promise.all([ws.newMember('member'), addServer(ws, 'crm', upstream.url)]);
+  const [person] = await Promise.all([ws.newMember('employee'), addServer(ws, 'crm', upstream.url)]);
   return { ws, person };
 }
 
@@ -145,10 +145,11 @@ test('consent counts only in the browser that began the request, and a refusal m
 
 test('open templates replace the default, and a freeze is not escaped by signing in again', async () => {
   const { ws, person } = await company();
-  const { id } = await ws.ok.post('/member_templates', { name: 'Notes', scopes: ['tool:crm.get_note'] });
+  await ws.ok.post('/member_templates', { name: 'Coding', scopes: ['tool:@coding-agents'] });
+  await ws.ok.post('/member_templates', { name: 'Notes', scopes: ['tool:crm.get_note'] });
   const { url } = await byHand();
   await expect(consent(person.browser, url, { template_id: 'default' })).rejects.toThrow('404');
-  expect(await (await signInClient(ws, person.browser, { template_id: id })).names()).toEqual(['crm_get_note']);
+  expect(await (await signInClient(ws, person.browser)).names()).toEqual(['crm_get_note']);
 
   const obstacleAt = async (at) =>
     (await person.browser.send('GET', await beginConsent(person.browser, at))).body.obstacle;

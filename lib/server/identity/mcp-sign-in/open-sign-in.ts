@@ -1,5 +1,6 @@
 import { ApiError, notFound } from '@/lib/contracts/errors';
 import { DEFAULT_LIFETIME_DAYS, type MemberTemplate } from '@/lib/contracts/login';
+import { CODING_AGENTS_SCOPE } from '@/lib/engine/tools/built-ins';
 import { changeConfig } from '@/lib/server/decision/ledger/change-config';
 import type { Scope } from '@/lib/server/decision/scope';
 import { issueOwnKey, refuseAnotherKey, usableTemplate } from '@/lib/server/identity/logins/logins';
@@ -40,7 +41,9 @@ export async function offeredTemplates(scope: Scope, asked: Asked): Promise<Memb
   const fallback = await defaultTemplate(db, workspace_id, asked);
   const templates = fallback ? [fallback] : (await listMemberTemplates(scope, { limit: Infinity })).items;
   if (templates.length === 0) throw new ApiError('forbidden', 'No key template is open to you. Ask an Admin.');
-  return templates;
+  // A template for coding agents seldom grants an MCP tool, so it is not the first choice.
+  const isForCoding = ({ scopes }: MemberTemplate): number => Number(scopes.includes(CODING_AGENTS_SCOPE));
+  return templates.toSorted((one, other) => isForCoding(one) - isForCoding(other));
 }
 
 /** Makes the person's key and gives the sign-in's id. Without `templateId`, from the first template on offer. */

@@ -9,7 +9,7 @@ export const RESUME_COOKIE = 'sluice.mcp-request';
 /** Long enough to sign in to the console on the way. */
 export const REQUEST_SECONDS = 15 * 60;
 const TOKEN_SECONDS = 3600;
-const IDLE_SECONDS = 30 * 86_400;
+export const IDLE_SECONDS = 30 * 86_400;
 const OFF = { enabled: false };
 
 async function createProvider(runtime: Runtime): Promise<Provider> {

@@ -15,6 +15,7 @@ import { provisioning } from './provisioning';
 import { recoveredDenial } from './recovered-denial';
 import { registry } from './registry';
 import { reviewedHolds } from './reviewed-holds';
+import { signedInClient } from './signed-in-client';
 import { streams } from './streams';
 import { throughLitellm } from './through-litellm';
 
@@ -33,6 +34,7 @@ export const scenes: Scene[] = [
   plantedAccount,
   mcpServers,
   connectedAgents,
+  signedInClient,
   throughLitellm,
   recoveredDenial,
   reviewedHolds,
