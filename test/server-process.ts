@@ -61,7 +61,7 @@ export async function createStorage(kind: DatabaseKind, clusterUrl: string) {
 /** The developer's own Sluice settings must never reach a test. */
 export function isolatedEnv(env: Variables): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(
-    ([name]) => !/^(SLUICE_|OTEL_|DATABASE_URL$|PORT$|HOST$)/.test(name),
+    ([name]) => !/^(SLUICE_|OTEL_|DATABASE_URL$|PORT$|HOST$|(https?|no)_proxy$)/i.test(name),
   );
   return { ...Object.fromEntries(inherited), NODE_ENV: 'production', ...env };
 }

@@ -44,7 +44,7 @@ export function EmergencyBanner(): ReactNode {
             workspace_frozen ? 'This workspace is frozen.' : `${plural(freezes, 'freeze is', 'freezes are')} in force.`
           }
         >
-          {workspace_frozen ? 'Every call is denied.' : 'Frozen runs, keys and tools are denied.'}
+          {workspace_frozen ? 'Every call is denied.' : 'Frozen runs, keys, users and tools are denied.'}
         </Banner>
       )}
     </>

@@ -1,6 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import type pg from 'pg';
 import type { Agent } from '@/lib/server/decision/gateway/agent';
 import { lines, query } from '@/lib/server/decision/ledger/sql';
+import type { Runtime } from '@/lib/server/decision/runtime';
 import { batched } from './batched';
 
 /** What one request leaves for the agent's next one. Unlike the log it lapses, so nothing may count on it. */
@@ -60,6 +62,20 @@ function visit({ runtime: { pool }, workspaceId }: Agent, reads: string[], write
 /** Private to the agent's key and its successors. */
 export function carryoverKey({ runtime, key }: Agent, ...parts: string[]): string {
   return runtime.keyring.digest('memo', [key.lineage_id ?? key.id, ...parts].join('\0'));
+}
+
+const runPrefix = ({ keyring }: Runtime, runId: string): string => keyring.digest('memo', `run\0${runId}`);
+
+/** A new key, for a value that is erased with its run's user. */
+export function keyInRun({ runtime }: Agent, runId: string): string {
+  return `${runPrefix(runtime, runId)} ${randomUUID()}`;
+}
+
+export async function eraseCarryovers(runtime: Runtime, workspaceId: string, runIds: string[]): Promise<void> {
+  await query(runtime.pool, `DELETE FROM memos WHERE workspace_id = $1 AND split_part(key, ' ', 1) = ANY($2::text[])`, [
+    workspaceId,
+    runIds.map((runId) => runPrefix(runtime, runId)),
+  ]);
 }
 
 /** The values in the order of their keys. */

@@ -1,4 +1,5 @@
 import type { Caller, Entry } from '@/lib/engine/model/entries';
+import { eraseCarryovers } from '@/lib/server/decision/carryovers/carryovers';
 import { rowsWhere } from '@/lib/server/decision/ledger/sql';
 import { catchUp } from '@/lib/server/decision/projections/catch-up';
 import { findEntries, findSeqs } from '@/lib/server/decision/projections/find-entries';
@@ -54,11 +55,12 @@ export async function eraseUser(
   await runtime.ledgers.of(workspaceId).checkpoint();
   await catchUp(runtime, workspaceId);
   const terms = [term('user_id', user_id), ...(tenant_id ? [term('tenant_id', tenant_id)] : [])];
-  const [pace, seenRuns] = [createPacer(), new Set<string>()];
+  const [pace, seenRuns, runIds] = [createPacer(), new Set<string>(), new Set<string>()];
   let erased_payloads = 0;
   for (let after = 0; ; await pace()) {
     const entries = await findEntries(runtime.pool, workspaceId, { terms, after, limit: CHUNK, oldestFirst: true });
     if (entries.length === 0) break;
+    for (const entry of entries) if (entry.type === 'decision' && entry.run_id) runIds.add(entry.run_id);
     const seqs = [...entries.map(({ seq }) => seq), ...(await belongingTo(scope, entries, seenRuns))];
     const deleted = await runtime.pool.query(
       `DELETE FROM payloads WHERE ctid = ANY(ARRAY(SELECT address FROM ${rowsWhere('payloads', 'seq', 'bigint')}))`,
@@ -67,6 +69,7 @@ export async function eraseUser(
     erased_payloads += deleted.rowCount ?? 0;
     after = entries.at(-1)?.seq ?? after;
   }
+  await eraseCarryovers(runtime, workspaceId, [...runIds]);
   await indexArguments(runtime, workspaceId, pace);
   return { erased_payloads };
 }

@@ -293,3 +293,17 @@ test.each([
     { result: { outcome: 'error' } },
   ]);
 });
+
+test("erasing a user deletes the replies kept for their runs, and nobody else's", async () => {
+  const { ws, openai, say, requests } = await setUp();
+  const asking = (user, messages) =>
+    openai.chat.completions.create({ model: 'gpt-4o', messages }, { headers: { 'x-sluice-user-id': user } });
+  const histories = {};
+  for (const user of ['noor', 'kim']) {
+    say({ calls: [WIPE] }, { text: `I may not, ${user}.` });
+    histories[user] = [...USER, (await asking(user, USER)).choices[0].message, { role: 'user', content: 'Why?' }];
+  }
+  await ws.ok.post('/firewall/erasures', { user_id: 'noor' });
+  for (const user of ['noor', 'kim']) await asking(user, histories[user]);
+  expect(requests.slice(-2).map(denialsIn)).toEqual([0, 1]);
+});

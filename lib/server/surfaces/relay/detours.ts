@@ -1,7 +1,5 @@
-import { randomUUID } from 'node:crypto';
 import { DAY_MS } from '@/lib/engine/model/units';
-import { type Carryover, carryoverKey, readCarryovers } from '@/lib/server/decision/carryovers/carryovers';
-import type { Agent } from '@/lib/server/decision/gateway/agent';
+import { type Carryover, keyInRun, readCarryovers } from '@/lib/server/decision/carryovers/carryovers';
 import type { OpenTurn } from './open-turn';
 import type { Detour } from './restore';
 import { sealed, unsealed } from './thread';
@@ -17,8 +15,8 @@ export interface StoredDetour extends Detour {
   model: string;
 }
 
-export function detourCarryover(agent: Agent, model: string, detour: Detour): Carryover {
-  const key = carryoverKey(agent, 'detour', randomUUID());
+export function detourCarryover({ agent, thread, route: { model } }: OpenTurn, detour: Detour): Carryover {
+  const key = keyInRun(agent, thread.run_id);
   return sealed(agent, key, { ...detour, key, model } satisfies StoredDetour, Date.now() + DETOUR_LIFE_MS);
 }
 

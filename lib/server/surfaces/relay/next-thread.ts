@@ -39,12 +39,10 @@ function linksTo(
 }
 
 function detourOf(turn: OpenTurn, { reply, outcomes, detour }: Delivery, callIds: string[]): Carryover[] {
-  const { agent, protocol, body, route } = turn;
+  const { protocol, body } = turn;
   if (!detour || protocol.chain?.(body)) return [];
   const lastWords = wordsOf(reply.history(outcomes)).slice(-LAST_WORDS_LENGTH);
-  return callIds.length > 0 || lastWords
-    ? [detourCarryover(agent, route.model, { ...detour, callIds, lastWords })]
-    : [];
+  return callIds.length > 0 || lastWords ? [detourCarryover(turn, { ...detour, callIds, lastWords })] : [];
 }
 
 /** Files the run under everything by which the next request may refer to this reply. */
