@@ -58,7 +58,7 @@ const LEAST_ROLES = {
   '/firewall/approvals/{id}/decision': [undefined, 'admin'],
   '/firewall/events': ['developer'],
   '/firewall/runs': ['developer'],
-  '/firewall/audit': ['admin'],
+  '/firewall/audit': ['auditor'],
 };
 
 /** A body is checked before its id is looked up, so each route is sent the first of these that it accepts. */
