@@ -2,7 +2,7 @@ import { ApiError } from '@/lib/contracts/errors';
 import type { Scope } from '@/lib/server/decision/scope';
 import { jsonReply, type Reply } from '@/lib/server/platform/http/message';
 
-export const MESSAGES = 'urn:ietf:params:scim:api:messages:2.0';
+const MESSAGES = 'urn:ietf:params:scim:api:messages:2.0';
 export const CORE = 'urn:ietf:params:scim:schemas:core:2.0';
 export const MAX_RESULTS = 1000;
 
