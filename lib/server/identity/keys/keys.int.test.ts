@@ -23,6 +23,7 @@ test('a key is shown once, and with no scopes can do nothing', async () => {
   expect(await ws.ok.get(`/keys/${stored.id}`)).toEqual({
     ...stored,
     last_used_at: null,
+    needs_owner: false,
     frozen: false,
     replaced_by: null,
   });
