@@ -43,9 +43,12 @@ export function ServerDialog({ server, onClose, onAdded }: ServerDialogProps): R
     inlineError: true,
     onSuccess: onClose,
   });
+  // Nobody has a grant yet with which to read its tools.
+  const canSync = auth.type !== 'oauth_per_user';
   const create = useApiMutation(mcpServerEndpoints.create, {
     inlineError: true,
-    onSuccess: (added) => sync.mutate({ params: { id: added.id } }, { onSettled: () => onAdded?.(added) }),
+    onSuccess: (added) =>
+      canSync ? sync.mutate({ params: { id: added.id } }, { onSettled: () => onAdded?.(added) }) : onAdded?.(added),
   });
   const error = create.error ?? update.error;
   const edited = text !== initial.text || auth !== initial.auth || allowed !== initial.allowed;
@@ -82,7 +85,7 @@ export function ServerDialog({ server, onClose, onAdded }: ServerDialogProps): R
       title={server ? `Edit ${server.name}` : 'Add an MCP server'}
       footer={
         <FormActions
-          submitLabel={server ? 'Save' : 'Add and sync'}
+          submitLabel={server ? 'Save' : canSync ? 'Add and sync' : 'Add'}
           mutation={{ error, isPending: create.isPending || sync.isPending || update.isPending }}
           onCancel={() => guard(onClose)}
         />

@@ -15,6 +15,7 @@ import { revealInvisible } from '@/lib/engine/values/invisible';
 import { AUTH_LABELS } from './auth-fields';
 import { HealthBadge } from './badges';
 import { ClientSetup } from './client-setup';
+import { OwnGrantCard } from './own-grant-card';
 import { ServerActions } from './server-actions';
 import { ALLOWANCES } from './server-dialog';
 import { TenantCredentials } from './tenant-credentials';
@@ -85,6 +86,7 @@ function Server({ server }: { server: McpServerView }): ReactNode {
           ))}
         </div>
       </Card>
+      {server.auth_type === 'oauth_per_user' && <OwnGrantCard serverId={server.id} />}
       <ToolsCard server={server} />
       <div className="grid items-start gap-4 xl:grid-flow-col xl:auto-cols-fr">
         <ClientSetup server={server} />

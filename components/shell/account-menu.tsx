@@ -1,6 +1,6 @@
 'use client';
 
-import { LogOut, type LucideIcon, Monitor, Moon, Sun, UserRound } from 'lucide-react';
+import { LogOut, type LucideIcon, Monitor, Moon, Plug, Sun, UserRound } from 'lucide-react';
 import { signOut } from 'next-auth/react';
 import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
@@ -11,6 +11,7 @@ import { callApi } from '@/lib/client/api';
 import { humanize } from '@/lib/client/format';
 import { type Theme, themes } from '@/lib/client/theme';
 import { accountEndpoints } from '@/lib/contracts/account';
+import { GRANTS_PAGE } from '@/lib/contracts/mcp-grants';
 import { roleName } from '@/lib/contracts/roles';
 import { useTheme } from './theme-provider';
 
@@ -33,9 +34,9 @@ export function AccountMenu({ onNavigate }: { onNavigate?: () => void }): ReactN
   const { theme, setTheme } = useTheme();
   const router = useRouter();
   const name = user.name || user.email;
-  function openAccount(): void {
+  function open(path: string): void {
     onNavigate?.();
-    router.push('/account');
+    router.push(path);
   }
   return (
     <DropdownMenu
@@ -55,8 +56,11 @@ export function AccountMenu({ onNavigate }: { onNavigate?: () => void }): ReactN
       }
     >
       <MenuLabel>{user.email}</MenuLabel>
-      <MenuItem icon={UserRound} onSelect={openAccount}>
+      <MenuItem icon={UserRound} onSelect={() => open('/account')}>
         Account and tokens
+      </MenuItem>
+      <MenuItem icon={Plug} onSelect={() => open(GRANTS_PAGE)}>
+        Connected accounts
       </MenuItem>
       <MenuSeparator />
       <MenuLabel>Theme</MenuLabel>

@@ -14,6 +14,7 @@ import {
   LayoutDashboard,
   ListFilter,
   type LucideIcon,
+  Plug,
   RadioTower,
   Route,
   ScrollText,
@@ -29,6 +30,7 @@ import {
 import type { ComponentType } from 'react';
 import { WaitingCount } from '@/components/approvals/waiting-count';
 import { OWN_PAGE } from '@/lib/contracts/own';
+import { GRANTS_PAGE } from '@/lib/contracts/mcp-grants';
 import type { Permission } from '@/lib/contracts/roles';
 
 export interface Destination {
@@ -102,6 +104,7 @@ export const navigation: { title: string; sections: Section[] }[] = [
           page('Keys', '/keys', KeyRound, 'keys:read'),
           page('Providers', '/providers', Cpu, 'providers:read'),
           page('My agents', OWN_PAGE, Bot, 'keys:own'),
+          page('Connected accounts', GRANTS_PAGE, Plug, 'keys:own'),
           page('API reference', '/api-reference', BookOpen, 'workspace:read'),
         ],
       },

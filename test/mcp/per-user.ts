@@ -37,7 +37,7 @@ export async function startPerUserServer(sluiceUrl: string, options: Options = {
   await once(http, 'listening');
   const issuer = `http://127.0.0.1:${(http.address() as AddressInfo).port}`;
   const client = { client_id: 'given', client_secret: 'the-secret-of-the-given-client' };
-  const state = { accessSeconds: 600, isIssuerDown: false, refreshes: 0, registrations: 0, tokens: [] as string[] };
+  const state = { isIssuerDown: false, refreshes: 0, registrations: 0, tokens: [] as string[] };
   const provider = new Provider(issuer, {
     clients: [
       {
@@ -49,7 +49,7 @@ export async function startPerUserServer(sluiceUrl: string, options: Options = {
     scopes: ['openid', 'offline_access', SCOPE],
     rotateRefreshToken: true,
     cookies: { keys: ['a cookie key for this test'] },
-    ttl: { Interaction: 600, Session: 600, Grant: 600, RefreshToken: 600, AccessToken: () => state.accessSeconds },
+    ttl: { Interaction: 600, Session: 600, Grant: 600, RefreshToken: 600, AccessToken: 600 },
     findAccount: (_context: unknown, sub: string) => ({ accountId: sub, claims: () => ({ sub }) }),
     features: {
       registration: { enabled: registers },
@@ -94,7 +94,7 @@ export async function startPerUserServer(sluiceUrl: string, options: Options = {
   }
 
   return Object.assign(state, {
-    ...{ upstream, url: upstream.url, issuer, client, authorize, accountOf },
+    ...{ upstream, url: upstream.url, client, authorize, accountOf },
 
     /** Connects a person who is signed in to Sluice, to their `account` here. */
     async connect(browser: Browser, server: string, account: string) {

@@ -112,6 +112,8 @@ export interface Key extends KeyOptions {
   mode: 'enforce' | 'observe';
   expires_at?: number;
   revoked?: boolean;
+  /** The member whose key it is, whatever they are called now. */
+  member_id?: string;
   /** The groups of the member whom it acts for, in lower case. */
   groups?: string[];
 }

@@ -70,9 +70,17 @@ export const mcpServers: Scene = async (stage) => {
     body: { tools, server_version: '2.0.0', protocol_version: '2025-11-25' },
   });
 
-  // Neither is ever contacted: the server has not been synced, and the channel is off.
+  // None is ever contacted: the servers have not been synced, and the channel is off.
   await stage.api(mcpServerEndpoints.create, {
     body: { name: 'tracker', url: 'https://tracker.example.com/mcp', owner_team: 'Platform' },
+  });
+  await stage.api(mcpServerEndpoints.create, {
+    body: {
+      name: 'desk',
+      url: 'https://desk.example.com/mcp',
+      owner_team: 'Support',
+      auth: { type: 'oauth_per_user' },
+    },
   });
   await stage.api(notificationEndpoints.create, {
     body: { name: 'security', type: 'slack', url: 'https://chat.example.com/hooks/demo', enabled: false },

@@ -41,7 +41,7 @@ function poolOf(runtime: Runtime): LRUCache<string, Link> {
 export function linkFor({ runtime, key }: Agent, owner: LinkOwner, server: CatalogServer): Link {
   const pool = poolOf(runtime);
   const features = owner.features & allowedFeatures(server);
-  const id = `${key.id} ${server.id} ${server.access_version} ${features} ${JSON.stringify([key.tenant_id, key.user_id, owner.id])}`;
+  const id = `${key.id} ${server.id} ${server.access_version} ${features} ${JSON.stringify([key.tenant_id, key.user_id, key.member_id, owner.id])}`;
   let link = pool.get(id);
   if (!link || link.isDisposed)
     pool.set(id, (link = openLink(runtime, server, { features, isExclusive: owner.isExclusive }, key)));

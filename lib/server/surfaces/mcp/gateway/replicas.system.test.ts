@@ -1,6 +1,7 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { eventually, httpClient, newWorkspace, startServer } from '@/test/harness';
 import { addRule, addServer, connect, outcome, said, startUpstream, tool } from '@/test/mcp';
+import { addPerUserServer, startPerUserServer } from '@/test/mcp/per-user';
 
 const call = (name) => ({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name } });
 
@@ -23,6 +24,19 @@ it('serves a session on any replica, where a change made on another applies from
   await ws.ok.patch(path, { enabled: false });
   expect((await onSecond('crm.note'))?.content[0].text ?? 'unknown').toMatch(/nothing was sent|unknown/);
   expect(upstream.calls).toHaveLength(2);
+
+  // A person's grant: the two replicas spend its refresh token once, and both lose it together.
+  const [desk, admin] = await Promise.all([startPerUserServer(first.url), ws.newMember('admin')]);
+  onTestFinished(desk.close);
+  await addPerUserServer(admin.browser, 'desk', desk);
+  const own = await ws.newAgent({ user_id: admin.email });
+  const clients = await Promise.all([first, second].map((replica) => connect(replica, own)));
+  const onBoth = () => Promise.all(clients.map(async (client) => said(await client.call('desk.whoami'))));
+  expect(await onBoth()).toEqual(['admin', 'admin']);
+  await desk.forget('AccessToken');
+  expect([await onBoth(), desk.refreshes]).toEqual([['admin', 'admin'], 1]);
+  await admin.ok.delete('/firewall/mcp_servers/desk/grant');
+  for (const answer of await onBoth()) expect(answer).toContain('/connections');
 });
 
 it('answers a held call when it stops, and goes on with the same session afterwards', async () => {

@@ -30,7 +30,7 @@ test.each(ERAS)('each %s client calls as its key’s own person, until they disc
   const { ws, desk, admin, ann, clientFor, link } = await withDesk({ legacyOnly: era === 'legacy' });
   const claim = { era, headers: { 'x-sluice-user-id': admin.email } };
   const [anns, admins, service] = await Promise.all([
-    clientFor(ann.email, { era }),
+    clientFor(ann.email.toUpperCase(), { era }),
     clientFor(admin.user_id, { era }),
     clientFor(undefined, claim),
   ]);

@@ -7,6 +7,7 @@ import type { Credentials } from '../upstream/credentials';
 import { sessionLost } from '../upstream/lost-session';
 import { NotConnected } from '../upstream/not-connected';
 import { type Grant, grants } from './grant';
+import { type KeyHolder, memberOf } from './member-of';
 import { renew } from './renew';
 
 const NOBODY =
@@ -23,8 +24,7 @@ export class PersonalAccess {
     private readonly runtime: Runtime,
     private readonly server: McpServer,
     private readonly access: { url: string; auth: PerUserAuth },
-    /** A member's email or user id. */
-    private readonly person: string | undefined,
+    private readonly person: KeyHolder,
   ) {}
 
   async missingGrant(): Promise<NotConnected | undefined> {
@@ -69,12 +69,11 @@ export class PersonalAccess {
   }
 
   private async find(): Promise<Held | NotConnected> {
-    const { person, runtime } = this;
-    if (!person) return new NotConnected(NOBODY);
+    const { runtime } = this;
     const { workspace_id, id: server_id } = this.server;
-    const member = { workspace_id, ...(person.includes('@') ? { email: person.toLowerCase() } : { user_id: person }) };
-    const row = await runtime.db.mcpGrant.findFirst({ where: { workspace_id, server_id, member } });
-    if (!row && !(await runtime.db.membership.count({ where: member }))) return new NotConnected(NOBODY);
+    const member_id = await memberOf(runtime.db, workspace_id, this.person);
+    if (!member_id) return new NotConnected(NOBODY);
+    const row = await runtime.db.mcpGrant.findFirst({ where: { workspace_id, member_id, server_id } });
     if (row && !row.sealed) return this.notConnected('Your sign-in there has ended. Connect again');
     const grant = row?.sealed ? grants.open(runtime.keyring, row, row.sealed) : undefined;
     // This replica may not have heard yet that the server has moved.

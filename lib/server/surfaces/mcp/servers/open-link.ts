@@ -20,14 +20,14 @@ export function openLink(
   runtime: Runtime,
   server: McpServer,
   options: Pick<ConnectionOptions, 'features' | 'isExclusive'>,
-  { tenant_id, user_id }: Pick<Key, 'tenant_id' | 'user_id'>,
+  { tenant_id, user_id, member_id }: Pick<Key, 'tenant_id' | 'user_id' | 'member_id'>,
 ): Link {
   const { url = '', auth: usual, tenants } = openAccess(runtime.keyring, server);
   const auth = tenants.find(([id]) => id === tenant_id)?.[1] ?? usual;
   const transportWith = (credentials: Credentials): UpstreamHttpTransport =>
     new UpstreamHttpTransport(createHttpEndpoint(url, credentials, outboundDispatcher(runtime)));
   if (auth.type === 'oauth_per_user') {
-    const access = new PersonalAccess(runtime, server, { url, auth }, user_id);
+    const access = new PersonalAccess(runtime, server, { url, auth }, { user_id, member_id });
     return new Link({
       ...options,
       openTransport: () => transportWith(access.credentials()),

@@ -18,9 +18,9 @@ import { recordListing, type SyncOutcome } from './record-listing';
 const RESYNC_AFTER_MS = 5 * 60_000;
 const SERVERS_AT_ONCE = 10;
 
-async function sync(runtime: Runtime, server: McpServer, signal: AbortSignal, user_id?: string): Promise<SyncOutcome> {
+async function sync(runtime: Runtime, server: McpServer, signal: AbortSignal, member_id?: string): Promise<SyncOutcome> {
   // Some servers list more tools to a client that can do more, so this one claims all that the server is allowed.
-  const link = openLink(runtime, server, { features: allowedFeatures(server), isExclusive: false }, { user_id });
+  const link = openLink(runtime, server, { features: allowedFeatures(server), isExclusive: false }, { member_id });
   try {
     return await link.listTools((listing) => recordListing(runtime, server, readListing(listing.tools), listing));
   } catch (error) {
@@ -51,7 +51,7 @@ export async function syncServer(scope: Scope, id: string): Promise<McpServerInp
     );
   }
   return {
-    ...(await sync(runtime, server, runtime.stopping, scope.actor.user_id)),
+    ...(await sync(runtime, server, runtime.stopping, scope.actor.member_id)),
     ...(await getServer(scope, server.id)),
   };
 }
