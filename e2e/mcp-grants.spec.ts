@@ -11,18 +11,15 @@ test('an Employee connects their account at a server, and disconnects it', async
   await page.getByLabel('Owner team').fill('Support');
   await page.getByLabel('URL', { exact: true }).fill(desk.url);
   await page.getByLabel('Authentication').selectOption('oauth_per_user');
-  await page.screenshot({ path: '/tmp/grants-1.png' });
   await page.getByRole('button', { name: 'Add', exact: true }).click();
   const row = page.getByRole('group', { name: 'desk' });
   await expect(row).toContainText('Not connected');
-  await page.screenshot({ path: '/tmp/grants-2.png' });
 
   await actAs(employee);
   await page.goto(`/connections?server=desk&workspace=${ws.id}`);
   await row.getByRole('button', { name: 'Connect' }).click();
   await page.getByRole('link', { name: 'Cancel' }).click();
   await expect(page.getByText('"desk" gave no access (access_denied).')).toBeVisible();
-  await page.screenshot({ path: '/tmp/grants-3.png' });
   await page.getByRole('button', { name: 'Back to connected accounts' }).click();
   await row.getByRole('button', { name: 'Connect' }).click();
   await page.locator('[name=login]').fill('ann');
@@ -31,7 +28,6 @@ test('an Employee connects their account at a server, and disconnects it', async
   await page.getByRole('button', { name: 'Continue' }).click();
   await expect(page.getByText('Your account at desk is connected.')).toBeVisible();
   await expectAccessible(page);
-  await page.screenshot({ path: '/tmp/grants-4.png' });
 
   await row.getByRole('button', { name: 'Disconnect' }).click();
   await page.getByRole('alertdialog').getByRole('button', { name: 'Disconnect' }).click();
