@@ -17,7 +17,7 @@ interface StoredConfig extends Stored<
 > {
   rules: (Pick<Rule, 'id' | 'policy_id'> & { spec: RuleSpec })[];
   tools: (Stored<Pick<Tool, 'id' | 'tool_id' | 'enabled' | 'schema_hash'>> & { spec: Omit<ToolSpec, 'tool_id'> })[];
-  keys: (Stored<Omit<Key, keyof KeyOptions | 'revoked' | 'groups'>> & {
+  keys: (Stored<Omit<Key, keyof KeyOptions | 'revoked' | 'groups' | 'member_id'>> & {
     revoked: boolean;
     options: KeyOptions & { member_id?: string };
   })[];
