@@ -8,11 +8,15 @@ const spelled = (userId: string): string => (userId.includes('@') ? userId.toLow
 
 /** Whether it stops this caller whatever the tool. */
 export function stopsCaller(
-  { target, target_id }: Freeze,
+  { target, target_id, aliases = [] }: Freeze,
   { key_id, lineage_id, user_id, run_id }: Pick<Caller, 'key_id' | 'lineage_id' | 'user_id' | 'run_id'>,
 ): boolean {
   if (target === 'key') return target_id === key_id || target_id === lineage_id;
-  if (target === 'user') return user_id !== undefined && spelled(target_id) === spelled(user_id);
+  if (target === 'user')
+    return (
+      user_id !== undefined &&
+      (spelled(target_id) === spelled(user_id) || aliases.includes(user_id.trim().toLowerCase()))
+    );
   return target === 'workspace' || (target === 'run' && target_id === run_id);
 }
 

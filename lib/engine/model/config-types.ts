@@ -158,6 +158,8 @@ export interface Freeze {
   target: 'run' | 'key' | 'user' | 'tool' | 'workspace';
   /** The id of the run, key, user or tool; empty for the workspace. */
   target_id: string;
+  /** If the user is a member: all their names, in lower case. */
+  aliases?: string[];
   reason: string;
 }
 
@@ -177,5 +179,7 @@ export interface ConfigSource {
   tools: Tool[];
   keys: Key[];
   freezes: Freeze[];
+  /** By member id: all that a key or a call may name them, in lower case. */
+  member_names?: Record<string, string[]>;
   break_glass?: BreakGlass;
 }

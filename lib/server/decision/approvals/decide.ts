@@ -37,14 +37,14 @@ export async function decideApproval(scope: Scope, id: string, ruling: Ruling): 
     cells: () => [approvalKey(seq)],
     run(turn) {
       const record = recordAt(turn, seq);
-      const refusal = record && (approves ? whyCannotApprove : whyCannotDecide)(record, actor);
+      const refusal = record && (approves ? whyCannotApprove : whyCannotDecide)(record, actor, turn.config);
       if (refusal) throw new ApiError('forbidden', refusal);
       if (approves && !held && record && isWaiting(stateOf(record, turn.now)))
         throw new ApiError('conflict', ARGUMENTS_ERASED);
       const step: Step = {
         step: STEPS[ruling.decision],
         by: actor.email,
-        by_requester: (approves && record && isRequester(record, actor)) || undefined,
+        by_requester: (approves && record && isRequester(record, actor, turn.config)) || undefined,
         comment: ruling.comment
           ? redactText(ruling.comment, ['secrets', 'cards'])
           : ruling.decision === 'clarify'

@@ -114,7 +114,8 @@ export async function presentApprovals(
       rollback_owner: tool?.rollback_owner ?? null,
       rollback_instructions: tool?.rollback_instructions ?? null,
       allow_edit: record.allow_edit,
-      cannot_approve: whyCannotApprove(record, actor) ?? (isWaiting(state) && !isHeld(seq) ? ARGUMENTS_ERASED : null),
+      cannot_approve:
+        whyCannotApprove(record, actor, config) ?? (isWaiting(state) && !isHeld(seq) ? ARGUMENTS_ERASED : null),
       cannot_decide: whyCannotDecide(record, actor) ?? null,
       joined: record.joined,
       thread: record.thread.map((step) => ({

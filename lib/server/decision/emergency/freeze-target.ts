@@ -23,7 +23,14 @@ async function findTool(scope: Scope, config: Config, id: string): Promise<strin
 async function findUser({ runtime, workspaceId }: Scope, { source }: Config, id: string): Promise<string | undefined> {
   const logged = await findLoggedIds(runtime, workspaceId, { user_id: id });
   const typed = cleanPasted(id).toLowerCase();
-  return logged?.user_id ?? source.keys.find(({ user_id }) => user_id?.toLowerCase() === typed)?.user_id;
+  const onKey = source.keys.find(({ user_id }) => user_id?.toLowerCase() === typed)?.user_id;
+  return (
+    logged?.user_id ??
+    onKey ??
+    Object.values(source.member_names ?? {})
+      .flat()
+      .find((name) => name === typed)
+  );
 }
 
 async function findRun({ runtime, workspaceId }: Scope, _: Config, id: string): Promise<string | undefined> {

@@ -44,7 +44,9 @@ export async function listFreezes(
   { limit, cursor, run_id, key_id, user_id }: QueryOf<typeof emergencyEndpoints.freezes>,
 ): Promise<Page<FreezeRecord>> {
   const config = await configOf(scope);
+  const byAlias = config.source.freezes.filter(({ aliases }) => aliases?.includes(user_id?.toLowerCase() ?? ''));
   const targets = [
+    ...byAlias.map(({ id }) => ({ id })),
     ...(run_id ? [{ target: 'run', target_id: run_id }] : []),
     ...(user_id ? [{ target: 'user', target_id: user_id }] : []),
     ...(key_id ? [{ target: 'key', target_id: config.keyOf(key_id)?.key.lineage_id ?? key_id }] : []),

@@ -12,6 +12,12 @@ import { query, type Queryable } from './sql';
 
 type Stored<Row> = { [Field in keyof Row]-?: undefined extends Row[Field] ? Row[Field] | null : Row[Field] };
 
+interface StoredMember {
+  id: string;
+  names: string[];
+  groups: string[];
+}
+
 interface StoredConfig extends Stored<
   Pick<ConfigSource, 'registry_version' | 'settings' | 'break_glass' | 'policies' | 'freezes'>
 > {
@@ -21,8 +27,7 @@ interface StoredConfig extends Stored<
     revoked: boolean;
     options: KeyOptions & { member_id?: string };
   })[];
-  /** Members who are in a group, with all that a key may call them. */
-  grouped: { names: (string | null)[]; groups: string[] }[];
+  members: StoredMember[];
 }
 
 const rowsOf = (table: string, columns: string): string =>
@@ -36,25 +41,44 @@ const SELECT_CONFIG = `
     'rules', ${rowsOf('rules', 'id, policy_id, spec')},
     'tools', ${rowsOf('tools', 'id, tool_id, enabled, schema_hash, spec')},
     'freezes', ${rowsOf('freezes', 'id, target, target_id, reason')},
-    'grouped', (
+    'members', (
       SELECT coalesce(json_agg(json_build_object(
-        'names', ARRAY[m.id, m.email, m.user_id, s.user_name, s.email], 'groups', m.groups)), '[]')
-      FROM memberships m LEFT JOIN scim_users s USING (workspace_id, id) WHERE workspace_id = $1 AND m.groups <> '{}'),
+        'id', m.id, 'groups', m.groups,
+        'names', array_remove(ARRAY[m.id, m.email, m.user_id, s.user_name, s.email], NULL))), '[]')
+      FROM memberships m LEFT JOIN scim_users s USING (workspace_id, id) WHERE workspace_id = $1),
     'keys', ${rowsOf(
       'agent_keys',
       'id, name, scopes, policy_id, mode, options, revoked_at IS NOT NULL AS revoked, floor(extract(epoch FROM expires_at) * 1000) AS expires_at',
     )}
   )::text AS config FROM workspaces WHERE id = $1`;
 
+/** A key that is tied to a member may still bear a name that they have since lost. */
+function namesByMember(members: StoredMember[], keys: StoredConfig['keys']): Record<string, string[]> {
+  const names = new Map(members.map(({ id, names }) => [id, new Set(names)]));
+  for (const { revoked, options } of keys)
+    if (!revoked && options.user_id) names.get(options.member_id ?? '')?.add(options.user_id.trim().toLowerCase());
+  return Object.fromEntries([...names].map(([id, all]) => [id, [...all]]));
+}
+
 export async function loadConfigSource(db: Queryable, workspaceId: string): Promise<ConfigSource> {
   const [row] = await query<{ config: string }>(db, SELECT_CONFIG, [workspaceId]);
   if (!row) throw new ApiError('not_found', 'This workspace no longer exists.');
-  const { grouped, ...stored } = JSON.parse(row.config) as StoredConfig;
+  const { members, ...stored } = JSON.parse(row.config) as StoredConfig;
+  const member_names = namesByMember(members, stored.keys);
+  const aliasesOf = (name: string): string[] =>
+    Object.values(member_names)
+      .filter((names) => names.includes(name.toLowerCase()))
+      .flat();
+  const grouped = members.filter(({ groups }) => groups.length > 0);
   const groupsOf = new Map(grouped.flatMap(({ names, groups }) => names.map((name) => [name, groups])));
   return {
     ...stored,
     workspace_id: workspaceId,
     settings: { ...DEFAULT_SETTINGS, ...stored.settings },
+    member_names,
+    freezes: stored.freezes.map((freeze) =>
+      freeze.target === 'user' ? { ...freeze, aliases: aliasesOf(freeze.target_id) } : freeze,
+    ),
     break_glass: stored.break_glass ?? undefined,
     rules: stored.rules.map(({ spec, ...ids }) => ({ ...spec, ...ids })),
     tools: stored.tools.map(({ spec, schema_hash, ...tool }) => ({
