@@ -15,6 +15,7 @@ import { toPage } from '@/lib/server/platform/paging';
 import { newSecret } from '@/lib/server/platform/secrets/new-secret';
 import { findKey, keyChange, keyView, optionsOf } from './key-record';
 import { readKeyStates } from './key-states';
+import { requireSamePerson } from './member-names';
 
 type Fields = Partial<Omit<AgentKey, 'expires_at'>> & { expires_at?: Date | null };
 /** A login has an author, and no signed-in request. */
@@ -109,6 +110,8 @@ export async function changeKey(
   const before = await findUnrevoked(tx, workspaceId, id);
   await requirePolicy(tx, workspaceId, policy_id);
   if (body.owner !== before.owner) await requireOwner(tx, workspaceId, body.owner);
+  if (before.member_id && body.user_id !== undefined && body.user_id !== before.user_id)
+    await requireSamePerson(tx, workspaceId, before.member_id, body.user_id);
   const options = optionsOf({ ...before, ...changedOptions });
   const isNewExpiry = expires_at !== undefined && (expires_at?.toISOString() ?? null) !== before.expires_at;
   const expiry = isNewExpiry && { expires_at, in_overlap: false };

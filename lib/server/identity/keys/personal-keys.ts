@@ -1,17 +1,9 @@
 import type { AgentKey } from '@/lib/contracts/keys';
 import type { ConfigChange } from '@/lib/engine/model/entries';
 import type { Tx } from '@/lib/server/platform/db/client';
-import type { Membership } from '@/lib/server/platform/db/generated/client';
 import { keyChange, keyView, optionsOf } from './key-record';
 import { saveKey } from './keys';
-
-export type Person = Pick<Membership, 'workspace_id' | 'id' | 'email' | 'user_id'>;
-
-/** All that a key's or a call's `user_id` may call a member, in lower case. */
-export async function namesOf(db: Tx, { workspace_id, id, email, user_id }: Person): Promise<string[]> {
-  const provisioned = await db.scimUser.findFirst({ where: { workspace_id, id } });
-  return [...new Set([id, email, user_id, provisioned?.user_name, provisioned?.email])].filter((name) => name != null);
-}
+import { namesOf, type Person } from './member-names';
 
 /** The unrevoked keys that act for a member: those of their logins, and those that an Admin made in their name. */
 export async function personalKeys(db: Tx, person: Person): Promise<AgentKey[]> {

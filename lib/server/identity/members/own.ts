@@ -6,7 +6,8 @@ import type { AgentKey } from '@/lib/contracts/keys';
 import { listApprovals } from '@/lib/server/decision/approvals/read';
 import type { Scope } from '@/lib/server/decision/scope';
 import { revokeKey } from '@/lib/server/identity/keys/keys';
-import { namesOf, type Person, personalKeys } from '@/lib/server/identity/keys/personal-keys';
+import { namesOf, type Person } from '@/lib/server/identity/keys/member-names';
+import { personalKeys } from '@/lib/server/identity/keys/personal-keys';
 import { pageFrom } from '@/lib/server/platform/paging';
 
 const personOf = ({ workspaceId, actor: { member_id, email, user_id } }: Scope): Person => ({

@@ -39,3 +39,11 @@ test('freezing a person by one name stops their keys in every other', async () =
   expect(verdicts).toEqual(['deny', 'deny', 'deny', 'deny', 'allow']);
   expect((await ws.ok.get('/keys')).items.filter(({ frozen }) => frozen)).toHaveLength(agents.length);
 });
+
+test('a key that is tied to a member, and so uses their grants, cannot be put in another’s name', async () => {
+  const { ws, person, agents } = await personOfManyNames();
+  const rename = async (agent, user_id) => (await ws.patch(`/keys/${agent.id}`, { user_id })).status;
+  const [tied, untied] = agents;
+  expect([await rename(tied, 'another'), await rename(tied, null)]).toEqual([400, 400]);
+  expect([await rename(tied, person.email), await rename(untied, 'another')]).toEqual([200, 200]);
+});
