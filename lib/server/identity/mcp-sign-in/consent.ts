@@ -56,6 +56,8 @@ export async function answerConsent(
   if (allow) {
     const scope = await runtime.people.actorOf(runtime, request);
     requirePermission(scope.actor, OWN_KEYS, 'Signing a client in');
+    if (scope.actor.token_id)
+      throw new ApiError('forbidden', 'Consent in the console: it takes a browser, not a token.');
     const signInId = await openSignIn(scope, asked, template_id);
     interaction.result = { login: { accountId: signInId, remember: false }, consent: { grantId: signInId } };
   }

@@ -188,3 +188,12 @@ test('registration takes what desktop clients send, within limits', async () => 
     expect((await register({ redirect_uris: [uri] })).body.error).toBe('invalid_redirect_uri');
   expect((await register({ padding: 'a'.repeat(20_000) })).body.error).toBe('invalid_client_metadata');
 });
+
+test('an access token cannot consent, even beside a browser’s sign-in', async () => {
+  const { ws, person } = await company();
+  const { token } = await ws.ok.post('/tokens', { name: 'Collector', role: 'auditor' });
+  const path = await beginConsent(person.browser, (await byHand()).url);
+  const answer = await person.browser.send('POST', path, { allow: true }, { authorization: `Bearer ${token}` });
+  expect(answer.status).toBe(403);
+  expect((await ws.ok.get('/keys')).items).toEqual([]);
+});
