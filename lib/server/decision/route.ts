@@ -16,12 +16,7 @@ export function workspaceRoute<E extends Endpoint & { access: Permission }>(
     const scope = await runtime.people.actorOf(runtime, request);
     requirePermission(scope.actor, endpoint.access);
     // Such a token sits in a collector's settings, and must not be able to make a key or another token.
-    if (
-      scope.actor.role === 'auditor' &&
-      scope.actor.token_id &&
-      endpoint.method !== 'GET' &&
-      !endpoint.access.endsWith(':read')
-    )
+    if (scope.actor.only_reads && endpoint.method !== 'GET' && !endpoint.access.endsWith(':read'))
       throw new ApiError(
         'forbidden',
         "An Auditor's token changes nothing. Manage your own tokens and keys in the console.",

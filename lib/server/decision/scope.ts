@@ -8,6 +8,8 @@ export interface Actor extends Standing, Author {
   user_id: string;
   member_id: string;
   groups: string[];
+  /** By an Auditor's token, even one whose `role` has sunk with its owner's. */
+  only_reads?: boolean;
 }
 
 /** Who is acting, and in which workspace. */

@@ -56,6 +56,7 @@ async function tokenScope(runtime: Runtime, bearer: string): Promise<Scope> {
       groups,
       ...standingOf(token),
       token_id: id,
+      only_reads: [token.role, standingOf(token).role].includes('auditor'),
     },
   };
 }

@@ -163,3 +163,11 @@ test('an Employee sees their own keys and holds, and nobody else’s', async () 
   await person.ok.delete(`/own_keys/${own.id}`);
   expect(await statusOf(own)).toBe(401);
 });
+
+test('an Auditor’s token still changes nothing once its owner is demoted', async () => {
+  const ws = await newWorkspace();
+  const admin = await ws.newMember('admin');
+  const { token } = await admin.ok.post('/tokens', { name: 'Collector', role: 'auditor' });
+  await ws.ok.patch(`/members/${admin.id}`, { role: 'developer' });
+  expect((await httpClient(ws.url, token).post('/api/workspace/tokens', { name: 'Another' })).status).toBe(403);
+});
