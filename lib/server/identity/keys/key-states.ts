@@ -4,17 +4,13 @@ import type { Scope } from '@/lib/server/decision/scope';
 
 /** Gives a key what is not in its own record: a freeze that stops it, its successor, and whether its owner has left. */
 export async function readKeyStates({ runtime, workspaceId }: Scope): Promise<(key: AgentKey) => AgentKey & KeyState> {
-  const { freezes, keys } = (await runtime.ledgers.of(workspaceId).refresh()).source;
+  const { freezes, keys, member_names = {} } = (await runtime.ledgers.of(workspaceId).refresh()).source;
   // Ids sort by age, and so do the keys.
   const newest = new Map(keys.filter(({ revoked }) => !revoked).map(({ id, lineage_id }) => [lineage_id ?? id, id]));
-  const members = await runtime.db.membership.findMany({
-    where: { workspace_id: workspaceId },
-    select: { email: true },
-  });
-  const present = new Set(members.map(({ email }) => email));
+  const present = new Set(Object.values(member_names).flat());
   const hasLeft = (email: string | null): boolean => email !== null && !present.has(email);
   return (key) => {
-    const actsForMember = present.has(key.user_id?.toLowerCase() ?? '');
+    const actsForMember = present.has(key.user_id?.trim().toLowerCase() ?? '');
     const line = key.lineage_id ?? key.id;
     const successor = newest.get(line) ?? key.id;
     return {

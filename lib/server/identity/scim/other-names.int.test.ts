@@ -47,3 +47,14 @@ test('a key that is tied to a member, and so uses their grants, cannot be put in
   expect([await rename(tied, 'another'), await rename(tied, null)]).toEqual([400, 400]);
   expect([await rename(tied, person.email), await rename(untied, 'another')]).toEqual([200, 200]);
 });
+
+test('a key in any of a member’s names needs no new owner when its maker leaves', async () => {
+  const { ws, person } = await personOfManyNames();
+  const admin = await ws.newMember('admin');
+  for (const user_id of ['klee', person.user_id, 'an-end-user'])
+    await admin.ok.post('/keys', { name: user_id, user_id });
+  await ws.ok.delete(`/members/${admin.id}`);
+  expect((await ws.ok.get('/keys')).items.filter(({ needs_owner }) => needs_owner)).toMatchObject([
+    { name: 'an-end-user' },
+  ]);
+});
