@@ -31,5 +31,6 @@ export const generateContent: Protocol = {
   prepare,
   transcript,
   readReply: (body) => replyOf([respeltReply(body)], 0, ([whole]) => writeJson(whole)),
-  assemble: () => new ContentStream(),
+  assemble: ({ tools, generationConfig }) =>
+    new ContentStream(Boolean(tools) && objectOf(generationConfig).responseMimeType === 'application/json'),
 };

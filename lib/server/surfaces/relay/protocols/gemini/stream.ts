@@ -3,9 +3,10 @@ import { type Failure, reportedError } from '../failure';
 import { dataFrame } from '../frames';
 import { type Json, objectOf, objectsOf, omit, stringOf } from '../json';
 import type { ModelReply, StreamAssembler } from '../protocol';
+import { openingOf, opensProse } from '../typed-answer';
 import type { Usage } from '../usage';
 import { errorBody } from './errors';
-import { isCall, partsOf } from './parts';
+import { isCall, partsOf, wordsOf } from './parts';
 import { candidatesIn, replyOf } from './reply';
 import { respeltReply } from './spelling';
 import { readUsage } from './usage';
@@ -30,6 +31,9 @@ export class ContentStream implements StreamAssembler {
   readonly ended = false;
   private readonly chunks: Json[] = [];
   private sent = 0;
+  private opening = '';
+
+  constructor(private readonly isTyped: boolean) {}
 
   get usage(): Usage | undefined {
     return readUsage(this.chunks);
@@ -52,7 +56,7 @@ export class ContentStream implements StreamAssembler {
   }
 
   next(): StreamAssembler {
-    return new ContentStream();
+    return new ContentStream(this.isTyped);
   }
 
   fail(failure: Failure): string {
@@ -64,7 +68,12 @@ export class ContentStream implements StreamAssembler {
     const parts = pieces.flatMap(({ content }) => partsOf(content));
     for (const { text, functionCall } of parts)
       this.generated += (functionCall ? writeJson(functionCall) : stringOf(text)).length;
-    const waits = this.sent < this.chunks.length || parts.some(isCall) || pieces.some((each) => each.finishReason);
+    this.opening = openingOf(this.opening, wordsOf(parts).join(''));
+    const waits =
+      this.sent < this.chunks.length ||
+      (this.isTyped && opensProse(this.opening)) ||
+      parts.some(isCall) ||
+      pieces.some((each) => each.finishReason);
     this.chunks.push(chunk);
     if (waits) return '';
     this.sent++;

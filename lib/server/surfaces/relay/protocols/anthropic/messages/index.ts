@@ -3,6 +3,7 @@ import { addCounts } from '../../add-counts';
 import { applyOutcomes, endsCleanly } from '../../calls';
 import { objectOf, objectsOf, stringOf, type Json } from '../../json';
 import type { ModelReply, Protocol } from '../../protocol';
+import { isTyped } from '../../typed-answer';
 import {
   hostedResult,
   isCall,
@@ -55,5 +56,6 @@ export const messages: Protocol = {
   prepare,
   transcript,
   readReply,
-  assemble: () => new MessageStream(),
+  assemble: ({ tools, output_config, output_format }) =>
+    new MessageStream(isTyped(tools, objectOf(output_config).format ?? output_format)),
 };

@@ -34,7 +34,10 @@ export class MessageStream implements StreamAssembler {
   private stop: Json | undefined;
 
   /** `shownBlocks` counts what the client has from earlier turns of the same reply, if there were any. */
-  constructor(private readonly shownBlocks?: number) {
+  constructor(
+    private readonly isTyped: boolean,
+    private readonly shownBlocks?: number,
+  ) {
     this.order = new PartOrder(shownBlocks);
   }
 
@@ -87,7 +90,7 @@ export class MessageStream implements StreamAssembler {
   }
 
   next(): StreamAssembler {
-    return new MessageStream(this.order.sent);
+    return new MessageStream(this.isTyped, this.order.sent);
   }
 
   fail(failure: Failure): string {
@@ -122,14 +125,13 @@ export class MessageStream implements StreamAssembler {
     if (input) this.inputTextOf(part).add(stringOf(input));
     if (holdsCall(part)) return '';
     applyDelta(part.value, objectOf(event.delta));
-    if (part.index !== undefined) return eventFrame({ ...event, index: part.index });
-    part.waiting.push(event);
-    return '';
+    const events = this.order.pass(part, event, stringOf(text));
+    return events.map((each) => eventFrame({ ...each, index: part.index })).join('');
   }
 
   private open(event: Json): Part {
     const block = objectOf(event.content_block);
-    return this.order.open(event.index, { ...block }, isCall(block));
+    return this.order.open(event.index, { ...block }, isCall(block) || (this.isTyped && block.type === 'text'));
   }
 
   private inputTextOf(part: Part): ArgumentText {

@@ -5,6 +5,7 @@ import { applyOutcomes, endsCleanly } from '../../calls';
 import { isObject, type Json, objectOf, objectsOf } from '../../json';
 import type { ModelReply, Protocol } from '../../protocol';
 import { brokenReply } from '../../read-stream';
+import { isTyped } from '../../typed-answer';
 import { historyOfBlocks, hostedResult, isCall, noticeBlocks, readCall, withArguments } from './blocks';
 import { readHistory } from './history';
 import { filterOffers } from './offers';
@@ -52,5 +53,6 @@ export const converse: Protocol = {
   prepare: (request) => request,
   transcript,
   readReply,
-  assemble: () => new ConverseStream(),
+  assemble: ({ toolConfig, outputConfig }) =>
+    new ConverseStream(isTyped(toolConfig, objectOf(outputConfig).textFormat)),
 };

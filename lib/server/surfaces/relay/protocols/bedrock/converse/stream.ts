@@ -23,7 +23,10 @@ export class ConverseStream implements StreamAssembler {
   private metadata: Json | undefined;
 
   /** `shownBlocks` counts what the client has from earlier turns of the same reply, if there were any. */
-  constructor(private readonly shownBlocks?: number) {
+  constructor(
+    private readonly isTyped: boolean,
+    private readonly shownBlocks?: number,
+  ) {
     this.order = new PartOrder(shownBlocks);
   }
 
@@ -61,7 +64,7 @@ export class ConverseStream implements StreamAssembler {
   }
 
   next(): StreamAssembler {
-    return new ConverseStream(this.order.sent);
+    return new ConverseStream(this.isTyped, this.order.sent);
   }
 
   fail(failure: Failure): string {
@@ -74,7 +77,8 @@ export class ConverseStream implements StreamAssembler {
     const start = objectOf(event.start);
     const delta = objectOf(event.delta);
     const known = type === 'contentBlockStart' ? undefined : this.order.find(source);
-    const part = known ?? this.order.open(source, structuredClone(start), isCall(start));
+    const part =
+      known ?? this.order.open(source, structuredClone(start), isCall(start) || (this.isTyped && 'text' in delta));
     if (delta.toolUse && !part.value.toolUse)
       throw brokenReply('The provider sent the input of a call that it had not begun.');
     const input = stringOf(objectOf(delta.toolUse).input);
@@ -83,9 +87,8 @@ export class ConverseStream implements StreamAssembler {
     if (input) this.inputs.set(part, (this.inputs.get(part) ?? '') + input);
     if (holdsCall(part)) return '';
     applyDelta(part.value, delta);
-    if (part.index !== undefined) return dataFrame({ ...event, contentBlockIndex: part.index });
-    part.waiting.push(event);
-    return '';
+    const events = this.order.pass(part, event, stringOf(delta.text));
+    return events.map((each) => dataFrame({ ...each, contentBlockIndex: part.index })).join('');
   }
 
   /** The input as an object, or the text received when it is not a whole one. */

@@ -4,6 +4,7 @@ import { type Failure, reportedError } from '../../failure';
 import { dataFrame } from '../../frames';
 import { countOf, isObject, objectOf, objectsOf, stringOf, textOf, type Json } from '../../json';
 import type { ModelReply, Outcome, StreamAssembler } from '../../protocol';
+import { isTyped, openingOf, opensProse } from '../../typed-answer';
 import type { Usage } from '../../usage';
 import { errorBody } from '../error-body';
 import { callsOf, endChoices, historyOfChoices, type Choice } from './choices';
@@ -50,7 +51,6 @@ export class ChatStream implements StreamAssembler {
   private choiceUsage: unknown;
 
   private readonly usageRequested: boolean;
-  /** The content will be parsed as JSON, so words ahead of a call would spoil the answer of a later turn. */
   private readonly isTyped: boolean;
 
   constructor(
@@ -58,7 +58,7 @@ export class ChatStream implements StreamAssembler {
     private readonly shown?: Shown,
   ) {
     this.usageRequested = objectOf(request.stream_options).include_usage === true;
-    this.isTyped = Boolean(request.tools) && stringOf(objectOf(request.response_format).type).startsWith('json');
+    this.isTyped = isTyped(request.tools, request.response_format);
     this.withholding = shown !== undefined;
   }
 
@@ -140,8 +140,8 @@ export class ChatStream implements StreamAssembler {
   }
 
   private readText(progress: Progress, delta: Json, text: string): void {
-    progress.opening ||= text.trimStart().charAt(0);
-    if (this.isTyped && !'{['.includes(progress.opening)) {
+    progress.opening = openingOf(progress.opening, text);
+    if (this.isTyped && opensProse(progress.opening)) {
       progress.prose += text;
       delta.content = '';
     } else if (this.shown?.hasText && progress.text === '' && typeof delta.content === 'string') {

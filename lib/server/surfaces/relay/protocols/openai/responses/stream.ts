@@ -5,6 +5,7 @@ import { eventFrame } from '../../frames';
 import { isObject, objectOf, objectsOf, omit, stringOf, type Json } from '../../json';
 import { PartOrder, type Part } from '../../part-order';
 import type { ModelReply, Outcome, StreamAssembler } from '../../protocol';
+import { isTyped } from '../../typed-answer';
 import type { Usage } from '../../usage';
 import { errorBody } from '../error-body';
 import { eventsOf, STREAMED_FIELDS } from './events';
@@ -152,7 +153,8 @@ export class ResponseStream implements StreamAssembler {
 
   private pushItem(event: Json, item: Json): string {
     if (event.type === 'response.output_item.added') {
-      const part = this.order.open(event.output_index, { ...item }, isCall(item));
+      const isAnswer = item.type === 'message' && isTyped(this.request.tools, objectOf(this.request.text).format);
+      const part = this.order.open(event.output_index, { ...item }, isCall(item) || isAnswer);
       if (item.id) this.byId.set(item.id, part);
       return isCall(item) ? '' : this.forward(part, event);
     }
@@ -179,9 +181,12 @@ export class ResponseStream implements StreamAssembler {
   }
 
   private forward(part: Part, event: Json): string {
-    if (part.index !== undefined) return this.frame({ ...event, output_index: part.index });
-    part.waiting.push(event);
-    return '';
+    const events = this.order.pass(
+      part,
+      event,
+      event.type === 'response.output_text.delta' ? stringOf(event.delta) : '',
+    );
+    return events.map((each) => this.frame({ ...each, output_index: part.index })).join('');
   }
 
   private sentItems(): Json[] {
