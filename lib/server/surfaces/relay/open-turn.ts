@@ -81,7 +81,7 @@ export async function openTurn(
   const history = new History(agent, items, claimed);
   const chain = protocol.chain?.(body);
   const links = chain ? [history.linkToId(chain.id)] : history.earlierLinks();
-  const resends = new Resends(agent, { path: target.path, claimed, bytes, body, items });
+  const resends = new Resends(agent, { request, path: target.path, claimed, bytes, body, items });
   const found = await readCarryovers(agent, [...resends.keys, ...links, ...history.runLinks]);
   await resends.read(found);
   const linked = found.slice(resends.keys.length).find(Boolean);
@@ -97,7 +97,7 @@ export async function openTurn(
     target,
     body,
     route,
-    context: { run_id: thread.run_id, model: route.model, ...claimed },
+    context: { model: route.model, ...claimed, run_id: thread.run_id },
     estimate: estimateUsage(protocol, body, text),
     patience,
     offers: new Offers(
@@ -107,7 +107,8 @@ export async function openTurn(
       session?.family,
       new StandingOffers(agent, thread, history, chain !== undefined),
     ),
-    session,
+    // An approval is for the name that its call had then.
+    session: resends.wasHeldBeforeUpgrade ? undefined : session,
     history,
     thread,
     resends,

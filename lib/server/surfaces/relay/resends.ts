@@ -3,7 +3,9 @@ import type { CallContext } from '@/lib/contracts/decisions';
 import { DAY_MS } from '@/lib/engine/model/units';
 import { type Carryover, carryoverKey, erased, readCarryovers } from '@/lib/server/decision/carryovers/carryovers';
 import type { Agent } from '@/lib/server/decision/gateway/agent';
+import { contextOf } from '@/lib/server/decision/gateway/context';
 import { hashJson } from '@/lib/server/decision/gateway/hash-json';
+import type { Incoming } from '@/lib/server/platform/http/message';
 import type { Failure } from './protocols/failure';
 import type { Json } from './protocols/json';
 import type { HistoryItem } from './protocols/protocol';
@@ -14,7 +16,11 @@ const FAILURE_LIFE_MS = 10_000;
 /** Longer than any attempt is stored. */
 const HINT_LIFE_MS = 31 * DAY_MS;
 
+/** The only headers from which version 0.1.0 read who is calling. */
+const FIRST_HEADERS = /^x-(?:sluice|claude-code)-/;
+
 interface Sending {
+  request: Incoming;
   path: string;
   claimed: CallContext;
   bytes: Buffer;
@@ -34,18 +40,23 @@ export class Resends {
   /** To look up, and give to `read`: the hint, and the bytes, by which version 0.1.0 filed an attempt. */
   readonly keys: [hint: string, bytes: string];
   private attemptKey: string | undefined;
-  private readonly keyOf: (digest: string) => string;
+  private readonly keyOf: (digest: string, caller?: CallContext) => string;
   private readonly body: Json;
 
   constructor(
     private readonly agent: Agent,
-    { path, claimed, bytes, body, items }: Sending,
+    { request, path, claimed, bytes, body, items }: Sending,
   ) {
     const asked = items.findLast(({ role }) => role === 'user');
     const likeness = `${items.length} ${asked?.role === 'user' ? asked.text.slice(-200) : ''}`;
     this.body = body;
-    this.keyOf = (digest) => carryoverKey(agent, 'attempt', path, JSON.stringify(claimed), digest);
-    this.keys = [this.keyOf(likeness), this.keyOf(hash('sha256', bytes))];
+    this.keyOf = (digest, caller = claimed) => carryoverKey(agent, 'attempt', path, JSON.stringify(caller), digest);
+    const firstClaimed = contextOf({ header: (name) => (FIRST_HEADERS.test(name) ? request.header(name) : undefined) });
+    this.keys = [this.keyOf(likeness), this.keyOf(hash('sha256', bytes), firstClaimed)];
+  }
+
+  get wasHeldBeforeUpgrade(): boolean {
+    return this.attemptKey === this.keys[1] && this.earlier?.held !== undefined;
   }
 
   async read([hint, byBytes]: (string | undefined)[]): Promise<void> {
