@@ -1,42 +1,18 @@
 // Connect's own snippets, run by the real Python frameworks against a scripted model.
-import { execFile } from 'node:child_process';
-import fs from 'node:fs';
-import os from 'node:os';
-import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { FRAMEWORKS } from '@/components/connect/framework-snippets';
 import { installPythonSdk } from '@/components/connect/python-snippets';
-import { programIn } from '../../scripts/checks/python-environments.js';
 import { eventually, newWorkspace, startServer } from '../harness';
 import { geminiAnswer } from '../mock-provider/gemini';
 import { startMockProvider } from '../mock-provider/server';
 import { eventsOf } from '../relay';
+import { shell } from './python-shell';
 
 const APPROVAL_DELAY_MS = 90_000;
-const NO_TELEMETRY = {
-  OPENAI_AGENTS_DISABLE_TRACING: '1',
-  CREWAI_DISABLE_TELEMETRY: 'true',
-  CREWAI_TRACING_ENABLED: 'false',
-  OTEL_SDK_DISABLED: 'true',
-};
 
 const environmentOf = (id: string) => (id === 'crewai' ? id : 'frameworks');
 const calling = (name: string, args: Record<string, unknown>) => ({ calls: [{ name, arguments: args }] });
-
-async function shell(environment: string, command: string, env = {}) {
-  const HOME = fs.mkdtempSync(path.join(os.tmpdir(), 'sluice-framework-'));
-  onTestFinished(() => fs.rmSync(HOME, { recursive: true, force: true }));
-  const PATH = `${programIn(environment, '')}:/usr/bin:/bin`;
-  const running = promisify(execFile)('sh', ['-ec', command], {
-    cwd: HOME,
-    env: { PATH, HOME, ...NO_TELEMETRY, ...env },
-  });
-  onTestFinished(() => void running.child.kill());
-  running.child.stdin?.end();
-  return (await running).stdout;
-}
 
 /** Takes each step only once it has heard how the last one went. */
 function turnAfter(heard: string) {

@@ -26,7 +26,8 @@ _NOT_JUDGED = (TransferToAgentTool, SetModelResponseTool)
 
 def _words(context: ToolContext) -> Iterator[str]:
     for event in context.session.events:
-        if event.author == "user" and event.content:
+        # A workflow hands one node's output to the next as the user's, marked with that node's path.
+        if event.author == "user" and event.content and not event.node_info.path:
             yield from (part.text or "" for part in event.content.parts or ())
 
 
