@@ -26,6 +26,11 @@ test('the guide of an empty workspace ends in a call that is denied', async ({ p
   });
   await page.getByRole('link', { name: 'See the verdict' }).click();
   await expect(page.getByRole('row', { name: /Deny shell\.exec/ })).toBeVisible();
+
+  await page.goBack();
+  await expect(command).toContainText(key);
+  await page.getByRole('button', { name: 'I have copied it' }).click();
+  await expect(page.getByRole('heading', { name: 'Verdicts over time' })).toBeVisible();
 });
 
 test('the log is filtered, followed live, and its filters become a rule', async ({ page, ws }) => {

@@ -6,7 +6,7 @@ import type { ReactNode } from 'react';
 import { CodeBlock } from '@/components/shared/code-block';
 import { PermissionButton } from '@/components/shared/permission-button';
 import { Step } from '@/components/shared/step';
-import { ButtonLink } from '@/components/ui/button';
+import { Button, ButtonLink } from '@/components/ui/button';
 import { Card } from '@/components/ui/card';
 import { cn } from '@/components/ui/cn';
 import { useApiMutation } from '@/lib/client/hooks';
@@ -19,7 +19,8 @@ import { useLoadDemo } from './use-load-demo';
 interface GuideProps {
   overview: Overview;
   agentKey: string | undefined;
-  onKey: (key: string) => void;
+  /** With no key, the one that is shown has been dismissed. */
+  onKey: (key?: string) => void;
 }
 
 export function FirstCallGuide({ overview: { public_url, has_traffic }, agentKey, onKey }: GuideProps): ReactNode {
@@ -40,10 +41,14 @@ export function FirstCallGuide({ overview: { public_url, has_traffic }, agentKey
           <Step number={2} done={Boolean(agentKey)} title="Create a key for your agent">
             <p className="text-fg-muted">
               {agentKey
-                ? 'The key is in the command below. Copy it now: it is shown only once.'
+                ? 'The key is in the command below. It is shown only until you dismiss it or reload.'
                 : 'This one may ask about any tool. You can narrow it later.'}
             </p>
-            {!agentKey && (
+            {agentKey ? (
+              <Button size="sm" className="self-start" onClick={() => onKey()}>
+                I have copied it
+              </Button>
+            ) : (
               <PermissionButton
                 permission="keys:write"
                 variant="primary"

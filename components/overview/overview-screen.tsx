@@ -1,11 +1,13 @@
 'use client';
 
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { PageHeader } from '@/components/shared/page-header';
 import { QueryState } from '@/components/shared/query-state';
 import { TimeRangePicker } from '@/components/shared/time-range-picker';
 import { Skeleton } from '@/components/ui/skeleton';
+import { useAccount } from '@/lib/client/account';
 import { useApi } from '@/lib/client/hooks';
+import { createKept } from '@/lib/client/kept';
 import { useTimeRange } from '@/lib/client/time-range';
 import { overviewEndpoints } from '@/lib/contracts/overview';
 import { FirstCallGuide } from './first-call-guide';
@@ -18,10 +20,14 @@ const skeleton = (
   </div>
 );
 
+const firstKey = createKept<{ workspaceId: string; key: string }>();
+
 export function OverviewScreen(): ReactNode {
   const time = useTimeRange('24h');
   // The guide stays while it holds a key that is shown nowhere else.
-  const [agentKey, setAgentKey] = useState<string>();
+  const workspaceId = useAccount().workspace.id;
+  const kept = firstKey.useValue();
+  const agentKey = kept?.workspaceId === workspaceId ? kept.key : undefined;
   const query = useApi(
     overviewEndpoints.get,
     { query: time.bounds },
@@ -40,7 +46,11 @@ export function OverviewScreen(): ReactNode {
           showsTraffic ? (
             <Traffic overview={overview} time={time} />
           ) : (
-            <FirstCallGuide overview={overview} agentKey={agentKey} onKey={setAgentKey} />
+            <FirstCallGuide
+              overview={overview}
+              agentKey={agentKey}
+              onKey={(key) => firstKey.set(key ? { workspaceId, key } : undefined)}
+            />
           )
         }
       </QueryState>
