@@ -3,15 +3,17 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import type { Address } from './post';
 import { scratch, settings } from './session';
 import { CALLS_PER_RUN, RUN_SLOT } from './workload';
 
 /** Where to send what. Bodies and headers may hold `RUN_SLOT`. */
-export interface Target {
-  url: string;
-  headers?: Record<string, string>;
+export interface Target extends Address {
   bodies: unknown[];
   requestsPerRun?: number;
+  /** Text that every answer must hold, and text that none may. */
+  expected?: string;
+  refused?: string;
 }
 
 export interface LoadOptions {
@@ -31,7 +33,7 @@ export interface Measured {
 
 /** Drives a target with wrk. Any answer that is not a success fails the benchmark. */
 export async function load(
-  { url, headers, bodies, requestsPerRun = CALLS_PER_RUN }: Target,
+  { url, headers, bodies, requestsPerRun = CALLS_PER_RUN, expected, refused }: Target,
   options: LoadOptions = {},
 ): Promise<Measured> {
   const { connections = 64, seconds = settings.seconds, pace } = options;
@@ -63,9 +65,10 @@ export async function load(
       '--',
       ...script,
     ],
-    { env: { ...process.env, PACED: pace ? '1' : undefined } },
+    { env: { ...process.env, PACED: pace ? '1' : undefined, EXPECTED: expected, REFUSED: refused } },
   ).finally(() => fs.rmSync(file));
   const measured = JSON.parse(stdout.trim().split('\n').at(-1) ?? '') as Measured & { failed: number };
+  if (measured.requests === 0) throw new Error(`${url} answered nothing.`);
   if (measured.failed > 0) throw new Error(`${measured.failed} of ${measured.requests} requests to ${url} failed.`);
   return measured;
 }

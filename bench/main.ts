@@ -1,6 +1,8 @@
 import os from 'node:os';
-import { Argument, Command } from 'commander';
+import { Argument, Command, Option } from 'commander';
 import { findOnPath } from '@/scripts/checks/find-programs.js';
+import { timed } from './measure';
+import { figure, report, startTable } from './report';
 import { cleanUp, settings } from './session';
 import { engine } from './suites/engine';
 import { embedded, evaluate, replicas } from './suites/evaluate';
@@ -9,24 +11,50 @@ import { interfaces } from './suites/interfaces';
 import { mcp } from './suites/mcp';
 import { relay } from './suites/relay';
 import { growth, history } from './suites/scale';
+import { applying, stalls } from './suites/stalls';
 
-const SUITES = { evaluate, embedded, engine, relay, mcp, growth, history, interfaces, replicas, start, pages, soak };
-const NAMES = Object.keys(SUITES) as (keyof typeof SUITES)[];
+/** Each group is a table, and its name runs all of its suites. */
+const GROUPS: Record<string, Record<string, () => Promise<void>>> = {
+  headline: { stalls, applying, evaluate, relay },
+  further: { embedded, engine, mcp, growth, history, interfaces, replicas, start, pages, soak },
+};
+const NAMES = Object.entries(GROUPS).flatMap(([group, suites]) => [group, ...Object.keys(suites)]);
 
 const program = new Command('npm run bench --')
-  .description('Times Sluice beside its peers on this machine, and prints a Markdown table.')
+  .description('Times Sluice beside its peers on this machine, and prints Markdown tables.')
   .addArgument(new Argument('[suites...]', 'all of them by default').choices(NAMES))
-  .option('--seconds <number>', 'the length of a round', Number, settings.seconds)
-  .option('--rounds <number>', 'rounds for each contender, after one to warm up', Number, settings.rounds)
+  .option('--seconds <number>', 'the length of a round under load', Number, settings.seconds)
+  .option('--rounds <number>', 'rounds for each contender, of which the median counts', Number, settings.rounds)
   .option('--events <number>', 'the size of the large log', Number, settings.events)
-  .option('--soak-minutes <number>', 'the length of the memory test', Number, settings.soakMinutes)
+  .option('--soak-minutes <number>', 'the length of the soak', Number, settings.soakMinutes)
+  .option('--only <text>', 'in stalls, only the inputs whose names hold this')
+  .addOption(new Option('--database <kind>', 'for stalls').choices(['postgres', 'embedded']).default(settings.database))
+  .option('--checkout <folder>', 'measure the server of another built checkout in place of this one')
   .parse();
 Object.assign(settings, program.opts());
 if (!findOnPath('wrk'))
   program.error('The benchmark needs wrk on the PATH (Debian: apt install wrk; macOS: brew install wrk).');
 process.once('SIGINT', () => void cleanUp().finally(() => process.exit(130)));
 
-console.log(`${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, Node ${process.versions.node}\n`);
-console.log('| Work | Sluice | Against | Ratio |\n|---|---|---|---|');
-for (const name of NAMES)
-  if (program.args.length === 0 || program.args.includes(name)) await SUITES[name]().finally(cleanUp);
+const isChosen = (name: string): boolean => program.args.length === 0 || program.args.includes(name);
+
+/** A suite that gets a wrong answer gives no figure and fails the run. The others still run. */
+async function runSuite(name: string, suite: () => Promise<void>): Promise<void> {
+  try {
+    await suite();
+  } catch (error) {
+    report(`The suite \`${name}\``, '**failed**');
+    console.error(error);
+    process.exitCode = 1;
+  } finally {
+    await cleanUp();
+  }
+}
+
+console.log(`${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, Node ${process.versions.node}`);
+for (const [group, suites] of Object.entries(GROUPS)) {
+  const chosen = Object.entries(suites).filter(([name]) => isChosen(group) || isChosen(name));
+  if (chosen.length > 0) startTable(`The ${group} figures`);
+  for (const [name, suite] of chosen)
+    console.error(`${name} took ${figure((await timed(() => runSuite(name, suite))) / 1000)} s.`);
+}

@@ -14,15 +14,19 @@ export async function timed(work: () => unknown): Promise<number> {
 /** Runs the contenders in turn, once to warm up and then for each round, and gives each one's results. */
 export async function alternate<Name extends string, Result>(
   contenders: Record<Name, () => Promise<Result>>,
-  rounds = settings.rounds,
+  { rounds = settings.rounds, warmsUp = true } = {},
 ): Promise<Record<Name, Result[]>> {
   const entries = Object.entries<() => Promise<Result>>(contenders).map(([name, run]) => ({
     name,
     run,
     results: [] as Result[],
   }));
-  for (let round = 0; round <= rounds; round++) for (const { run, results } of entries) results.push(await run());
-  return Object.fromEntries(entries.map(({ name, results }) => [name, results.slice(1)])) as Record<Name, Result[]>;
+  for (let round = warmsUp ? 0 : 1; round <= rounds; round++)
+    for (const { run, results } of entries) results.push(await run());
+  return Object.fromEntries(entries.map(({ name, results }) => [name, results.slice(-rounds)])) as Record<
+    Name,
+    Result[]
+  >;
 }
 
 export interface Contender extends Target {
@@ -49,22 +53,5 @@ export async function race<Name extends string>(
 }
 
 export async function medianMs(work: () => Promise<unknown>, rounds = 9): Promise<number> {
-  return median((await alternate({ only: () => timed(work) }, rounds)).only);
-}
-
-export const figure = (value: number): string => value.toLocaleString('en-US', { maximumSignificantDigits: 3 });
-const perSecond = (value: number): string => `${figure(value)}/s`;
-export const ms = (value: number): string => `${figure(value)} ms`;
-
-/** Prints a row of a Markdown table. */
-export function report(work: string, ours: string, against = '', ratio?: number): void {
-  console.log(`| ${work} | ${ours} | ${against} | ${ratio === undefined ? '' : `${figure(ratio)}×`} |`);
-}
-
-export function reportRates(work: string, ours: number, theirName: string, theirs: number): void {
-  report(work, perSecond(ours), `${theirName} ${perSecond(theirs)}`, ours / theirs);
-}
-
-export function reportTimes(work: string, ours: number, theirName: string, theirs: number): void {
-  report(work, ms(ours), `${theirName} ${ms(theirs)}`, ours / theirs);
+  return median((await alternate({ only: () => timed(work) }, { rounds })).only);
 }

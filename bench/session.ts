@@ -4,9 +4,26 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { eventually } from '@/test/eventually';
+import type { DatabaseKind } from '@/test/server-process';
+
+interface Settings {
+  seconds: number;
+  rounds: number;
+  events: number;
+  soakMinutes: number;
+  database: DatabaseKind;
+  only?: string;
+  checkout?: string;
+  against?: string;
+}
 
 /** Set from the command line. */
-export const settings = { seconds: 8, rounds: 3, events: 1_000_000, soakMinutes: 10 };
+export const settings: Settings = { seconds: 4, rounds: 3, events: 1_000_000, soakMinutes: 2, database: 'postgres' };
+
+export const isWanted = (row: string): boolean => row.includes(settings.only ?? '');
+
+/** The server saves its state every five seconds, and its followers run more often. */
+export const SAVED_WITHIN_MS = 5500;
 
 export const ROOT = path.join(import.meta.dirname, '..');
 

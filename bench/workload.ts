@@ -1,4 +1,5 @@
 import type { Comparison, RuleSpec } from '@/lib/engine/model/rule-types';
+import { pick, seeded } from './inputs/random';
 
 export type BenchRule = Partial<RuleSpec> & Pick<RuleSpec, 'label' | 'verdict'>;
 
@@ -35,14 +36,6 @@ export const TOOLS = SERVICES.flatMap((service) =>
     cost_per_call_usd: 0.001,
   })),
 );
-
-/** The same numbers on every run. */
-function seeded(seed: number): (below: number) => number {
-  let state = seed;
-  return (below) => (state = (state * 48_271) % 2_147_483_647) % below;
-}
-
-const pick = <Item>(items: readonly Item[], index: number): Item => items[index % items.length] as Item;
 
 function clausesOf(index: number): Comparison[] {
   const word = (offset: number): string => pick(WORDS, index + offset);

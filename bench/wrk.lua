@@ -26,9 +26,21 @@ if os.getenv("PACED") then
   function delay() return math.random() * 2 * pause + 0.5 end
 end
 
+-- Streams and hooks report a failure under status 200.
+local expected, refused, threads = os.getenv("EXPECTED") or "", os.getenv("REFUSED"), {}
+wrong = 0
+
+function setup(thread) threads[#threads + 1] = thread end
+
+function response(status, _, body)
+  if status < 400 and (not body:find(expected, 1, true) or refused and body:find(refused, 1, true)) then
+    wrong = wrong + 1
+  end
+end
+
 function done(summary, latency)
   local errors = summary.errors
   io.write(string.format('{"rate":%f,"p50":%f,"p99":%f,"requests":%d,"failed":%d}\n',
     summary.requests / summary.duration * 1e6, latency:percentile(50) / 1000, latency:percentile(99) / 1000,
-    summary.requests, errors.connect + errors.read + errors.write + errors.status))
+    summary.requests, errors.connect + errors.read + errors.write + errors.status + threads[1]:get("wrong")))
 end

@@ -5,7 +5,10 @@ import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { serveNode } from '@/lib/server/platform/http/node-adapter';
 import { fromWebResponse, toWebRequest } from '@/lib/server/platform/http/web-adapter';
-import { startMockProvider } from '@/test/mock-provider/server';
+import { bedrockAnswer } from '@/test/mock-provider/bedrock';
+import { geminiAnswer } from '@/test/mock-provider/gemini';
+import { type MockAnswer, type MockRequest, startMockProvider } from '@/test/mock-provider/server';
+import { sessionIn, turnOf } from '../inputs/coding-session';
 import { makeCalls } from '../workload';
 
 const [kind, port] = [process.argv[2], Number(process.argv[3])];
@@ -17,17 +20,25 @@ function createMcpServer(): McpServer {
   return server;
 }
 
+function answerCoder(request: MockRequest, session: string): MockAnswer {
+  const { messages, input, contents } = request.body as Record<string, { role?: string }[] | undefined>;
+  const turns = (messages ?? input ?? contents ?? []).filter(({ role }) => role === 'assistant' || role === 'model');
+  const { text, call } = turnOf(session, turns.length);
+  const turn = { text, calls: [call] };
+  if (contents) return geminiAnswer(request, turn);
+  return request.path.startsWith('/model/') ? bedrockAnswer(request, turn) : turn;
+}
+
 if (kind === 'provider') {
   // Without their URLs, which would make the calls actions that provenance may hold.
   const calls = makeCalls(1000).filter((call) => !call.arguments.url);
   let turn = 0;
-  await startMockProvider(
-    () => ({
-      text: 'Let me look that up.',
-      calls: [{ name: 'crm_read', arguments: calls[turn++ % calls.length]?.arguments ?? {} }],
-    }),
-    port,
-  );
+  await startMockProvider((request) => {
+    const session = sessionIn(request.bytes);
+    if (session) return answerCoder(request, session);
+    const args = calls[turn++ % calls.length]?.arguments ?? {};
+    return { text: 'Let me look that up.', calls: [{ name: 'crm_read', arguments: args }] };
+  }, port);
 } else {
   const handler = createMcpHandler(createMcpServer);
   const server = createServer((req, res) => {

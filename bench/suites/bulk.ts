@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY_MS } from '@/lib/engine/model/units';
 import { load } from '../load';
-import { alternate, figure, median, report, reportRates, timed } from '../measure';
+import { alternate, median, timed } from '../measure';
+import { figure, report, reportRates } from '../report';
 import { settings } from '../session';
 import { type Bench, CALLS } from '../sluice';
 import { CALLS_PER_RUN } from '../workload';

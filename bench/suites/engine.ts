@@ -1,5 +1,6 @@
 import { engineWith } from '@/test/engine';
-import { alternate, median, reportRates } from '../measure';
+import { alternate, median } from '../measure';
+import { reportRates } from '../report';
 import { assertAgreement } from '../peers/agreement';
 import { loadCedar } from '../peers/cedar';
 import { settings } from '../session';

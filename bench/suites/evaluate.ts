@@ -1,6 +1,7 @@
 import type { Decision } from '@/lib/contracts/decisions';
 import { load } from '../load';
-import { alternate, median, race, reportRates, reportTimes } from '../measure';
+import { alternate, median, race } from '../measure';
+import { reportRates, reportTimes } from '../report';
 import { assertAgreement } from '../peers/agreement';
 import { startOpa } from '../peers/opa';
 import { BATCH_SIZE, CALLS, install, newBench } from '../sluice';

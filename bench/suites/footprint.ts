@@ -6,7 +6,8 @@ import { ensureBuilt } from '@/scripts/setup/build.js';
 import { signIn } from '@/test/people';
 import { OWNER } from '@/test/server-process';
 import { load } from '../load';
-import { alternate, figure, median, report, timed } from '../measure';
+import { alternate, median, timed } from '../measure';
+import { figure, report } from '../report';
 import { ROOT, settings } from '../session';
 import { install, newBench } from '../sluice';
 

@@ -1,6 +1,7 @@
 import type { Decision } from '@/lib/contracts/decisions';
 import { guard, Sluice } from '@/lib/sdk';
-import { medianMs, ms, race, report, reportRates } from '../measure';
+import { medianMs, race } from '../measure';
+import { ms, report, reportRates } from '../report';
 import { CALLS, install, newBench } from '../sluice';
 import { makeText, RUN_SLOT } from '../workload';
 

@@ -1,6 +1,7 @@
 import { allowServer } from '@/test/mcp/own-sluice';
 import { startEverything } from '@/test/mcp/reference-servers';
-import { type Contender, race, reportRates } from '../measure';
+import { type Contender, race } from '../measure';
+import { reportRates } from '../report';
 import { startUpstream } from '../peers/start-upstream';
 import { atEnd } from '../session';
 import { CALLS, install, newBench } from '../sluice';

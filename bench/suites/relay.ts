@@ -1,4 +1,5 @@
-import { type Contender, medianMs, ms, race, report, reportRates } from '../measure';
+import { type Contender, medianMs, race } from '../measure';
+import { ms, report, reportRates } from '../report';
 import { startPortkey } from '../peers/portkey';
 import { startUpstream } from '../peers/start-upstream';
 import { type Bench, CALLS, install, newBench } from '../sluice';

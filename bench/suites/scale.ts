@@ -1,5 +1,6 @@
 import { load } from '../load';
-import { alternate, figure, median, race, reportRates, reportTimes, timed } from '../measure';
+import { alternate, median, race, timed } from '../measure';
+import { figure, reportRates, reportTimes } from '../report';
 import { settings } from '../session';
 import { type Bench, BATCH_SIZE, CALLS, install, newBench, standardRules } from '../sluice';
 import { CALLS_PER_RUN, RUN_SLOT } from '../workload';
@@ -72,7 +73,7 @@ export async function history(): Promise<void> {
     const path = (bench: Bench): string =>
       `/firewall/${read.replace(/KEY|RULE|SINCE/, (name) => values.get(bench)?.[name] ?? '')}`;
     const time = (bench: Bench) => () => timed(() => bench.ws.ok.get(path(bench)));
-    const times = await alternate({ small: time(small), large: time(large) }, READ_ROUNDS);
+    const times = await alternate({ small: time(small), large: time(large) }, { rounds: READ_ROUNDS });
     reportTimes(
       `Read \`${read}\` at ${size} events`,
       median(times.large),
