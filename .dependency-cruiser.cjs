@@ -32,7 +32,7 @@ module.exports = {
       name: 'main-only-mounts-surfaces',
       severity: 'error',
       from: { path: '^lib/server/main/' },
-      to: { path: '^lib/server/surfaces/', pathNot: '^lib/server/surfaces/[^/]+/(routes|jobs|ask)\\.ts$' },
+      to: { path: '^lib/server/surfaces/', pathNot: '^lib/server/surfaces/[^/]+/(routes|jobs|works|ask)\\.ts$' },
     },
     only('server-code-lies-in-a-layer', `^lib/server/(?!(${SERVER_LAYERS.join('|')})/)`, '^$'),
     {

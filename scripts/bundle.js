@@ -32,6 +32,7 @@ const SERVER = {
     'under-next': 'lib/cli/under-next.ts',
     'embedded-worker': 'lib/server/platform/db/embedded/worker.ts',
     'server-worker': 'lib/server/main/serve/server-worker.ts',
+    'works-worker': 'lib/server/main/works-worker.ts',
     'pages-worker': 'lib/server/main/serve/pages-worker.ts',
   },
   sourcemap: true,

@@ -23,6 +23,9 @@ export const LIMITS = {
   /** Characters of request text that may wait for a commit, in one workspace and in all. */
   workspaceQueueChars: 64 * MIB,
   serverQueueChars: 192 * MIB,
+  /** Large input that may wait for a thread to read it, in one workspace and in all. */
+  workspaceReadingBytes: 256 * MIB,
+  serverReadingBytes: 768 * MIB,
   approvalWaitSeconds: 60,
   importCalls: 5_000_000,
   importKeyNames: 10_000,

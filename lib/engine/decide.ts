@@ -108,7 +108,7 @@ export interface Circumstances {
 function circumstancesOf(config: Config, state: State, facts: Facts, now: number): Circumstances {
   const { approval_id } = facts.call;
   const redemption = approval_id === undefined ? undefined : redeem(config, state, facts, approval_id, now);
-  const { planted, remembered } = traceProvenance(config, state, facts);
+  const { planted, remembered } = facts.traced ?? traceProvenance(config, state, facts);
   const consent = redemption && 'consent' in redemption ? redemption.consent : undefined;
   return { redemption, consent, planted, remembered, breakGlass: bypassesApprovals(config, now) };
 }

@@ -69,7 +69,7 @@ export function describeCall(
     egress: observation.egress || undefined,
     destinations: destinations.length > 0 ? destinations.slice(0, MAX_LOGGED_DESTINATIONS) : undefined,
     new_destination: undefined,
-    effects: outlinesOf(observation),
+    effects: facts.traced?.outlines ?? outlinesOf(observation),
     scripts: facts.scripts && worthKeeping(facts.scripts, run?.scripts),
     args_digest: facts.rewritten.digest,
     cost_micros: (kind !== 'offer' && facts.cost_micros - covered) || undefined,

@@ -1,11 +1,11 @@
 import type { CompiledKey } from '../config/config';
 import type { KeyPlan, Plan } from '../config/plan';
 import type { Claims } from '../model/caller';
-import type { Effect, WrittenScript } from '../model/effect';
+import type { Effect, Outline, WrittenScript } from '../model/effect';
 import type { Caller } from '../model/entries';
 import { type Finding, shadowed } from '../model/finding';
 import type { Surface } from '../model/rule-types';
-import type { Fingerprint } from '../provenance';
+import type { Fingerprint, MemoryUpdate, Planted } from '../provenance';
 import type { JsonObject } from '../values/json-path';
 import type { Observation } from './observe';
 import type { Situation } from './policy-findings';
@@ -87,6 +87,15 @@ export interface Facts extends Situation, Pick<Reading, 'plan' | 'sent' | 'judge
   scripts?: WrittenScript[];
   price_micros: number;
   cost_micros: number;
+  /** Stands for the observation's arguments and effects, in facts that were condensed. */
+  traced?: Traced;
+}
+
+/** What a call's arguments and effects come to, in the light of its run. */
+export interface Traced {
+  planted?: Planted[];
+  remembered?: MemoryUpdate;
+  outlines?: Outline[];
 }
 
 export function hashArguments(hashing: Hashing, toolName: string, args: JsonObject): Hashed {
@@ -95,6 +104,7 @@ export function hashArguments(hashing: Hashing, toolName: string, args: JsonObje
 }
 
 export function rewrite(hashing: Hashing, toolName: string, from: Hashed, findings: Finding[]): Hashed {
+  if (!findings.some((finding) => finding.rewrite)) return from;
   let args = from.arguments;
   for (const finding of findings) if (finding.rewrite) args = finding.rewrite(args);
   return args === from.arguments ? from : hashArguments(hashing, toolName, args);

@@ -4,6 +4,7 @@ import type { Env } from '@/lib/server/platform/env';
 import type { Incoming } from '@/lib/server/platform/http/message';
 import type { Logger } from '@/lib/server/platform/logger';
 import type { Keyring } from '@/lib/server/platform/secrets/keyring';
+import type { Threads } from '@/lib/server/platform/threads/threads';
 import type { Ledgers } from './ledger/ledgers';
 import type { Models } from './models';
 import type { Scope, SignedInUser } from './scope';
@@ -22,6 +23,7 @@ export interface Runtime {
   pool: pg.Pool;
   keyring: Keyring;
   ledgers: Ledgers;
+  threads: Threads;
   people: People;
   models: Models<Runtime>;
   /** Aborts when shutdown begins: long polls and idle streams should end then. */

@@ -9,6 +9,7 @@ import type { Env } from '@/lib/server/platform/env';
 import type { Logger } from '@/lib/server/platform/logger';
 import { loadDataKeys } from '@/lib/server/platform/secrets/data-keys';
 import { createKeyring } from '@/lib/server/platform/secrets/keyring';
+import { createThreads } from '@/lib/server/platform/threads/threads';
 import { upgradeTemplates } from '@/lib/server/surfaces/hooks/jobs';
 import { workspaceModels } from '@/lib/server/surfaces/relay/ask';
 import { withSimulations } from './demo/simulated-models';
@@ -28,15 +29,18 @@ export async function openRuntime(
     const { pool } = database;
     await migrate(pool, logger);
     const db = createDb(pool);
-    const keyring = createKeyring(await loadDataKeys(db, env));
+    const dataKeys = await loadDataKeys(db, env);
+    const keyring = createKeyring(dataKeys);
+    const threads = createThreads(new URL('./works-worker.js', import.meta.url), dataKeys);
     const ledgers = new Ledgers({ pool, logger });
-    const runtime = { env, logger, db, pool, keyring, ledgers, people, models, stopping };
+    const runtime = { env, logger, db, pool, keyring, ledgers, threads, people, models, stopping };
     await upgradeTemplates(runtime);
     const stopReviewer = startReviewer(runtime);
     return {
       runtime,
       async close() {
         await stopReviewer();
+        await threads.close();
         await ledgers.close();
         await db.$disconnect();
         await database.close();

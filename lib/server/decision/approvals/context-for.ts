@@ -4,7 +4,7 @@ import type { DecisionEntry } from '@/lib/engine/model/entries';
 import { masking, maskProse, oddSecretsIn, secretsIn } from '@/lib/engine/redaction/prose';
 import { redactAndCut } from '@/lib/engine/redaction/redact';
 import { passagesOf, userMessagesBefore } from '@/lib/server/decision/context/read';
-import type { HeldCall } from '@/lib/server/decision/gateway/judge';
+import type { HeldCall } from '@/lib/server/decision/gateway/prepare';
 import { readPayload } from '@/lib/server/decision/ledger/read';
 import type { Scope } from '@/lib/server/decision/scope';
 

@@ -3,7 +3,7 @@ import { ApiError, invalidField } from '@/lib/contracts/errors';
 import { approvalKey, type ApprovalRecord, isWaiting, passKey, stateOf } from '@/lib/engine/history/approval';
 import { HOUR_MS } from '@/lib/engine/model/units';
 import { redactText } from '@/lib/engine/redaction/redact';
-import type { HeldCall } from '@/lib/server/decision/gateway/judge';
+import type { HeldCall } from '@/lib/server/decision/gateway/prepare';
 import { approvalSeq, recordAt } from '@/lib/server/decision/gateway/own-approval';
 import { readPayload } from '@/lib/server/decision/ledger/read';
 import type { Scope } from '@/lib/server/decision/scope';

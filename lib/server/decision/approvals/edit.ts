@@ -5,7 +5,7 @@ import { inspect } from '@/lib/engine/inspect';
 import { maskForApprover } from '@/lib/engine/redaction/for-approver';
 import type { JsonObject } from '@/lib/engine/values/json-path';
 import { hashingFor } from '@/lib/server/decision/gateway/hashing';
-import type { HeldCall } from '@/lib/server/decision/gateway/judge';
+import type { HeldCall } from '@/lib/server/decision/gateway/prepare';
 import { logArguments } from '@/lib/server/decision/gateway/logged-arguments';
 import { HELD_GRACE_MS, makePayload, type Payload } from '@/lib/server/decision/ledger/payloads';
 import type { Scope } from '@/lib/server/decision/scope';

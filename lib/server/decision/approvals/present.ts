@@ -11,7 +11,7 @@ import { CUT } from '@/lib/engine/redaction/redact';
 import { summarizeCall } from '@/lib/engine/redaction/summary';
 import type { JsonObject } from '@/lib/engine/values/json-path';
 import { toWireMatch } from '@/lib/server/decision/gateway/answer';
-import type { HeldCall } from '@/lib/server/decision/gateway/judge';
+import type { HeldCall } from '@/lib/server/decision/gateway/prepare';
 import { openPayload } from '@/lib/server/decision/ledger/payloads';
 import { entriesAt, readPayloads } from '@/lib/server/decision/ledger/read';
 import type { Scope } from '@/lib/server/decision/scope';

@@ -60,7 +60,10 @@ function visit({ runtime: { pool }, workspaceId }: Agent, reads: string[], write
 }
 
 /** Private to the agent's key and its successors. */
-export function carryoverKey({ runtime, key }: Agent, ...parts: string[]): string {
+export function carryoverKey(
+  { runtime, key }: Pick<Agent, 'key'> & { runtime: Pick<Runtime, 'keyring'> },
+  ...parts: string[]
+): string {
   return runtime.keyring.digest('memo', [key.lineage_id ?? key.id, ...parts].join('\0'));
 }
 

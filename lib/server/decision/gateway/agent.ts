@@ -8,6 +8,7 @@ import type { Runtime } from '@/lib/server/decision/runtime';
 import { AGENT_KEY_PREFIX, hashCredential, usualKeysIn } from '@/lib/server/platform/http/credential';
 import type { Incoming } from '@/lib/server/platform/http/message';
 import { hashingFor } from './hashing';
+import type { Turns } from './turns';
 
 export interface Agent {
   runtime: Runtime;
@@ -17,6 +18,7 @@ export interface Agent {
   /** The key and the configuration as this replica last saw them. Every verdict checks both again. */
   key: Key;
   config: Config;
+  turns: Turns;
 }
 
 /** Which key a hash belongs to never changes, so this needs no invalidation. */
@@ -51,7 +53,15 @@ export async function agentFor(runtime: Runtime, workspaceId: string, keyId: str
   let { config } = ledger;
   if (!config || !isActive(config.keyOf(keyId)?.key, now)) config = await ledger.refresh().catch(asRevokedIfGone);
   const { key } = activeKey(config, keyId, now);
-  return { runtime, workspaceId, ledger, hashing: hashingFor(runtime.keyring, workspaceId), key, config };
+  return {
+    runtime,
+    workspaceId,
+    ledger,
+    hashing: hashingFor(runtime.keyring, workspaceId),
+    key,
+    config,
+    turns: { read: 0 },
+  };
 }
 
 export async function authenticateAgent(runtime: Runtime, request: Incoming, keysIn = usualKeysIn): Promise<Agent> {

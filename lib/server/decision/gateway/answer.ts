@@ -3,6 +3,7 @@ import type { Balance } from '@/lib/engine/checks/budget-findings';
 import type { Facts } from '@/lib/engine/checks/facts';
 import type { Judgement } from '@/lib/engine/decide';
 import { type ApprovalRecord, questionOf } from '@/lib/engine/history/approval';
+import type { Outline } from '@/lib/engine/model/effect';
 import type { ApprovalTerms, DecisionEntry, Match } from '@/lib/engine/model/entries';
 import { idAt } from '@/lib/engine/model/entry-id';
 import { reasonOf } from '@/lib/engine/model/reason';
@@ -11,6 +12,7 @@ import { isAllowed } from '@/lib/engine/model/verdict';
 import { describeOutline } from '@/lib/engine/describe/effects';
 import { maskDestination, maskForApprover } from '@/lib/engine/redaction/for-approver';
 import { summarizeCall } from '@/lib/engine/redaction/summary';
+import type { JsonObject } from '@/lib/engine/values/json-path';
 
 export function toWireMatch({
   rule_id,
@@ -46,22 +48,31 @@ function budgetOf({ balances, progress, entry }: Judgement, spent: boolean): Dec
   return { ...budget, run: { calls, turns, cost_usd, summary } };
 }
 
+/** A held call as a person sees it. */
+export type Shown = Pick<NonNullable<Decision['approval']>, 'summary' | 'redacted_arguments'>;
+
+export function showCall({ plan, call }: Facts, args: JsonObject, outlines: Outline[] | undefined): Shown {
+  const redacted_arguments = maskForApprover(args);
+  const summary = summarizeCall(
+    plan.name,
+    plan.tool?.display_name,
+    redacted_arguments,
+    outlines?.map(describeOutline),
+    maskDestination(call.destination),
+  );
+  return { summary, redacted_arguments };
+}
+
 function heldAs(
-  { plan, call }: Facts,
+  facts: Facts,
   { entry, toRun }: Judgement,
   terms: ApprovalTerms | ApprovalRecord,
+  { summary, redacted_arguments }: Shown = showCall(facts, toRun.arguments, entry.effects),
 ): Decision['approval'] {
-  const redacted_arguments = maskForApprover(toRun.arguments);
   return {
     id: entry.approval_id ?? '',
-    summary: summarizeCall(
-      plan.name,
-      plan.tool?.display_name,
-      redacted_arguments,
-      entry.effects?.map(describeOutline),
-      maskDestination(call.destination),
-    ),
-    tool_id: plan.name,
+    summary,
+    tool_id: facts.plan.name,
     risk_tier: entry.risk_tier ?? 'reversible_write',
     run_id: entry.run_id ?? null,
     requested_by_user: entry.user_id ?? null,
@@ -81,7 +92,7 @@ function asTold(entry: DecisionEntry, { findings }: Facts): DecisionEntry {
 }
 
 /** What the caller is told. */
-export function toDecision(workspaceId: string, facts: Facts, judgement: Judgement): Decision {
+export function toDecision(workspaceId: string, facts: Facts, judgement: Judgement, shown?: Shown): Decision {
   const { toRun, terms, retryAt } = judgement;
   const entry = asTold(judgement.entry, facts);
   const allowed = isAllowed(entry.verdict);
@@ -95,7 +106,7 @@ export function toDecision(workspaceId: string, facts: Facts, judgement: Judgeme
     matches: entry.matches?.map(toWireMatch) ?? [],
     args_hash: toRun.hash,
     arguments: mustRunOthers ? toRun.arguments : undefined,
-    approval: terms && heldAs(facts, judgement, terms),
+    approval: terms && heldAs(facts, judgement, terms, shown),
     shadow_verdict: entry.shadow_verdict,
     budget: budgetOf(judgement, allowed),
     retry_after_seconds: retryAt && Math.max(1, Math.ceil((retryAt - entry.at) / 1000)),

@@ -1,11 +1,15 @@
 import type { Decision, EvaluateRequest } from '@/lib/contracts/decisions';
 import type { JsonObject } from '@/lib/engine/values/json-path';
+import { aside } from '@/lib/server/decision/work';
 import { withExactIntegers } from '@/lib/server/platform/exact-json';
 import { databaseAway } from '@/lib/server/platform/http/to-api-error';
+import { LARGE, sizeOf, unpack } from '@/lib/server/platform/threads/packed';
 import type { Agent } from './agent';
-import { judge, type JudgeOptions } from './judge';
-import { type ReadCall, readCallOrFlaw } from './read-call';
+import { judge } from './judge';
+import type { JudgeOptions } from './judging';
+import { type ReadCall, readCallOrFlaw, readLargeCall, readModelsCall } from './read-call';
 import { signReceipt } from './receipts';
+import { inTurn } from './turns';
 import { catchUpOnUnread, hasUnread } from './unread';
 
 type EvaluateOptions = Pick<
@@ -22,11 +26,29 @@ export async function evaluateRead(
   const judged = await judge(agent, call, flaw ? { ...options, flaw } : options);
   let { decision } = judged;
   if (exact && decision.arguments)
-    decision = { ...decision, arguments: withExactIntegers(exact, decision.arguments) as JsonObject };
+    decision = { ...decision, arguments: withExactIntegers(unpack(exact), decision.arguments) as JsonObject };
   return call.receipt ? { ...decision, receipt: await signReceipt(agent, judged) } : decision;
+}
+
+function evaluateSent(
+  agent: Agent,
+  call: EvaluateRequest,
+  isModels: boolean,
+  options: EvaluateOptions,
+): Promise<Decision> {
+  const size = sizeOf(call.arguments);
+  if (size < LARGE) return evaluateRead(agent, isModels ? readModelsCall(call) : readCallOrFlaw(call), options);
+  return inTurn(agent, call.run_id, size, async (inItsTurn) =>
+    evaluateRead(inItsTurn, await aside(agent, readLargeCall, { call, isModels }, { size }), options),
+  );
 }
 
 /** Judges a tool call and resolves once the decision is durable. A malformed call is denied, never thrown. */
 export function evaluate(agent: Agent, call: EvaluateRequest, options: EvaluateOptions): Promise<Decision> {
-  return evaluateRead(agent, readCallOrFlaw(call), options);
+  return evaluateSent(agent, call, false, options);
+}
+
+/** The same for a call from a model's reply. */
+export function evaluateModelsCall(agent: Agent, call: EvaluateRequest, options: EvaluateOptions): Promise<Decision> {
+  return evaluateSent(agent, call, true, options);
 }

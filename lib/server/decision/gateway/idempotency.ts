@@ -12,18 +12,22 @@ export interface Idempotency {
   body_digest: string;
 }
 
-/** Gives each call of the request its own cell. */
-export function readIdempotency(
-  { hashing, key }: Agent,
-  request: Incoming,
-  digestOfBody: () => string,
-): ((index: number) => Idempotency) | undefined {
-  const header = request.header('idempotency-key');
-  if (!header) return undefined;
-  if (header.length > LIMITS.idLength)
+export function idempotencyKeyOf(request: Incoming): string | undefined {
+  const header = request.header('idempotency-key') || undefined;
+  if (header && header.length > LIMITS.idLength)
     throw invalidField('Idempotency-Key', `must be at most ${LIMITS.idLength} characters`);
+  return header;
+}
+
+/** Gives each call of the request its own cell. */
+export function idempotencyFor(
+  { hashing, key }: Agent,
+  header: string | undefined,
+  hashOfBody: string,
+): ((index: number) => Idempotency) | undefined {
+  if (header === undefined) return undefined;
   const lead = `i:${hashing.keyed(`${key.id}:${header}`)}`;
-  const body_digest = hashing.keyed(digestOfBody());
+  const body_digest = hashing.keyed(hashOfBody);
   return (index) => ({ lead, cell: index === 0 ? lead : `${lead}:${index}`, body_digest });
 }
 

@@ -6,10 +6,9 @@ import { DAY_MS, retentionDays } from '@/lib/engine/model/units';
 import { redactJson, redactText } from '@/lib/engine/redaction/redact';
 import type { JsonObject } from '@/lib/engine/values/json-path';
 import { makePayload, type Payload } from '@/lib/server/decision/ledger/payloads';
-import type { Agent } from './agent';
+import type { Reader } from '@/lib/server/decision/work';
 
 export interface LoggedArguments {
-  of: Hashed;
   payloads: Payload[];
   /** The `arguments` payload is exactly what was judged. */
   isWhole: boolean;
@@ -50,21 +49,21 @@ function concealed(config: Config, args: JsonObject, matches: readonly Match[]):
 
 /** What the log keeps of the arguments, by the tool's logging mode. What a rule sanitizes is never kept. */
 export function logArguments(
-  { runtime, workspaceId, hashing }: Pick<Agent, 'runtime' | 'workspaceId' | 'hashing'>,
+  { runtime, workspaceId, hashing }: Omit<Reader, 'config'>,
   config: Config,
   { plan, judged, how, findings }: Facts,
   of: Hashed,
   matches: readonly Match[] = findings.map(({ match }) => match),
 ): LoggedArguments {
   const mode: LoggingMode = plan.tool?.logging_mode ?? 'redacted';
-  if (isEmpty(of.arguments)) return { of, payloads: [], isWhole: true };
-  if (mode === 'none') return { of, payloads: [], isWhole: false };
+  if (isEmpty(of.arguments)) return { payloads: [], isWhole: true };
+  if (mode === 'none') return { payloads: [], isWhole: false };
   const expiry = payloadExpiry(plan.tool, how.now);
   const args = concealed(config, of.arguments, matches);
   const logged = mode === 'hashed' ? hashFields(hashing, args) : redactJson(args, { limits: LOGGED_LENGTH });
   const payloads = [makePayload(runtime.keyring, workspaceId, 'arguments', logged, expiry)];
   if (mode === 'full') payloads.push(makePayload(runtime.keyring, workspaceId, 'full', args, expiry));
-  return { of, payloads, isWhole: logged === judged.arguments };
+  return { payloads, isWhole: logged === judged.arguments };
 }
 
 /** Sampling thins out only the calls that nothing matched. */

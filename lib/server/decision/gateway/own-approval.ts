@@ -13,7 +13,7 @@ import { seqOf } from '@/lib/engine/model/entry-id';
 import { readPayload } from '@/lib/server/decision/ledger/read';
 import type { Moment } from '@/lib/server/decision/ledger/task';
 import { activeKey, type Agent } from './agent';
-import type { HeldCall } from './judge';
+import type { HeldCall } from './prepare';
 
 export function approvalSeq(workspaceId: string, id: string): number {
   const seq = id.startsWith('apr_') ? seqOf(workspaceId, id) : undefined;

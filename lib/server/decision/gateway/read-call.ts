@@ -7,13 +7,15 @@ import { readArguments } from '@/lib/engine/checks/observe';
 import { callersName, type Finding, malformed } from '@/lib/engine/model/finding';
 import { redactAndCut } from '@/lib/engine/redaction/redact';
 import { isObject, type JsonObject } from '@/lib/engine/values/json-path';
+import type { Work } from '@/lib/server/decision/work';
 import { parseExactJson, withIntegersAsText } from '@/lib/server/platform/exact-json';
+import { type MaybePacked, packIfLarge, unpack } from '@/lib/server/platform/threads/packed';
 
 export interface ReadCall {
   call: EvaluateRequest;
   flaw?: Finding;
   /** The arguments as sent, if they hold integers that the engine gets as text. */
-  exact?: JsonObject;
+  exact?: MaybePacked<JsonObject>;
 }
 
 function flawOf(code: 'invalid_arguments' | 'invalid_call', label: string, error: unknown): Finding {
@@ -86,3 +88,18 @@ export function readCallOrFlaw(sent: unknown, read = readCarriedCall): ReadCall 
     return { call, flaw: flawOf('invalid_call', 'Malformed call', error) };
   }
 }
+
+/** For the way back from another thread. */
+export function packCall(read: ReadCall): ReadCall {
+  const args = packIfLarge(read.call.arguments);
+  if (args === read.call.arguments) return read;
+  return { ...read, call: { ...read.call, arguments: args }, exact: read.exact && packIfLarge(read.exact) };
+}
+
+export const readLargeCall: Work<{ call: EvaluateRequest; isModels: boolean }, ReadCall> = {
+  name: 'read a call',
+  run({ call, isModels }) {
+    const sent = { ...call, arguments: unpack(call.arguments) };
+    return packCall(isModels ? readModelsCall(sent) : readCallOrFlaw(sent));
+  },
+};

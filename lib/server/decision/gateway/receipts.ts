@@ -1,6 +1,6 @@
 import { signClaims } from '@/lib/server/decision/signing/signing-keys';
 import type { Agent } from './agent';
-import type { Judged } from './judge';
+import type { Judged } from './judging';
 
 const RECEIPT_SECONDS = 120;
 

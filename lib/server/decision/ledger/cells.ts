@@ -67,6 +67,10 @@ export class Cells implements State {
     return cell?.value as Value | undefined;
   }
 
+  changedAt(key: string): number {
+    return this.get(key) === undefined ? 0 : (this.cells.get(key)?.seq ?? 0);
+  }
+
   private missing(keys: readonly string[]): string[] {
     return keys.filter((key) => !this.cells.has(key) && !this.stored?.lacks(key));
   }

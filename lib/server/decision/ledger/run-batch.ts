@@ -36,6 +36,7 @@ export async function runBatch(
     state: withCorrectedTimes(cells, { at: batch.head.at, clock_set_back_at }),
     seq: batch.head.seq + 1,
     now: batch.head.at,
+    changedAt: (key) => cells.changedAt(key),
     append(entry, payloads, remembered) {
       if (clock_set_back_at !== undefined) entry.clock_set_back_at = clock_set_back_at;
       const updates = correctingTimes(updatesOf(config, entry, remembered), entry);

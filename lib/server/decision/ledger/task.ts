@@ -11,6 +11,8 @@ export interface Moment {
   /** The position and time of the entry that it may append. */
   readonly seq: number;
   readonly now: number;
+  /** The position of the last entry that changed a cell, or 0. */
+  readonly changedAt: (key: string) => number;
   /** At most once, and last. `remembered` is the content of the `fingerprints` payload. */
   append(entry: Entry, payloads?: readonly Payload[], remembered?: MemoryUpdate): void;
 }

@@ -1,6 +1,6 @@
 import type { DecisionEntry, Review } from '@/lib/engine/model/entries';
 import { toMicros } from '@/lib/engine/model/units';
-import type { HeldCall } from '@/lib/server/decision/gateway/judge';
+import type { HeldCall } from '@/lib/server/decision/gateway/prepare';
 import { readPayload } from '@/lib/server/decision/ledger/read';
 import type { Scope } from '@/lib/server/decision/scope';
 import { writeCase } from './case';

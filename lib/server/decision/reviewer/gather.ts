@@ -1,7 +1,7 @@
 import type { DecisionEntry } from '@/lib/engine/model/entries';
 import type { JsonObject } from '@/lib/engine/values/json-path';
 import { callsBefore, passagesOf, readKept, userMessagesBefore } from '@/lib/server/decision/context/read';
-import type { HeldCall } from '@/lib/server/decision/gateway/judge';
+import type { HeldCall } from '@/lib/server/decision/gateway/prepare';
 import { readPayloads } from '@/lib/server/decision/ledger/read';
 import { catchUp } from '@/lib/server/decision/projections/catch-up';
 import type { Scope } from '@/lib/server/decision/scope';

@@ -30,10 +30,12 @@ export function readQuery(endpoint: Endpoint, request: Incoming): unknown {
 }
 
 export async function readBody(endpoint: Endpoint, request: Incoming): Promise<unknown> {
-  const { method, body: declared, maxBodyBytes, rawFields, unchecked } = endpoint;
+  const { method, body: declared, maxBodyBytes, unchecked } = endpoint;
   if (!declared && (method === 'GET' || unchecked || isForeign(endpoint))) return undefined;
-  const schema = declared ?? NO_FIELDS;
-  const body = await readJson(request, maxBodyBytes);
+  return checkBody(endpoint, await readJson(request, maxBodyBytes));
+}
+
+export function checkBody({ method, body: schema = NO_FIELDS, rawFields }: Endpoint, body: unknown): unknown {
   if (rawFields && typeof body === 'object' && body !== null) {
     for (const [field, value] of Object.entries(body)) assertSound(value, field, !rawFields.includes(field));
   } else {

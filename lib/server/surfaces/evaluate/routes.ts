@@ -1,33 +1,32 @@
 import { type Decision, decisionEndpoints } from '@/lib/contracts/decisions';
 import { LIMITS } from '@/lib/contracts/limits';
-import { agentRoute, directRoute } from '@/lib/server/decision/gateway/agent-route';
+import { directRoute } from '@/lib/server/decision/gateway/agent-route';
 import { evaluateRead } from '@/lib/server/decision/gateway/evaluate';
-import { hashJson } from '@/lib/server/decision/gateway/hash-json';
-import { readIdempotency } from '@/lib/server/decision/gateway/idempotency';
-import { readCall } from '@/lib/server/decision/gateway/read-call';
+import { idempotencyFor, idempotencyKeyOf } from '@/lib/server/decision/gateway/idempotency';
 import { recordMessage } from '@/lib/server/decision/gateway/results';
 import type { Route } from '@/lib/server/decision/route';
-import { parseExactJson } from '@/lib/server/platform/exact-json';
+import { performOnBody } from '@/lib/server/decision/work';
 import { jsonReply } from '@/lib/server/platform/http/message';
-import { parseJson } from '@/lib/server/platform/http/read-json';
-import { readBatch } from './read-batch';
 import { resultRoute } from './result-route';
+import { batchBody, callBody, messageBody } from './works';
 
 export const evaluateRoutes: Route[] = [
   directRoute(decisionEndpoints.evaluate, async (agent, request) => {
     const bytes = await request.bytes(LIMITS.bodyBytes);
-    const body = parseJson(bytes, parseExactJson);
-    const call = readCall(body);
-    const idempotency = readIdempotency(agent, request, () => hashJson(body))?.(0);
-    return jsonReply(await evaluateRead(agent, call, { surface: 'api', idempotency, chars: bytes.length }));
+    const [chars, idempotencyKey] = [bytes.length, idempotencyKeyOf(request)];
+    const { read, hash } = await performOnBody(agent, callBody, { bytes, wantsHash: idempotencyKey !== undefined });
+    const idempotency = idempotencyFor(agent, idempotencyKey, hash)?.(0);
+    return jsonReply(await evaluateRead(agent, read, { surface: 'api', idempotency, chars }));
   }),
 
   directRoute(decisionEndpoints.batch, async (agent, request) => {
     const bytes = await request.bytes(LIMITS.bodyBytes);
-    const calls = readBatch(bytes);
-    const idempotencyOf = readIdempotency(agent, request, () => hashJson(calls));
-    agent.ledger.assertRoom(calls.length, bytes.length);
-    const chars = Math.floor(bytes.length / calls.length);
+    const [size, idempotencyKey] = [bytes.length, idempotencyKeyOf(request)];
+    const wantsHash = idempotencyKey !== undefined;
+    const { read: calls, hash } = await performOnBody(agent, batchBody, { bytes, wantsHash });
+    const idempotencyOf = idempotencyFor(agent, idempotencyKey, hash);
+    agent.ledger.assertRoom(calls.length, size);
+    const chars = Math.floor(size / calls.length);
     const decisions: Promise<Decision>[] = [];
     for (const [index, call] of calls.entries()) {
       decisions.push(evaluateRead(agent, call, { surface: 'api', idempotency: idempotencyOf?.(index), chars }));
@@ -38,5 +37,9 @@ export const evaluateRoutes: Route[] = [
   }),
 
   resultRoute,
-  agentRoute(decisionEndpoints.message, ({ agent, body }) => recordMessage(agent, body)),
+
+  directRoute(decisionEndpoints.message, async (agent, request) => {
+    const bytes = await request.bytes(LIMITS.resultBodyBytes);
+    return jsonReply(await recordMessage(agent, await performOnBody(agent, messageBody, { bytes })));
+  }),
 ];

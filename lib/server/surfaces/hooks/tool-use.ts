@@ -10,9 +10,12 @@ import { evaluate } from '@/lib/server/decision/gateway/evaluate';
 import { resolveHold } from '@/lib/server/decision/gateway/hold';
 import { recordUntrusted, reportResult } from '@/lib/server/decision/gateway/results';
 import { holdMsOf, waitForReviewer, waitingFor } from '@/lib/server/decision/gateway/wait';
+import { perform } from '@/lib/server/decision/work';
 import { consoleUrl } from '@/lib/server/insight/notifications/console-url';
 import type { Incoming } from '@/lib/server/platform/http/message';
+import { sizeOf } from '@/lib/server/platform/threads/packed';
 import type { CodingAgent, HookAnswer } from './coding-agent';
+import { carryoverOfInput } from './works';
 
 /** Within the ten minutes that a hook is given, past which most agents run the tool. */
 const LONGEST_WAIT_MS = 540_000;
@@ -21,11 +24,13 @@ const judge = (agent: Agent, call: EvaluateRequest, asksUser = true): Promise<De
   evaluate(agent, call, { surface: 'api', redeem: true, cannotPoll: true, prompts: asksUser || undefined });
 
 /** Where the decision, or the approval that the user is being asked about, waits for the tool's result. */
-const carryoverOf = (agent: Agent, { run_id = '', call_id, tool_name, arguments: input }: EvaluateRequest): string =>
-  carryoverKey(agent, 'hook', run_id, call_id ?? JSON.stringify([tool_name, input]));
+const carryoverOf = async (agent: Agent, call: EvaluateRequest): Promise<string> =>
+  call.call_id === undefined
+    ? perform(agent, carryoverOfInput, { key: agent.key, call }, sizeOf(call.arguments))
+    : carryoverKey(agent, 'hook', call.run_id ?? '', call.call_id);
 
-const awaitResult = (agent: Agent, call: EvaluateRequest, value: string): Promise<void> =>
-  writeCarryovers(agent, [{ key: carryoverOf(agent, call), value, expiresAt: Date.now() + DAY_MS }]);
+const awaitResult = async (agent: Agent, call: EvaluateRequest, value: string): Promise<void> =>
+  writeCarryovers(agent, [{ key: await carryoverOf(agent, call), value, expiresAt: Date.now() + DAY_MS }]);
 
 /** The user is asked only about what the reviewer does not release. */
 async function judgeWithReviewer(agent: Agent, request: Incoming, call: EvaluateRequest): Promise<Decision> {
@@ -101,7 +106,7 @@ async function recordAsRun(agent: Agent, call: EvaluateRequest, approval_id?: st
 }
 
 async function decisionOf(agent: Agent, call: EvaluateRequest): Promise<string | undefined> {
-  const [remembered] = await readCarryovers(agent, [carryoverOf(agent, call)]);
+  const [remembered] = await readCarryovers(agent, [await carryoverOf(agent, call)]);
   if (remembered?.startsWith('dec_')) return remembered;
   // With no id, a call whose input was rewritten cannot be told from one that was never seen.
   return (remembered ?? call.call_id) ? recordAsRun(agent, call, remembered) : undefined;

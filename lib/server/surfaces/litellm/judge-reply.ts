@@ -2,9 +2,8 @@ import type { Decision } from '@/lib/contracts/decisions';
 import { adviseOn } from '@/lib/server/decision/approvals/typed-reply';
 import type { Agent } from '@/lib/server/decision/gateway/agent';
 import { loggable } from '@/lib/server/decision/gateway/context';
-import { evaluateRead } from '@/lib/server/decision/gateway/evaluate';
+import { evaluateModelsCall } from '@/lib/server/decision/gateway/evaluate';
 import { isOpen, type Resolved, resolveHolds } from '@/lib/server/decision/gateway/hold';
-import { readModelsCall } from '@/lib/server/decision/gateway/read-call';
 import { recordUntrusted, reportResult } from '@/lib/server/decision/gateway/results';
 import { holdSecondsOf, waitingFor } from '@/lib/server/decision/gateway/wait';
 import { consoleUrl } from '@/lib/server/insight/notifications/console-url';
@@ -45,7 +44,7 @@ export async function judgeReply(conversation: Conversation, scan: Scan, request
   const turn = (await conversation.turn()) ?? (await unseenTurn(conversation, scan));
   const judge = (at: number, approval_id?: string): Promise<Decision> => {
     const call = { ...caller, run_id: turn.run_id, model: turn.model, tool_name: '', ...calls[at], approval_id };
-    return evaluateRead(agent, readModelsCall(call), { surface: 'response', redeem: true, cannotPoll: true });
+    return evaluateModelsCall(agent, call, { surface: 'response', redeem: true, cannotPoll: true });
   };
 
   const first = await Promise.all(calls.map((_, at) => judge(at)));

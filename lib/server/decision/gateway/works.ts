@@ -1,0 +1,6 @@
+import { prepareLargeCall } from './prepare';
+import { sortPrompt } from './prompts';
+import { readLargeCall } from './read-call';
+import { messageContent, resultContent } from './read-content';
+
+export const gatewayWorks = [readLargeCall, prepareLargeCall, resultContent, messageContent, sortPrompt];

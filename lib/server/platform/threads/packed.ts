@@ -1,0 +1,45 @@
+import { deserialize, serialize } from 'node:v8';
+
+/** From about this many characters, reading a value costs more than handing it to another thread. */
+export const LARGE = 8192;
+/** Examining a value costs about as much as this many characters of text. */
+const VALUE_SIZE = 16;
+
+declare const contents: unique symbol;
+
+/** A value as bytes, which a thread can pass on without building it. No JSON value can be mistaken for one. */
+export type Packed<Value> = Uint8Array & { readonly [contents]: Value };
+export type MaybePacked<Value> = Value | Packed<Value>;
+
+export function isPacked(value: unknown): value is Packed<unknown> {
+  return value instanceof Uint8Array;
+}
+
+export function pack<Value>(value: Value): Packed<Value> {
+  return serialize(value) as Uint8Array as Packed<Value>;
+}
+
+export function unpack<Value>(value: MaybePacked<Value>): Value {
+  return isPacked(value) ? (deserialize(value) as Value) : value;
+}
+
+function sizeUpTo(value: unknown, enough: number): number {
+  if (typeof value === 'string') return VALUE_SIZE + value.length;
+  if (typeof value !== 'object' || value === null) return VALUE_SIZE;
+  if (isPacked(value)) return Math.max(LARGE, value.length);
+  let size = VALUE_SIZE;
+  for (const child of Array.isArray(value) ? value : Object.values(value)) {
+    if (size >= enough) break;
+    size += sizeUpTo(child, enough - size);
+  }
+  return size;
+}
+
+/** Roughly in characters. Counting stops once the value is known to be large. */
+export function sizeOf(value: unknown): number {
+  return sizeUpTo(value, LARGE);
+}
+
+export function packIfLarge<Value>(value: MaybePacked<Value>): MaybePacked<Value> {
+  return isPacked(value) || sizeOf(value) < LARGE ? value : pack(value as Value);
+}
