@@ -26,7 +26,7 @@ export const SHORT_LIVED = ['--wasm-tiering-budget=300000000', '--single-threade
 /** Loading the libraries file by file is a third of a start. */
 const QUICK_TO_START = {
   ...WITH_LIBRARIES,
-  external: ['next', '@electric-sql/pglite', 'pg-native', 'prom-client'],
+  external: ['next', '@electric-sql/pglite', 'pg-native', 'piscina', 'prom-client'],
   minifyWhitespace: true,
   sourcemap: false,
 };
