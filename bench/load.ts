@@ -19,7 +19,7 @@ export interface Target extends Address {
 export interface LoadOptions {
   connections?: number;
   seconds?: number;
-  /** Requests a second to aim for, by pausing between them. */
+  /** Requests a second to send, however long the answers take. */
   pace?: number;
 }
 
@@ -44,13 +44,7 @@ export async function load(
     '-H',
     `${name}: ${value}`,
   ]);
-  const script = [
-    file,
-    RUN_SLOT,
-    requestsPerRun,
-    id.slice(0, RUN_SLOT.length - 8),
-    pace ? (connections * 1000) / pace : 0,
-  ].map(String);
+  const script = [file, RUN_SLOT, requestsPerRun, id.slice(0, RUN_SLOT.length - 8), pace ? 1000 / pace : 0].map(String);
   const { stdout } = await promisify(execFile)(
     'wrk',
     [

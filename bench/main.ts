@@ -5,18 +5,21 @@ import { timed } from './measure';
 import { figure, report, startTable } from './report';
 import { cleanUp, settings } from './session';
 import { engine } from './suites/engine';
-import { embedded, evaluate, replicas } from './suites/evaluate';
+import { callers, embedded, evaluate, replicas } from './suites/evaluate';
 import { pages, soak, start } from './suites/footprint';
 import { interfaces } from './suites/interfaces';
 import { mcp } from './suites/mcp';
+import { memory } from './suites/memory';
+import { reading, runs } from './suites/provenance';
 import { relay } from './suites/relay';
 import { growth, history } from './suites/scale';
+import { serial } from './suites/serial';
 import { applying, stalls } from './suites/stalls';
 
 /** Each group is a table, and its name runs all of its suites. */
 const GROUPS: Record<string, Record<string, () => Promise<void>>> = {
-  headline: { stalls, applying, evaluate, relay },
-  further: { embedded, engine, mcp, growth, history, interfaces, replicas, start, pages, soak },
+  headline: { stalls, applying, runs, evaluate, relay, reading, memory, serial },
+  further: { callers, embedded, engine, mcp, growth, history, interfaces, replicas, start, pages, soak },
 };
 const NAMES = Object.entries(GROUPS).flatMap(([group, suites]) => [group, ...Object.keys(suites)]);
 
@@ -30,6 +33,8 @@ const program = new Command('npm run bench --')
   .option('--only <text>', 'in stalls, only the inputs whose names hold this')
   .addOption(new Option('--database <kind>', 'for stalls').choices(['postgres', 'embedded']).default(settings.database))
   .option('--checkout <folder>', 'measure the server of another built checkout in place of this one')
+  .option('--against <folder>', 'for reading, a built checkout to compare with in place of the baseline commit')
+  .option('--no-build', "use the console's pages as they were last built")
   .parse();
 Object.assign(settings, program.opts());
 if (!findOnPath('wrk'))

@@ -12,13 +12,21 @@ interface Settings {
   events: number;
   soakMinutes: number;
   database: DatabaseKind;
+  build: boolean;
   only?: string;
   checkout?: string;
   against?: string;
 }
 
 /** Set from the command line. */
-export const settings: Settings = { seconds: 4, rounds: 3, events: 1_000_000, soakMinutes: 2, database: 'postgres' };
+export const settings: Settings = {
+  seconds: 4,
+  rounds: 3,
+  events: 1_000_000,
+  soakMinutes: 2,
+  database: 'postgres',
+  build: true,
+};
 
 export const isWanted = (row: string): boolean => row.includes(settings.only ?? '');
 

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import YAML from 'yaml';
 import type { Plan } from '@/lib/contracts/policy-file';
+import { ensureBuilt } from '@/scripts/setup/build.js';
 import { startCluster } from '@/test/postgres-cluster';
 import { buildCli, createStorage, type DatabaseKind, spawnServer } from '@/test/server-process';
 import { createWorkspace, type TestAgent, type TestWorkspace } from '@/test/workspace';
@@ -16,6 +17,10 @@ export interface Installation {
   databaseUrl: string | undefined;
   /** Each call starts another server on the same data. */
   start(flags?: string[], nodeFlags?: string[]): Promise<Server>;
+}
+
+export async function buildConsole(): Promise<void> {
+  if (settings.build && !settings.checkout) await ensureBuilt(['console']);
 }
 
 async function programOf(checkout: string | undefined): Promise<string> {

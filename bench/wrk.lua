@@ -1,9 +1,9 @@
 -- Sends the bodies of a file in turn. Each run id slot gets an id of the same length, so no length changes.
-local requests, count, sent, per_run, tag, pause = {}, 0, 0, 1, "", 0
+local requests, count, sent, per_run, tag, gap = {}, 0, 0, 1, "", 0
 
 function init(args)
   local file, slot = args[1], args[2]
-  per_run, tag, pause = tonumber(args[3]), args[4], tonumber(args[5])
+  per_run, tag, gap = tonumber(args[3]), args[4], tonumber(args[5])
   for body in io.lines(file) do
     local text, parts, from = wrk.format("POST", nil, nil, body), {}, 1
     while true do
@@ -22,8 +22,17 @@ function request()
   return table.concat(requests[sent % count + 1], string.format("%s%08x", tag, math.floor(sent / per_run)))
 end
 
+-- Requests are due at random times on one schedule, so that a slow answer does not lower the rate.
 if os.getenv("PACED") then
-  function delay() return math.random() * 2 * pause + 0.5 end
+  local ffi = require("ffi")
+  ffi.cdef("int gettimeofday(long *time, void *zone);")
+  local time, due = ffi.new("long[2]"), nil
+  function delay()
+    ffi.C.gettimeofday(time, nil)
+    local now = tonumber(time[0]) * 1000 + tonumber(time[1]) / 1000
+    due = (due or now) - math.log(1 - math.random()) * gap
+    return math.max(0, due - now + 0.5)
+  end
 end
 
 -- Streams and hooks report a failure under status 200.

@@ -4,11 +4,11 @@ import path from 'node:path';
 import { findOnPath } from '@/scripts/checks/find-programs.js';
 import { ROOT } from '../session';
 
-const FOLDER = path.join(ROOT, '.cache', 'bench');
+export const PEERS_FOLDER = path.join(ROOT, '.cache', 'bench');
 
 /** Peers are no dependencies of Sluice, so they are fetched when a benchmark first needs them. */
 export function installPackage(name: string, version: string, ...beside: string[]): string {
-  const prefix = path.join(FOLDER, path.basename(name));
+  const prefix = path.join(PEERS_FOLDER, path.basename(name));
   const folder = path.join(prefix, 'node_modules', name);
   const flags = ['--prefix', prefix, '--ignore-scripts', '--legacy-peer-deps', '--no-audit', '--no-fund'];
   if (!fs.existsSync(folder))
@@ -17,7 +17,7 @@ export function installPackage(name: string, version: string, ...beside: string[
 }
 
 export function installOpa(): string {
-  const prefix = path.join(FOLDER, 'opa');
+  const prefix = path.join(PEERS_FOLDER, 'opa');
   const installed = path.join(prefix, 'bin', 'opa');
   const found = findOnPath('opa') ?? (fs.existsSync(installed) ? installed : undefined);
   if (found) return found;

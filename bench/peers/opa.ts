@@ -6,16 +6,10 @@ import { scratch, startProgram } from '../session';
 import type { PerCallRule } from '../workload';
 import { installOpa } from './install';
 
-/** The same answer as Sluice's: the strictest verdict, and every match. */
-const DECISION = `
-verdict := "deny" if {
-  some match in matches
-  match.verdict == "deny"
-} else := "audit" if {
-  count(matches) > 0
-} else := "allow"
-
-decision := {"verdict": verdict, "allowed": verdict != "deny", "matches": matches}`;
+/** Rules with no value let OPA stop at the first that holds, and skip the audits after a denial. */
+const VERDICT = 'verdict := "deny" if deny\nelse := "audit" if audit\nelse := "allow"';
+/** With Go's default of 100 it spends about an eighth more on each call. */
+const GOGC = '400';
 
 function toRego({ path: field, op, value }: Comparison): string {
   const [actual, expected] = [`input.arguments${field.slice(1)}`, JSON.stringify(value)];
@@ -38,14 +32,14 @@ function toolTest(glob: string): string[] {
 }
 
 function policyOf(rules: PerCallRule[]): string {
-  const bodies = rules.map(({ label, verdict, tool_name_glob, args_match }) => {
+  const bodies = rules.map(({ verdict, tool_name_glob, args_match }) => {
     const tests = [...toolTest(tool_name_glob), ...args_match.clauses.map(toRego)];
-    return `matches contains ${JSON.stringify({ label, verdict })} if {\n  ${tests.join('\n  ')}\n}`;
+    return `${verdict} if {\n  ${tests.join('\n  ')}\n}`;
   });
-  return ['package firewall', ...bodies, DECISION].join('\n\n');
+  return ['package firewall', ...bodies, VERDICT].join('\n\n');
 }
 
-/** Its decision log goes to a file, with no fsync. Gives the address that judges a call. */
+/** Its decision log goes to a file, with no fsync. The address that it gives takes a bare call and answers a bare verdict. */
 export async function startOpa(rules: PerCallRule[]): Promise<string> {
   const policy = path.join(scratch(), 'firewall.rego');
   fs.writeFileSync(policy, policyOf(rules));
@@ -57,6 +51,6 @@ export async function startOpa(rules: PerCallRule[]): Promise<string> {
     '--log-level=error',
     '--set=decision_logs.console=true',
   ];
-  await startProgram(installOpa(), ['run', ...flags, policy], `http://${address}/health`);
-  return `http://${address}/v1/data/firewall/decision`;
+  await startProgram(installOpa(), ['run', ...flags, policy], `http://${address}/health`, { ...process.env, GOGC });
+  return `http://${address}/v0/data/firewall/verdict`;
 }

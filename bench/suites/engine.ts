@@ -1,6 +1,6 @@
 import { engineWith } from '@/test/engine';
 import { alternate, median } from '../measure';
-import { reportRates } from '../report';
+import { atLeast, reportRates } from '../report';
 import { assertAgreement } from '../peers/agreement';
 import { loadCedar } from '../peers/cedar';
 import { settings } from '../session';
@@ -27,7 +27,12 @@ export async function engine(): Promise<void> {
     return evaluate(call, { at: count }).entry.matches?.map(({ label }) => label) ?? [];
   };
   const cedar = loadCedar(rules);
-  await assertAgreement('Cedar', CALLS.slice(0, 2000), ours, cedar);
+  await assertAgreement(
+    'Cedar',
+    CALLS.slice(0, 2000),
+    (call) => ours(call).sort().join(),
+    (call) => cedar(call).sort().join(),
+  );
   const rates = await alternate({ cedar: () => rateOf(cedar), sluice: () => rateOf(ours) });
-  reportRates('Engine alone, 200 per-call rules', median(rates.sluice), 'Cedar', median(rates.cedar));
+  reportRates('Engine alone, 200 per-call rules', median(rates.sluice), 'Cedar', median(rates.cedar), atLeast(20, 100));
 }

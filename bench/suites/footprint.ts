@@ -1,18 +1,17 @@
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { ensureBuilt } from '@/scripts/setup/build.js';
 import { signIn } from '@/test/people';
 import { OWNER } from '@/test/server-process';
 import { load } from '../load';
 import { alternate, median, timed } from '../measure';
+import { familyOf, residentBytes } from '../processes';
 import { figure, report } from '../report';
 import { ROOT, settings } from '../session';
-import { install, newBench } from '../sluice';
+import { buildConsole, install, newBench } from '../sluice';
 
 export async function start(): Promise<void> {
-  await ensureBuilt(['console']);
+  await buildConsole();
   for (const database of ['postgres', 'embedded'] as const) {
     const installation = await install(database);
     const restart = async (): Promise<number> => {
@@ -30,7 +29,7 @@ export async function start(): Promise<void> {
 
 /** What each page loads before it can show, gzipped. Charts load later. */
 export async function pages(): Promise<void> {
-  await ensureBuilt(['console']);
+  await buildConsole();
   const { url } = await (await install('postgres')).start([]);
   const { jar } = await signIn(url, OWNER.email, OWNER.password);
   const headers = { cookie: [...jar].map((pair) => pair.join('=')).join('; ') };
@@ -49,14 +48,14 @@ export async function pages(): Promise<void> {
 }
 
 export async function soak(): Promise<void> {
-  await ensureBuilt(['console']);
+  await buildConsole();
   const server = await (await install('postgres')).start([]);
   const { evaluate } = await newBench(server);
   const megabytes: number[] = [];
   let decisions = 0;
   while (megabytes.length < settings.soakMinutes) {
     decisions += (await load(evaluate, { seconds: 60 })).requests;
-    megabytes.push(Math.round((Number(execFileSync('ps', ['-o', 'rss=', '-p', String(server.pid)])) * 1024) / 1e6));
+    megabytes.push(Math.round(residentBytes(familyOf(server.pid)) / 1e6));
   }
   report(`Memory after each minute at full load (${figure(decisions)} decisions)`, `${megabytes.join(', ')} MB`);
 }
