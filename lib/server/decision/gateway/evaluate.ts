@@ -7,7 +7,7 @@ import { LARGE, sizeOf, unpack } from '@/lib/server/platform/threads/packed';
 import type { Agent } from './agent';
 import { judge } from './judge';
 import type { JudgeOptions } from './judging';
-import { type ReadCall, readCallOrFlaw, readLargeCall, readModelsCall } from './read-call';
+import { fitToPost, type ReadCall, readCallOrFlaw, readLargeCall, readModelsCall } from './read-call';
 import { signReceipt } from './receipts';
 import { inTurn } from './turns';
 import { catchUpOnUnread, hasUnread } from './unread';
@@ -38,8 +38,9 @@ function evaluateSent(
 ): Promise<Decision> {
   const size = sizeOf(call.arguments);
   if (size < LARGE) return evaluateRead(agent, isModels ? readModelsCall(call) : readCallOrFlaw(call), options);
+  const input = { call: { ...call, arguments: fitToPost(call.arguments) }, isModels };
   return inTurn(agent, call.run_id, size, async (inItsTurn) =>
-    evaluateRead(inItsTurn, await aside(agent, readLargeCall, { call, isModels }, { size }), options),
+    evaluateRead(inItsTurn, await aside(agent, readLargeCall, input, { size }), options),
   );
 }
 

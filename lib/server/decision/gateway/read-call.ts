@@ -9,7 +9,7 @@ import { redactAndCut } from '@/lib/engine/redaction/redact';
 import { isObject, type JsonObject } from '@/lib/engine/values/json-path';
 import type { Work } from '@/lib/server/decision/work';
 import { parseExactJson, withIntegersAsText } from '@/lib/server/platform/exact-json';
-import { type MaybePacked, packIfLarge, unpack } from '@/lib/server/platform/threads/packed';
+import { isPacked, type MaybePacked, packIfLarge, unpack } from '@/lib/server/platform/threads/packed';
 
 export interface ReadCall {
   call: EvaluateRequest;
@@ -87,6 +87,23 @@ export function readCallOrFlaw(sent: unknown, read = readCarriedCall): ReadCall 
     };
     return { call, flaw: flawOf('invalid_call', 'Malformed call', error) };
   }
+}
+
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null || isPacked(value)) return false;
+  return levels === 0 || Object.values(value).some((child) => isDeeperThan(levels - 1, child));
+}
+
+function cutBelow(levels: number, value: unknown): unknown {
+  if (typeof value !== 'object' || value === null) return value;
+  if (levels === 0) return [];
+  if (Array.isArray(value)) return value.map((child) => cutBelow(levels - 1, child));
+  return Object.fromEntries(Object.entries(value).map(([name, child]) => [name, cutBelow(levels - 1, child)]));
+}
+
+/** Very deep arguments cannot cross threads. Cut just past the limit, they are refused for the same reason. */
+export function fitToPost(args: unknown): unknown {
+  return isDeeperThan(LIMITS.nestingDepth, args) ? cutBelow(LIMITS.nestingDepth, args) : args;
 }
 
 /** For the way back from another thread. */

@@ -3,6 +3,7 @@ import { ApiError, type ErrorBody } from '@/lib/contracts/errors';
 import type { Key } from '@/lib/engine/model/config-types';
 import { isObject, type JsonObject } from '@/lib/engine/values/json-path';
 import { carryoverKey } from '@/lib/server/decision/carryovers/carryovers';
+import { fitToPost } from '@/lib/server/decision/gateway/read-call';
 import type { Work } from '@/lib/server/decision/work';
 import { parseJson } from '@/lib/server/platform/http/read-json';
 import { LARGE, packIfLarge, sizeOf, unpack } from '@/lib/server/platform/threads/packed';
@@ -17,8 +18,8 @@ export type ReadHook = { fields: JsonObject } & ({ event: HookEvent } | ErrorBod
 
 /** A command is looked at before it is judged, and as one string it is cheap to pass around. */
 function packUse(use: ToolUse): ToolUse {
-  const hasCommand = isObject(use.arguments) && typeof use.arguments.command === 'string';
-  return hasCommand ? use : { ...use, arguments: packIfLarge(use.arguments) };
+  const input = fitToPost(use.arguments);
+  return { ...use, arguments: isObject(input) && typeof input.command === 'string' ? input : packIfLarge(input) };
 }
 
 function packEvent(event: HookEvent): HookEvent {
