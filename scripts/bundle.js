@@ -31,6 +31,7 @@ const SERVER = {
     sluice: 'lib/cli/bin.ts',
     'under-next': 'lib/cli/under-next.ts',
     'embedded-worker': 'lib/server/platform/db/embedded/worker.ts',
+    'background-worker': 'lib/server/main/background/worker.ts',
     'server-worker': 'lib/server/main/serve/server-worker.ts',
     'works-worker': 'lib/server/main/works-worker.ts',
     'pages-worker': 'lib/server/main/serve/pages-worker.ts',

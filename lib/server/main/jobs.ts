@@ -1,36 +1,8 @@
-import { purgeCarryoversJob } from '@/lib/server/decision/carryovers/purge-job';
-import { projectionsJob } from '@/lib/server/decision/projections/catch-up';
 import { overdueReviewsJob } from '@/lib/server/decision/reviewer/queue';
 import type { Runtime } from '@/lib/server/decision/runtime';
-import { signInCleanupJob } from '@/lib/server/identity/auth/cleanup-job';
 import { mcpSignInCleanupJob } from '@/lib/server/identity/mcp-sign-in/cleanup-job';
-import { purgeWorkspacesJob } from '@/lib/server/identity/workspaces/purge';
-import { detectAnomaliesJob, pruneBaselinesJob } from '@/lib/server/insight/anomalies/jobs';
-import { indexArgumentsJob } from '@/lib/server/insight/argument-search/segments';
-import { checkpointJob } from '@/lib/server/insight/evidence/checkpoints';
-import { importUpkeepJob } from '@/lib/server/insight/imports/job';
-import { notificationJobs } from '@/lib/server/insight/notifications/jobs';
-import { retentionJob } from '@/lib/server/insight/retention/job';
-import { streamsJob } from '@/lib/server/insight/streams/job';
-import { embeddedUpkeepJob } from '@/lib/server/platform/db/embedded/upkeep-job';
 import type { Job } from '@/lib/server/platform/jobs/job';
 import { mcpJobs } from '@/lib/server/surfaces/mcp/jobs';
 
-export const jobs: Job<Runtime>[] = [
-  projectionsJob,
-  indexArgumentsJob,
-  overdueReviewsJob,
-  checkpointJob,
-  retentionJob,
-  embeddedUpkeepJob,
-  signInCleanupJob,
-  mcpSignInCleanupJob,
-  purgeCarryoversJob,
-  purgeWorkspacesJob,
-  detectAnomaliesJob,
-  pruneBaselinesJob,
-  importUpkeepJob,
-  ...mcpJobs,
-  ...notificationJobs,
-  streamsJob,
-];
+/** Those that need what only the serving thread has. The others are in `background/jobs.ts`. */
+export const jobs: Job<Runtime>[] = [overdueReviewsJob, mcpSignInCleanupJob, ...mcpJobs];

@@ -4,12 +4,12 @@ import { startReviewer } from '@/lib/server/decision/reviewer/queue';
 import type { Runtime } from '@/lib/server/decision/runtime';
 import { authenticateActor, authenticateUser } from '@/lib/server/identity/auth/authenticate';
 import { createDb } from '@/lib/server/platform/db/client';
-import { migrate, openDatabase } from '@/lib/server/platform/db/database';
+import { type Database, migrate, openDatabase } from '@/lib/server/platform/db/database';
 import type { Env } from '@/lib/server/platform/env';
 import type { Logger } from '@/lib/server/platform/logger';
 import { loadDataKeys } from '@/lib/server/platform/secrets/data-keys';
-import { createKeyring } from '@/lib/server/platform/secrets/keyring';
 import { createThreads } from '@/lib/server/platform/threads/threads';
+import { createKeyring, type DataKeys } from '@/lib/server/platform/secrets/keyring';
 import { upgradeTemplates } from '@/lib/server/surfaces/hooks/jobs';
 import { workspaceModels } from '@/lib/server/surfaces/relay/ask';
 import { withSimulations } from './demo/simulated-models';
@@ -22,7 +22,7 @@ export async function openRuntime(
   env: Env,
   logger: Logger,
   stopping = new AbortController().signal,
-): Promise<{ runtime: Runtime; close: () => Promise<void> }> {
+): Promise<{ runtime: Runtime; database: Database; dataKeys: DataKeys; close: () => Promise<void> }> {
   setMaxListeners(0, stopping);
   const database = await openDatabase(env, logger);
   try {
@@ -38,6 +38,8 @@ export async function openRuntime(
     const stopReviewer = startReviewer(runtime);
     return {
       runtime,
+      database,
+      dataKeys,
       async close() {
         await stopReviewer();
         await threads.close();

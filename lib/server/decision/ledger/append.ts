@@ -7,10 +7,11 @@ export function placed<E extends Entry>(draft: Draft<E>, seq: number, at: number
 
 /** Appends in order, and resolves once they are durable. Never call it inside a transaction. */
 export function appendEntries(
-  { ledgers }: Pick<LogAccess, 'ledgers'>,
+  { ledgers, sequencer }: Pick<LogAccess, 'ledgers' | 'sequencer'>,
   workspaceId: string,
   drafts: readonly Draft[],
 ): Promise<Entry[]> {
+  if (sequencer) return sequencer.append(workspaceId, drafts);
   const ledger = ledgers.of(workspaceId);
   return Promise.all(
     drafts.map((draft) =>

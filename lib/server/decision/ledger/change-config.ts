@@ -65,7 +65,7 @@ export async function changeConfig<Result>(
   { runtime, workspaceId, actor }: { runtime: LogAccess; workspaceId: string; actor: Author },
   work: (tx: Tx) => Promise<Change<Result>>,
 ): Promise<Result> {
-  const { db, pool, ledgers } = runtime;
+  const { db, pool, ledgers, sequencer } = runtime;
   const author: Author = { user_id: actor.user_id, email: actor.email, token_id: actor.token_id };
   const done = new Map<string, number>();
 
@@ -83,10 +83,10 @@ export async function changeConfig<Result>(
 
   for (let round = 1; ; round++) {
     try {
-      const { result, batch } = await ledgers
-        .of(workspaceId)
-        .exclusive(() => db.$transaction((tx) => attempt(tx, round < MAX_ROUNDS)));
-      ledgers.announce(workspaceId, batch.entries);
+      const save = (): ReturnType<typeof attempt> => db.$transaction((tx) => attempt(tx, round < MAX_ROUNDS));
+      const { result, batch } = await (sequencer?.exclusive(workspaceId, save) ??
+        ledgers.of(workspaceId).exclusive(save));
+      await (sequencer ?? ledgers).announce(workspaceId, batch.entries);
       return result;
     } catch (error) {
       if (!(error instanceof BacklogTooLong)) throw error;

@@ -1,5 +1,6 @@
 import type { Entry } from '@/lib/engine/model/entries';
 import type { Tx } from '@/lib/server/platform/db/client';
+import type { Ledger } from './ledger';
 import type { LogAccess } from './ledgers';
 import { readEntries } from './read';
 import { query } from './sql';
@@ -12,6 +13,19 @@ const CHUNK = 10_000;
 const LAGGING = `
   SELECT workspace_id, head.seq FROM log_heads head
   WHERE head.seq > coalesce((SELECT seq FROM log_cursors WHERE workspace_id = head.workspace_id AND name = $1), 0)`;
+
+/** Rough, since it only bounds what is kept. */
+const ENTRY_CHARS = 700;
+
+/** Followers keep close together, so what the first one reads is kept for the others. */
+async function entriesAfter(tx: Tx, ledger: Ledger, after: number, limit: number): Promise<Entry[]> {
+  const known = ledger.recent.after(after, limit);
+  if (known.length === limit) return known;
+  const from = after + known.length;
+  const read = await readEntries(tx, ledger.workspaceId, { after: from, limit: limit - known.length });
+  if (read.at(-1)?.seq === from + read.length) ledger.recent.add(read, read.length * ENTRY_CHARS);
+  return known.concat(read);
+}
 
 /** Hands over one chunk, and moves the cursor in the same transaction. Returns where the cursor now is. */
 function followChunk(
@@ -30,9 +44,7 @@ function followChunk(
     );
     const after = Number(cursor?.seq);
     if (after >= through) return after;
-    const wanted = Math.min(CHUNK, through - after);
-    let entries = ledgers.of(workspaceId).recent.after(after, CHUNK);
-    if (entries.length < wanted) entries = await readEntries(tx, workspaceId, { after, limit: wanted });
+    const entries = await entriesAfter(tx, ledgers.of(workspaceId), after, Math.min(CHUNK, through - after));
     if (entries.length > 0) await follower(tx, workspaceId, entries);
     const seq = entries.at(-1)?.seq ?? through;
     await query(tx, 'UPDATE log_cursors SET seq = $3 WHERE workspace_id = $1 AND name = $2', [workspaceId, name, seq]);

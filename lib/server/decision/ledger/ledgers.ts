@@ -3,12 +3,14 @@ import type { Entry } from '@/lib/engine/model/entries';
 import type { Db } from '@/lib/server/platform/db/client';
 import type { Logger } from '@/lib/server/platform/logger';
 import { Ledger, type Surroundings } from './ledger';
+import type { Sequencer } from './sequencer';
 
 /** The part of the runtime that writing and following a log depend on. */
 export interface LogAccess {
   db: Db;
   pool: pg.Pool;
   ledgers: Ledgers;
+  sequencer?: Sequencer;
 }
 
 export type LogListener = (workspaceId: string, entries: readonly Entry[]) => void;

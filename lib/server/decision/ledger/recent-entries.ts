@@ -3,7 +3,7 @@ import type { Entry } from '@/lib/engine/model/entries';
 const KEPT_MS = 3000;
 const KEPT_CHARS = 16_000_000;
 
-/** The last few seconds that this process committed, which spares followers and results a read. Never change them. */
+/** The last few seconds that this thread committed or followed, which spares followers and results a read. Never change them. */
 export class RecentEntries {
   private batches: { entries: Entry[]; first: number; chars: number; addedAt: number }[] = [];
   private chars = 0;

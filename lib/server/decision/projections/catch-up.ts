@@ -17,14 +17,18 @@ const project: Follower = async (tx, workspaceId, entries) => {
 /** Per workspace: the catch-up under way, and the one that those who came during it share. */
 const underWay = new Map<string, { running: Promise<void>; next?: Promise<void> }>();
 
-/** Brings the tables that the console reads up to the log, so that a reader sees everything that was answered. */
-export function catchUp(runtime: Runtime, workspaceId: string): Promise<void> {
+function catchUpHere(runtime: Runtime, workspaceId: string): Promise<void> {
   const current = underWay.get(workspaceId);
   if (current)
-    return (current.next ??= current.running.catch(() => undefined).then(() => catchUp(runtime, workspaceId)));
+    return (current.next ??= current.running.catch(() => undefined).then(() => catchUpHere(runtime, workspaceId)));
   const running = followLog(runtime, PROJECTIONS, project, workspaceId).finally(() => underWay.delete(workspaceId));
   underWay.set(workspaceId, { running });
   return running;
+}
+
+/** Brings the tables that the console reads up to the log, so that a reader sees everything that was answered. */
+export async function catchUp(runtime: Runtime, workspaceId: string): Promise<void> {
+  if (!(await runtime.background?.catchUp(workspaceId))) await catchUpHere(runtime, workspaceId);
 }
 
 export const projectionsJob: Job<Runtime> = {

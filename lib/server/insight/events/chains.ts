@@ -10,6 +10,7 @@ import { isAllowed, strictestFirst, VERDICTS } from '@/lib/engine/model/verdict'
 import { compileStepMatchers } from '@/lib/engine/rules/matcher';
 import { startChainWalk } from '@/lib/engine/sequences/chain';
 import { compileSequence } from '@/lib/engine/sequences/sequence';
+import { currentConfig } from '@/lib/server/decision/ledger/current-config';
 import { query } from '@/lib/server/decision/ledger/sql';
 import { withStepOutcomes } from '@/lib/server/decision/ledger/step-outcomes';
 import { findEntries, type Search } from '@/lib/server/decision/projections/find-entries';
@@ -66,8 +67,7 @@ async function fillSteps(reader: Reader, completing: DecisionEntry, spec: Sequen
     ...((registered.get(toolId)?.spec as ToolSpec | undefined)?.aliases ?? []),
   ];
   const { runtime, workspaceId } = reader;
-  const ledger = runtime.ledgers.of(workspaceId);
-  const config = ledger.config ?? (await ledger.refresh());
+  const config = runtime.ledgers.of(workspaceId).config ?? (await currentConfig(runtime, workspaceId));
   const walk = startChainWalk(completing, spec, namesOf);
   const filled = steps.map((_, index) => (index === steps.length - 1 ? [completing] : []));
   let [before, misses] = [completing.seq, 0];

@@ -1,14 +1,21 @@
+import type { MessagePort } from 'node:worker_threads';
 import pg from 'pg';
 import type { Env } from '@/lib/server/platform/env';
 import type { Logger } from '@/lib/server/platform/logger';
 import { OperatorError } from '@/lib/server/platform/operator-error';
+import { GuestClient } from './embedded/guest-client';
 import { openEmbeddedHost } from './embedded/host';
+import { SessionStream } from './embedded/session-stream';
 import { applyMigrations, listMigrations } from './migrations';
 import { allowLongTransaction, inTransaction } from './transaction';
 import { CONNECT_MS, Watchdog } from './watchdog';
 
+type Dial = (port: MessagePort) => void;
+
 export interface Database {
   pool: pg.Pool;
+  /** Of the embedded database: takes a connection from another thread. */
+  admitGuest?: Dial;
   close(): Promise<void>;
 }
 
@@ -67,22 +74,17 @@ async function openServer(env: DatabaseEnv, logger: Logger): Promise<Database> {
   return { pool, close };
 }
 
+function embeddedPool(dial: Dial, logger: Logger, Client = pg.Client): pg.Pool {
+  const connection = { stream: () => new SessionStream(dial), user: 'postgres', database: 'postgres', ssl: false };
+  return createPool({ ...connection, Client, max: 1, connectionTimeoutMillis: 20_000, idleTimeoutMillis: 0 }, logger);
+}
+
 async function openEmbedded(env: DatabaseEnv, logger: Logger): Promise<Database> {
   const host = await openEmbeddedHost(env.dataDir, logger);
-  const pool = createPool(
-    {
-      stream: () => host.createStream(),
-      user: 'postgres',
-      database: 'postgres',
-      ssl: false,
-      max: 1,
-      connectionTimeoutMillis: 20_000,
-      idleTimeoutMillis: 0,
-    },
-    logger,
-  );
+  const pool = embeddedPool((port) => host.connect({ port, isGuest: false }), logger);
   return {
     pool,
+    admitGuest: (port) => host.connect({ port, isGuest: true }),
     async close() {
       await pool.end();
       await host.close();
@@ -93,6 +95,13 @@ async function openEmbedded(env: DatabaseEnv, logger: Logger): Promise<Database>
 /** Connects without touching the schema. */
 export function openDatabase(env: DatabaseEnv, logger: Logger): Promise<Database> {
   return env.databaseUrl ? openServer(env, logger) : openEmbedded(env, logger);
+}
+
+/** For another thread of a process that has the database open. `dial` leads to its `admitGuest`. */
+export async function joinDatabase(env: DatabaseEnv, logger: Logger, dial: Dial): Promise<Database> {
+  if (env.databaseUrl) return openServer(env, logger);
+  const pool = embeddedPool(dial, logger, GuestClient);
+  return { pool, close: () => pool.end() };
 }
 
 export async function migrate(pool: pg.Pool, logger: Logger): Promise<void> {

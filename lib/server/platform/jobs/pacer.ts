@@ -11,24 +11,36 @@ const LONGEST_REST_RATIO = 5;
 let requests = 0;
 subscribe('http.server.request.start', () => void requests++);
 
-/** For bulk work: await the result between chunks. It rests for as long as requests keep the event loop busy. */
-export function createPacer(): () => Promise<void> {
+/** Waits, up to a limit, while requests keep this thread busy. Takes and gives the count of requests so far. */
+export async function restWhileBusy(requestsSeen: number, longestMs: number): Promise<number> {
+  const restUntil = performance.now() + longestMs;
+  const before = performance.eventLoopUtilization();
+  await nextTurn();
+  const count = requests;
+  // A busy loop alone is no reason: the work's own reads and garbage keep it busy too.
+  // It is averaged over the whole rest, since decisions leave the loop idle while they wait for their commit.
+  for (let pause = PROBE_MS; count > requestsSeen && performance.now() < restUntil; pause *= 2) {
+    await sleep(Math.min(pause, restUntil - performance.now()));
+    if (performance.eventLoopUtilization(before).utilization < BUSY_SHARE) break;
+  }
+  return count;
+}
+
+let rest = restWhileBusy;
+
+/** For a thread that gets no requests. It still shares the database with the one that does. */
+export function paceBy(servingThread: typeof restWhileBusy): void {
+  rest = servingThread;
+}
+
+/** For bulk work: await the result between chunks. It rests for as long as requests keep the serving thread busy. */
+export function createPacer(sliceMs = WORK_SLICE_MS): () => Promise<void> {
   let workingSince = performance.now();
   let requestsSeen = requests;
   return async () => {
     const worked = performance.now() - workingSince;
-    if (worked < WORK_SLICE_MS) return;
-    const restUntil = performance.now() + Math.min(worked, 1000) * LONGEST_REST_RATIO;
-    const before = performance.eventLoopUtilization();
-    await nextTurn();
-    // A busy loop alone is no reason: the work's own reads and garbage keep it busy too.
-    const wanted = requests > requestsSeen;
-    requestsSeen = requests;
-    // Averaged over the whole rest, since decisions leave the loop idle while they wait for their commit.
-    for (let pause = PROBE_MS; wanted && performance.now() < restUntil; pause *= 2) {
-      await sleep(Math.min(pause, restUntil - performance.now()));
-      if (performance.eventLoopUtilization(before).utilization < BUSY_SHARE) break;
-    }
+    if (worked < sliceMs) return;
+    requestsSeen = await rest(requestsSeen, Math.min(worked, 1000) * LONGEST_REST_RATIO);
     workingSince = performance.now();
   };
 }

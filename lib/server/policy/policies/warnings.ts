@@ -2,6 +2,7 @@ import type { DryRun, RuleRecord, RuleWarning } from '@/lib/contracts/rules';
 import { type Surroundings, warningsFor } from '@/lib/engine/describe/warnings';
 import type { ConfigSource } from '@/lib/engine/model/config-types';
 import type { RuleSpec } from '@/lib/engine/model/rule-types';
+import { currentConfig } from '@/lib/server/decision/ledger/current-config';
 import type { Scope } from '@/lib/server/decision/scope';
 import { groupBy } from '@/lib/server/platform/group-by';
 import { createPacer } from '@/lib/server/platform/jobs/pacer';
@@ -12,7 +13,7 @@ type WarnedRule = RuleRecord & { warnings: string[] };
 type InPolicy = RuleSpec & { policy_id: string };
 
 export async function readSurroundings({ runtime, workspaceId }: Scope): Promise<[ConfigSource, Registered]> {
-  const { source } = await runtime.ledgers.of(workspaceId).refresh();
+  const { source } = await currentConfig(runtime, workspaceId);
   const where = { workspace_id: workspaceId };
   const keys = await runtime.db.agentKey.findMany({ where, select: { id: true } });
   const channels = await runtime.db.notificationChannel.findMany({ where, select: { name: true, former_names: true } });

@@ -1,12 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
-import type { Duplex } from 'node:stream';
 import { Worker } from 'node:worker_threads';
 import { lockFolder } from '@/lib/server/platform/folder-lock';
 import type { Logger } from '@/lib/server/platform/logger';
 import { OperatorError } from '@/lib/server/platform/operator-error';
-import type { FromWorker, ToWorker } from './messages';
-import { SessionStream } from './session-stream';
+import type { Connection, FromWorker, ToWorker } from './messages';
 
 const RESTART_DELAY_MS = 1000;
 
@@ -16,8 +14,6 @@ export const embeddedFolder = (dataDir: string): string => path.join(dataDir, 'd
 class EmbeddedHost {
   /** Set while the database accepts queries. */
   private worker?: Worker;
-  private stream?: SessionStream;
-  private session = 0;
   private closing = false;
   private stopped: Promise<unknown> = Promise.resolve();
 
@@ -37,8 +33,7 @@ class EmbeddedHost {
           this.worker = worker;
           if (this.closing) this.post('close');
           resolve();
-        } else if ('failure' in message) failure = message.failure;
-        else if (message.session === this.session) this.stream?.push(Buffer.from(message.bytes.buffer));
+        } else failure = message.failure;
       });
       worker.on('error', (error: Error) => (failure = error.message));
       worker.on('exit', () => {
@@ -49,14 +44,9 @@ class EmbeddedHost {
     });
   }
 
-  createStream(): Duplex {
-    const session = ++this.session;
-    const stream: SessionStream = new SessionStream((bytes) => {
-      if (this.worker) this.post({ session, bytes });
-      else stream.destroy();
-    });
-    this.stream = stream;
-    return stream;
+  connect(connection: Connection): void {
+    if (this.worker) this.worker.postMessage(connection, [connection.port]);
+    else connection.port.close();
   }
 
   async close(): Promise<void> {
@@ -72,7 +62,6 @@ class EmbeddedHost {
 
   private restart(err: unknown): void {
     this.worker = undefined;
-    this.stream?.destroy();
     if (this.closing) return;
     this.logger.error({ err }, 'restarting the embedded database');
     setTimeout(() => {

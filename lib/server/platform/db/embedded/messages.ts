@@ -1,8 +1,11 @@
-/** Bytes of the PostgreSQL protocol. Sessions are numbered so that a closed one's late bytes are dropped. */
-export interface Packet {
-  session: number;
-  bytes: Uint8Array;
+import type { MessagePort } from 'node:worker_threads';
+
+/** A connection is a port that carries bytes of the PostgreSQL protocol. It ends when the port closes. */
+export interface Connection {
+  port: MessagePort;
+  /** From a thread other than the one that opened the database. It leaves nothing in the session. */
+  isGuest: boolean;
 }
 
-export type ToWorker = Packet | 'close';
-export type FromWorker = Packet | 'ready' | { failure: string };
+export type ToWorker = Connection | 'close';
+export type FromWorker = 'ready' | { failure: string };

@@ -1,7 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { protocol } from '@electric-sql/pglite';
-import type { FromWorker, Packet, ToWorker } from './messages';
+import type { FromWorker, ToWorker } from './messages';
 import { openPglite } from './open-pglite';
+import { Sessions } from './sessions';
 
 function send(message: FromWorker): void {
   parentPort?.postMessage(message);
@@ -16,8 +16,6 @@ function stopOnCrash(line: string): void {
 }
 
 const pglite = await openPglite(workerData as string, stopOnCrash);
-let currentSession = 0;
-let greeting: Buffer | undefined;
 
 function execute(bytes: Uint8Array): Buffer {
   const chunks: Buffer[] = [];
@@ -30,21 +28,9 @@ function execute(bytes: Uint8Array): Buffer {
   return Buffer.concat(chunks);
 }
 
-/** There is only one backend, so a new connection is the old session wiped clean. */
-function beginSession({ session, bytes }: Packet): Buffer {
-  currentSession = session;
-  if (pglite.isInTransaction()) execute(protocol.serialize.query('ROLLBACK'));
-  execute(protocol.serialize.query('DISCARD ALL'));
-  return (greeting ??= execute(bytes));
-}
-
+const sessions = new Sessions(execute);
 parentPort?.on('message', (message: ToWorker) => {
-  if (message === 'close') {
-    void pglite.close().finally(() => process.exit(0));
-  } else if (message.session >= currentSession) {
-    const answer = message.session > currentSession ? beginSession(message) : execute(message.bytes);
-    // A copy of exactly this size: a small Buffer would take its whole shared slab along.
-    if (answer.length > 0) send({ session: message.session, bytes: new Uint8Array(answer) });
-  }
+  if (message === 'close') void pglite.close().finally(() => process.exit(0));
+  else sessions.accept(message);
 });
 send('ready');
