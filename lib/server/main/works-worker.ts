@@ -11,12 +11,16 @@ import { createKeyring, type DataKeys } from '@/lib/server/platform/secrets/keyr
 import { answerWith } from '@/lib/server/platform/threads/messages';
 import { evaluateWorks } from '@/lib/server/surfaces/evaluate/works';
 import { hookWorks } from '@/lib/server/surfaces/hooks/works';
+import { litellmWorks } from '@/lib/server/surfaces/litellm/works';
+import { relayWorks } from '@/lib/server/surfaces/relay/works';
 
 const WORKS: Work<never, unknown>[] = [
   // One list a line.
   ...gatewayWorks,
   ...evaluateWorks,
   ...hookWorks,
+  ...relayWorks,
+  ...litellmWorks,
 ];
 
 /** By the size of their sources. */

@@ -59,11 +59,14 @@ function visit({ runtime: { pool }, workspaceId }: Agent, reads: string[], write
   return table({ workspaceId, reads, writes });
 }
 
+/** As much of an agent as names its carryovers, which another thread can have too. */
+export interface KeyOwner {
+  runtime: Pick<Runtime, 'keyring'>;
+  key: Pick<Agent['key'], 'id' | 'lineage_id'>;
+}
+
 /** Private to the agent's key and its successors. */
-export function carryoverKey(
-  { runtime, key }: Pick<Agent, 'key'> & { runtime: Pick<Runtime, 'keyring'> },
-  ...parts: string[]
-): string {
+export function carryoverKey({ runtime, key }: KeyOwner, ...parts: string[]): string {
   return runtime.keyring.digest('memo', [key.lineage_id ?? key.id, ...parts].join('\0'));
 }
 

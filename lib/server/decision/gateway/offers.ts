@@ -6,16 +6,15 @@ import { inspect } from '@/lib/engine/inspect';
 import type { Surface } from '@/lib/engine/model/rule-types';
 import { DAY_MS } from '@/lib/engine/model/units';
 import { redactAndCut } from '@/lib/engine/redaction/redact';
-import { makePayload } from '@/lib/server/decision/ledger/payloads';
+import { makePayload, type Payload } from '@/lib/server/decision/ledger/payloads';
 import type { Moment } from '@/lib/server/decision/ledger/task';
+import type { Keyring } from '@/lib/server/platform/secrets/keyring';
 import { activeKey, type Agent } from './agent';
 import { toDecision } from './answer';
 import { readCallOrFlaw } from './read-call';
 
 export interface Offer {
   name: string;
-  description?: string;
-  input_schema?: unknown;
   /** The provider runs it, so this is the only verdict it will get, and a hold is a denial. */
   provider_run?: boolean;
   destination?: string;
@@ -32,15 +31,23 @@ const verdicts = new WeakMap<
 >();
 const MAX_REMEMBERED = { offers: 5000, runs: 100 };
 
-function definitionOf({ description, input_schema }: Offer): object {
+/** What the log keeps of a tool that is not registered, so that it can be registered from there. */
+export function definitionOf(
+  keyring: Keyring,
+  workspaceId: string,
+  { description, input_schema }: { description?: string; input_schema?: unknown },
+): Payload {
   const fits = (JSON.stringify(input_schema) ?? '').length <= MAX_DEFINITION_CHARS;
-  return { description: description && redactAndCut(description, 4000), input_schema: fits ? input_schema : undefined };
+  return makePayload(keyring, workspaceId, 'definition', {
+    description: description && redactAndCut(description, 4000),
+    input_schema: fits ? input_schema : undefined,
+  });
 }
 
 function judgeOffer(
   agent: Agent,
   moment: Moment,
-  offer: Offer,
+  offer: Offer & { definition?: Payload },
   context: CallContext,
   surface: Surface,
   isNews: (decision: Decision) => boolean,
@@ -60,21 +67,23 @@ function judgeOffer(
   const judgement = decide(config, state, facts, seq, now);
   const decision = toDecision(workspaceId, facts, judgement);
   const { entry } = judgement;
-  const definition =
-    entry.unknown_tool && !flaw ? [makePayload(runtime.keyring, workspaceId, 'definition', definitionOf(offer))] : [];
-  if (isNews(decision)) moment.append(entry, definition);
+  if (!isNews(decision)) return decision;
+  const isDefined = entry.unknown_tool && !flaw;
+  moment.append(entry, isDefined ? [offer.definition ?? definitionOf(runtime.keyring, workspaceId, {})] : []);
   return decision;
 }
 
 /**
  * Judges the tools offered to a model. `deny` means that no call of it can pass; any other verdict leaves the rest to the call.
  * Offers never count in sequences or budgets. A denial is logged once per run, and any other offer once a day per key.
+ * `define` gives the definitions of the offers at some positions.
  */
 export async function judgeOffers(
   agent: Agent,
   offers: readonly Offer[],
   context: CallContext,
   surface: Surface,
+  define?: (positions: number[]) => Promise<Payload[]>,
 ): Promise<Decision[]> {
   const { ledger, key } = agent;
   const { run_id, user_id, tenant_id, agent_id, agent_version, model } = context;
@@ -91,19 +100,27 @@ export async function judgeOffers(
       verdicts.set(config, new LRUCache({ maxSize: MAX_REMEMBERED.offers, sizeCalculation: () => 1 }));
     return verdicts.get(config);
   };
-  const recall = (config: Config, index: number, now: number): Decision | undefined => {
-    const known = cacheFor(config)?.get(identities[index] as string);
+  const recall = (cache: ReturnType<typeof cacheFor>, index: number, now: number): Decision | undefined => {
+    const known = cache?.get(identities[index] as string);
     const isCurrent = known && now - known.at < REMEMBERED_MS && !offers[index]?.provider_run;
     return isCurrent && (known.decision.verdict !== 'deny' || known.runs.has(run_id)) ? known.decision : undefined;
   };
 
-  const recalled = await ledger.submit({
+  const { recalled, config } = await ledger.submit({
     run({ config, now }) {
       activeKey(config, key.id, now);
-      return offers.map((_, index) => recall(config, index, now));
+      const cache = cacheFor(config);
+      return { recalled: offers.map((_, index) => recall(cache, index, now)), config };
     },
   });
-  const judgeAnew = async (offer: Offer, identity: string): Promise<Decision> => {
+  if (recalled.every((decision) => decision !== undefined)) return recalled;
+
+  const unknown = offers.flatMap(({ name }, index) => (recalled[index] || config.findTool(name) ? [] : index));
+  const defined = unknown.length > 0 ? await define?.(unknown) : undefined;
+  const definitions = new Map(unknown.map((index, nth) => [index, defined?.[nth]]));
+  const judgeAnew = async (index: number): Promise<Decision> => {
+    const offer = { ...(offers[index] as Offer), definition: definitions.get(index) };
+    const identity = identities[index] as string;
     const { decision, config, now, loggedAt } = await ledger.submit({
       run(moment) {
         const known = cacheFor(moment.config)?.get(identity);
@@ -122,5 +139,5 @@ export async function judgeOffers(
     cacheFor(config)?.set(identity, { decision, at: now, loggedAt, runs: runs.add(run_id) });
     return decision;
   };
-  return Promise.all(offers.map((offer, index) => recalled[index] ?? judgeAnew(offer, identities[index] as string)));
+  return Promise.all(recalled.map((decision, index) => decision ?? judgeAnew(index)));
 }

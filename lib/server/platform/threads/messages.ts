@@ -25,9 +25,9 @@ function viewsIn(output: unknown): ArrayBufferView[] {
 }
 
 /** On a thread of the pool: the answer to a task. Its large byte arrays are handed over, so the work must keep none. */
-export function answerWith(work: () => unknown): unknown {
+export async function answerWith(work: () => unknown): Promise<unknown> {
   try {
-    const answer: Answer<unknown> = { output: work() };
+    const answer: Answer<unknown> = { output: await work() };
     return move({ [transferableSymbol]: buffersOf(viewsIn(answer)), [valueSymbol]: answer } as never);
   } catch (error) {
     if (error instanceof ApiError) return error.toBody();

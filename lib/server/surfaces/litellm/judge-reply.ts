@@ -35,11 +35,7 @@ function objectionTo({ runtime, workspaceId }: Agent, { judged, unapproved }: Re
 
 export async function judgeReply(conversation: Conversation, scan: Scan, request: Incoming): Promise<ScanAnswer> {
   const { agent, caller } = conversation;
-  const calls = (scan.tool_calls ?? []).map((call) => ({
-    tool_name: loggable(call.function?.name ?? ''),
-    call_id: loggable(call.id ?? ''),
-    arguments: call.function?.arguments ?? undefined,
-  }));
+  const { calls } = scan;
   if (calls.length === 0) return { action: 'NONE' };
   const turn = (await conversation.turn()) ?? (await unseenTurn(conversation, scan));
   const judge = (at: number, approval_id?: string): Promise<Decision> => {

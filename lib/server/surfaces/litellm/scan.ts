@@ -2,6 +2,8 @@ import { z } from 'zod';
 import type { CallContext } from '@/lib/contracts/decisions';
 import { LIMITS } from '@/lib/contracts/limits';
 import { contextOf, loggable } from '@/lib/server/decision/gateway/context';
+import type { FeedPage } from '@/lib/server/decision/gateway/feeds';
+import type { MaybePacked } from '@/lib/server/platform/threads/packed';
 
 const text = z.string().nullish();
 
@@ -40,7 +42,24 @@ export const scanSchema = z
     path: ['tool_calls'],
     error: `a reply may have ${LIMITS.relayCalls}`,
   });
-export type Scan = z.output<typeof scanSchema>;
+
+/** What is needed of a request's messages. */
+export interface Messages {
+  /** A keyed hash of the conversation's first words. */
+  opening: string;
+  /** How the last message begins, if it is the user's. */
+  prompt: string | undefined;
+  callIds: string[];
+  /** One for each input. */
+  marks: string[];
+  feeds: FeedPage[];
+}
+
+/** A scan once it has been read. That of a request has `messages`, and that of a reply may have `calls`. */
+export interface Scan extends Omit<z.output<typeof scanSchema>, 'structured_messages' | 'tool_calls'> {
+  messages?: Messages;
+  calls: { tool_name: string; call_id: string; arguments: MaybePacked<string | undefined> }[];
+}
 
 /** The API has no way to change a tool call, so a reply goes on whole or not at all. */
 export type ScanAnswer = { action: 'NONE' } | { action: 'BLOCKED'; blocked_reason: string };

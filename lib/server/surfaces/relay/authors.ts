@@ -13,7 +13,7 @@ function textBefore(item: HistoryItem | undefined): string {
 /** Leaves in the user's messages only what a person typed. What a machine put there becomes untrusted text. */
 export function byAuthor(
   items: HistoryItem[],
-  session: AgentSession | undefined,
+  session: Pick<AgentSession, 'isSubagent'> | undefined,
   offersTools: () => boolean,
 ): HistoryItem[] {
   // An agent also asks questions of its own, such as for the gist of a page. The answer comes back as a tool's result.

@@ -21,9 +21,9 @@ export function detourCarryover({ agent, thread, route: { model } }: OpenTurn, d
 }
 
 /** Those of the conversation so far. A provider that keeps the conversation has them already. */
-export async function readDetours({ agent, thread, protocol, body, route }: OpenTurn): Promise<StoredDetour[]> {
+export async function readDetours({ agent, thread, outline, route }: OpenTurn): Promise<StoredDetour[]> {
   const { detours: keys = [] } = thread;
-  if (keys.length === 0 || protocol.chain?.(body)) return [];
+  if (keys.length === 0 || outline.chain) return [];
   const values = await readCarryovers(agent, keys);
   return keys
     .flatMap((key, at) => unsealed<StoredDetour>(agent, key, values[at]) ?? [])

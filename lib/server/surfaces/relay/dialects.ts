@@ -17,3 +17,10 @@ export const DIALECTS: Record<ProviderProtocol, Dialect> = {
 /** For a path that several dialects have. Most servers and clients speak OpenAI's. */
 export const dialectOf = (request: Incoming): Dialect =>
   Object.values(DIALECTS).find((dialect) => dialect.recognizes?.(request)) ?? openai;
+
+/** A function does not cross threads, so a route goes by its path. */
+export function routeAt<Route extends { path: string }>(routes: Route[], path: string): Route {
+  const route = routes.find((listed) => listed.path === path);
+  if (!route) throw new Error(`No dialect has the route ${path}.`);
+  return route;
+}

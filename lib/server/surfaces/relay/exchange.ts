@@ -5,7 +5,7 @@ import type { Channel } from './channel';
 import { entriesForModel, isRemoved, reworded } from './denials';
 import { deniedAgain, failureReply, toFailure } from './failures';
 import { awaitHeldCalls, claimCalls, isHeld } from './held-calls';
-import { saidIn } from './history';
+import { saidIn } from './links';
 import { type Judged, ModelTurns } from './model-turns';
 import { type Delivery, nextThreadCarryovers } from './next-thread';
 import type { OpenTurn } from './open-turn';
@@ -81,8 +81,7 @@ export class Exchange {
     const { turn, turns, channel } = this;
     const { reply, rulings, outcomes, shown } = delivery;
     // The provider has added the calls to its conversation, and wants their results even if the next turn fails.
-    if (turn.protocol.chain?.(turn.body)?.lasting)
-      await writeCarryovers(turn.agent, nextThreadCarryovers(turn, delivery));
+    if (turn.outline.chain?.lasting) await writeCarryovers(turn.agent, nextThreadCarryovers(turn, delivery));
     if (turns.areUsedUp) throw deniedAgain(noticeOf(rulings.map(({ outcome }) => outcome)), rulings[0]?.decision_id);
     turns.hide(reply, entries);
     const { assembler } = this.reading;
@@ -96,11 +95,11 @@ export class Exchange {
   }
 
   private keepAlive(): void {
-    const { dialect, target, patience } = this.turn;
+    const { dialect, outline, patience } = this.turn;
     if (this.channel.isStream) {
       if (this.channel.begun) this.channel.send(dialect.keepAlive);
     } else if (patience.needsBeats) {
-      if (target.stream && !this.kept) this.channel.streamWith(dialect.keepAlive, patience.beatMs);
+      if (outline.target.stream && !this.kept) this.channel.streamWith(dialect.keepAlive, patience.beatMs);
       else this.channel.padUntilAnswered(patience.beatMs);
     }
   }
@@ -111,14 +110,14 @@ export class Exchange {
     const held = { id, ...this.reading.recording, rulings, hidden: this.turns.hidden };
     const lastExpiry = Math.max(...rulings.map(({ approval }) => (approval ? Date.parse(approval.expires_at) : 0)));
     // An approval given at the last moment can still be collected.
-    await writeCarryovers(this.turn.agent, this.attempt(lastExpiry + HOUR_MS, held));
+    await writeCarryovers(this.turn.agent, await this.attempt(lastExpiry + HOUR_MS, held));
     [this.kept, this.isStored] = [id, true];
     this.keepAlive();
   }
 
-  private attempt(expiresAt: number, held?: Attempt['held']): Carryover[] {
-    const { resends, thread, history } = this.turn;
-    return resends.attempt({ thread: { ...thread, seen: history.seen() }, held }, expiresAt);
+  private attempt(expiresAt: number, held?: Attempt['held']): Promise<Carryover[]> {
+    const { resends, thread, outline } = this.turn;
+    return resends.attempt({ thread: { ...thread, seen: outline.marks }, held }, expiresAt);
   }
 
   private async deliver(delivery: Delivery): Promise<void> {
@@ -140,17 +139,19 @@ export class Exchange {
 
   private async fail(failure: Failure): Promise<void> {
     const { turn, channel, reading } = this;
-    const { agent, dialect, protocol, body, resends } = turn;
+    const { agent, dialect, protocol, outline, resends } = turn;
     // A retry takes up the rejection that is stored, unless the model would not do without the call.
     const startsOver = this.turns.fed && (!this.isStored || failure.code === 'denied_repeatedly');
     const isTooLate = channel.begun && !channel.isStream && !failure.retry && !turn.request.signal.aborted;
     // Without these a retry starts another run, which is no reason to hide the failure itself.
-    await writeCarryovers(agent, [
-      ...(startsOver ? this.attempt(Date.now() + RETRY_WINDOW_MS) : []),
-      ...(isTooLate ? resends.failed(failure) : []),
-    ]).catch(() => undefined);
+    await Promise.all([
+      startsOver ? this.attempt(Date.now() + RETRY_WINDOW_MS) : [],
+      isTooLate ? resends.failed(failure) : [],
+    ])
+      .then((carryovers) => writeCarryovers(agent, carryovers.flat()))
+      .catch(() => undefined);
     if (channel.isStream && channel.begun)
-      channel.end((reading.assembler ?? reading.before ?? protocol.assemble(body)).fail(failure));
+      channel.end((reading.assembler ?? reading.before ?? protocol.assemble(outline.settings)).fail(failure));
     else channel.answer(failureReply(dialect, failure, channel.headers));
   }
 }

@@ -2,6 +2,7 @@ import { ApiError, invalidField } from '@/lib/contracts/errors';
 import { LIMITS } from '@/lib/contracts/limits';
 import type { Agent } from '@/lib/server/decision/gateway/agent';
 import { isLoggable } from '@/lib/server/decision/gateway/context';
+import { writeJson } from '@/lib/server/platform/exact-json';
 import type { Dialect } from './protocols/dialect';
 import { refusal } from './protocols/failure';
 import { countOf, type Json, parseObject } from './protocols/json';
@@ -13,6 +14,18 @@ const CHARS_PER_TOKEN = 4;
 const UNSTATED_OUTPUT_TOKENS = 1024;
 const ATTACHMENT = /"(?:data:[^,"]{0,100},)?[A-Za-z0-9+/=]{2000,}"/g;
 const ATTACHMENT_TOKENS = 1500;
+
+/** From here on, parsing a request costs more than handing it to another thread. */
+export const LARGE_REQUEST_BYTES = 32_768;
+
+export const textIn = (bytes: Uint8Array): string =>
+  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
+
+/** A large request is bytes, which pass between threads without a copy. */
+export function writeRequest(request: Json): string | Uint8Array {
+  const text = writeJson(request);
+  return text.length < LARGE_REQUEST_BYTES ? text : Buffer.from(text);
+}
 
 export const tokensIn = (characters: number): number => Math.ceil(characters / CHARS_PER_TOKEN);
 
@@ -33,10 +46,12 @@ export function parseRequest(text: string): Json {
   return body;
 }
 
-export async function routeModel(agent: Agent, dialect: Dialect, model: unknown): Promise<ModelRoute> {
-  if (typeof model !== 'string' || !isLoggable(model)) {
-    throw invalidField('model', `must be a model's name, of up to ${LIMITS.idLength} characters`);
-  }
+export function modelIn(sent: unknown): string {
+  if (typeof sent === 'string' && isLoggable(sent)) return sent;
+  throw invalidField('model', `must be a model's name, of up to ${LIMITS.idLength} characters`);
+}
+
+export async function routeModel(agent: Agent, dialect: Dialect, model: string): Promise<ModelRoute> {
   const find = async (): Promise<ModelRoute | undefined> => (await routerOf(agent)).route(model, dialect.name);
   // The provider may have just been added on another replica.
   const route = (await find()) ?? (await agent.ledger.refresh().then(find));

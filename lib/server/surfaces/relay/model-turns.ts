@@ -1,9 +1,11 @@
 import { LIMITS } from '@/lib/contracts/limits';
+import { feedAll } from '@/lib/server/decision/gateway/feeds';
 import { writeJson } from '@/lib/server/platform/exact-json';
 import { admit } from './admission';
 import { readDetours, type StoredDetour } from './detours';
-import { feedHistory, feedUntrusted } from './feed';
-import { saidIn } from './history';
+import type { Edits } from './edit-request';
+import { feedOf } from './feed';
+import { saidIn } from './links';
 import { ModelCall } from './model-call';
 import { currentUpstream, estimateInputTokens } from './model-request';
 import type { OpenTurn } from './open-turn';
@@ -11,16 +13,19 @@ import { addCounts } from './protocols/add-counts';
 import type { Json } from './protocols/json';
 import type { ModelReply } from './protocols/protocol';
 import { withoutKey } from './provider-key';
+import type { Upstream } from './providers/routing';
 import { Reading } from './reading';
-import { restoreDetours } from './restore';
 import { rule, ruleOnRemoved, type Ruling } from './rulings';
-import { sendTurn } from './send-turn';
+import { isRefusal, sendTurn } from './send-turn';
 import type { Hidden } from './thread';
+import type { UpstreamReply } from './upstream';
 
 export interface Judged {
   reply: ModelReply;
   rulings: Ruling[];
 }
+
+const unlessEmpty = <Item>(list: Item[] | undefined): Item[] | undefined => (list?.length ? list : undefined);
 
 /** The calls to the model that answer one request: the first, and any that the client does not see. Each is admitted and charged. */
 export class ModelTurns {
@@ -61,8 +66,7 @@ export class ModelTurns {
 
   /** What the model says to these entries, in a turn that leaves no mark on the conversation, if there can be one. */
   async aside(entries: Json[]): Promise<string | undefined> {
-    const { protocol, body } = this.turn;
-    if (this.areUsedUp || protocol.chain?.(body)?.lasting) return undefined;
+    if (this.areUsedUp || this.turn.outline.chain?.lasting) return undefined;
     const { reply, settle } = await this.call(new Reading(this.turn), [...this.hidden.entries, ...entries], 'none');
     this.count(reply);
     await settle();
@@ -80,15 +84,18 @@ export class ModelTurns {
     choice?: 'none',
   ): Promise<{ reply: ModelReply; settle(): Promise<void> }> {
     const { turn, onHold } = this;
-    const { agent, request, dialect, route, context, thread, resends, offers } = turn;
+    const { agent, request, dialect, route, context, thread, resends, offers, outline } = turn;
     const unseen = [...(this.detours ??= await readDetours(turn)).flatMap(({ entries }) => entries), ...added];
-    const input_tokens = turn.estimate.tokens.input_tokens + (unseen.length && estimateInputTokens(writeJson(unseen)));
-    const estimate = { ...turn.estimate, tokens: { ...turn.estimate.tokens, input_tokens } };
+    const input_tokens =
+      outline.estimate.tokens.input_tokens + (unseen.length && estimateInputTokens(writeJson(unseen)));
+    const estimate = { ...outline.estimate, tokens: { ...outline.estimate.tokens, input_tokens } };
     const retries = added.length === 0 ? resends.earlier?.count : undefined;
     const call = new ModelCall(agent, { route, context, estimate, scope: 'model:chat', turn: true, retries });
+    const feeds = this.fed ? undefined : await turn.sent.ask('feeds', thread.seen);
+    const decisions = new Map(thread.decisions);
     // Started together, so that they share one commit.
     await Promise.all([
-      this.fed || feedHistory(agent, context, turn.history, thread).then(() => (this.fed = true)),
+      feeds && feedAll(agent, context, feeds, { decisions }).then(() => (this.fed = true)),
       (this.offersJudged ??= offers.judge(context)),
       admit(agent, request, call, { holdMs: turn.patience.holdMs, onHold }),
     ]);
@@ -97,35 +104,36 @@ export class ModelTurns {
     let { upstream } = route;
     try {
       upstream = await currentUpstream(agent, dialect, route);
-      const unrestored = (): Json | undefined => (this.dropDetours() ? this.requestWith(added, choice) : undefined);
-      reply = await reading.read(await sendTurn(turn, upstream, this.requestWith(added, choice), unrestored));
+      reply = await reading.read(await this.send(upstream, added, choice));
     } catch (error) {
       throw await call.fail(withoutKey(error, upstream.apiKey), reading.assembler);
     }
     // What the provider's own tools fetched may have planted a call in this same reply.
-    if (reply.results.length > 0)
-      await Promise.all(reply.results.map((result) => feedUntrusted(agent, context, result)));
+    if (reply.results.length > 0) await feedAll(agent, context, [reply.results.map(feedOf)]);
     return { reply, settle: () => call.settle({ usage: reply.usage, generated: reading.generated }) };
   }
 
-  private dropDetours(): boolean {
-    this.turn.thread.detours = undefined;
-    return Boolean(this.detours?.splice(0).length);
-  }
-
-  private requestWith(added: Json[], choice: 'none' | undefined): Json {
-    const { protocol, body, offers } = this.turn;
-    const { transcript } = protocol;
-    const asked = offers.request();
-    if (!transcript) return asked;
-    this.hidden.at = transcript.entriesOf(asked).length;
-    const request = this.detours?.length ? restoreDetours(protocol, transcript, asked, this.detours) : asked;
-    if (added.length === 0) return request;
-    // A conversation that the provider keeps has all but the last results already.
-    const entries = protocol.chain?.(body)?.lasting
-      ? added.slice(added.findLastIndex(transcript.isModels) + 1)
-      : [...transcript.entriesOf(request), ...added];
-    const further = transcript.withEntries(request, entries);
-    return (choice ?? transcript.forcesTool(request)) ? transcript.withToolChoice(further, choice ?? 'auto') : further;
+  private async send(upstream: Upstream, added: Json[], choice: 'none' | undefined): Promise<UpstreamReply> {
+    const { outline, thread, offers } = this.turn;
+    const edits: Edits = {
+      chainedTo: outline.chain?.lasting === false ? thread.replyId : undefined,
+      unanswered: outline.chain && unlessEmpty(thread.unanswered),
+      shown: offers.toShow(),
+      detours: unlessEmpty(this.detours),
+      added: unlessEmpty(added),
+      choice,
+    };
+    try {
+      const { reply, entries } = await sendTurn(this.turn, upstream, edits);
+      this.hidden.at = entries;
+      return reply;
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      // The turns that were put back may be what the provider refuses.
+      thread.detours = undefined;
+      this.detours = [];
+      if (!edits.detours) throw error;
+      return this.send(upstream, added, choice);
+    }
   }
 }

@@ -1,6 +1,7 @@
 import type { Carryover } from '@/lib/server/decision/carryovers/carryovers';
 import { detourCarryover, MOST_DETOURS } from './detours';
-import { saidIn, wordsOf } from './history';
+import { markOf } from './history';
+import { saidIn, wordsOf } from './links';
 import type { OpenTurn } from './open-turn';
 import { removedCalls } from './protocols/calls';
 import type { HistoryItem, ModelReply, Outcome } from './protocols/protocol';
@@ -22,32 +23,26 @@ export interface Delivery {
   detour?: Pick<Detour, 'at' | 'entries'>;
 }
 
-function linksTo(
-  { protocol, body, history }: OpenTurn,
-  { reply, outcomes, shown }: Delivery,
-  callId?: string,
-): string[] {
+function linksTo({ outline, links }: OpenTurn, { reply, outcomes, shown }: Delivery, callId?: string): string[] {
   const said = callId ? [] : reply.history(outcomes);
   const items: HistoryItem[] = callId ? [{ role: 'call', callId, toolName: '' }] : said;
   if (!callId && shown?.text) items.push({ role: 'assistant', text: shown.text + saidIn(said) });
-  const links = history.nextLinks(items);
-  const chain = protocol.chain?.(body);
-  if (chain?.lasting) links.push(history.linkToId(chain.id));
+  const found = items.flatMap((item) => links.toItem(item, outline.lead));
+  if (outline.chain?.lasting) found.push(outline.chain.link);
   const id = shown?.id ?? reply.id;
-  if (id && protocol.continuable?.(body)) links.push(history.linkToId(id));
-  return links;
+  if (id && outline.isContinuable) found.push(links.toId(id));
+  return found;
 }
 
 function detourOf(turn: OpenTurn, { reply, outcomes, detour }: Delivery, callIds: string[]): Carryover[] {
-  const { protocol, body } = turn;
-  if (!detour || protocol.chain?.(body)) return [];
+  if (!detour || turn.outline.chain) return [];
   const lastWords = wordsOf(reply.history(outcomes)).slice(-LAST_WORDS_LENGTH);
   return callIds.length > 0 || lastWords ? [detourCarryover(turn, { ...detour, callIds, lastWords })] : [];
 }
 
 /** Files the run under everything by which the next request may refer to this reply. */
 export function nextThreadCarryovers(turn: OpenTurn, delivery: Delivery): Carryover[] {
-  const { history, thread, offers } = turn;
+  const { agent, outline, runLinks, thread, offers } = turn;
   const { reply, rulings, outcomes, shown } = delivery;
   const ids = reply.deliveredIds?.(outcomes);
   const decisions = reply.calls
@@ -57,7 +52,8 @@ export function nextThreadCarryovers(turn: OpenTurn, delivery: Delivery): Carryo
   const detour = detourOf(turn, delivery, callIds);
   const detours = [...(thread.detours ?? []), ...detour.map(({ key }) => key)].slice(-MOST_DETOURS);
 
-  const run = { run_id: thread.run_id, seen: history.seen(reply.results), offers: thread.offers };
+  const seen = outline.marks + reply.results.map((result) => markOf(agent.runtime.keyring, result)).join('');
+  const run = { run_id: thread.run_id, seen, offers: thread.offers };
   return [
     ...threadCarryovers(linksTo(turn, delivery, callIds.at(-1)), {
       decisions,
@@ -69,7 +65,7 @@ export function nextThreadCarryovers(turn: OpenTurn, delivery: Delivery): Carryo
       detours: detours.length > 0 ? detours : undefined,
       ...run,
     }),
-    ...threadCarryovers(history.runLinks, run),
+    ...threadCarryovers(runLinks, run),
     ...offers.standing.carryovers(),
     ...detour,
   ];

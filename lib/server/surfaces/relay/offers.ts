@@ -1,21 +1,17 @@
 import type { Decision } from '@/lib/contracts/decisions';
-import { LIMITS } from '@/lib/contracts/limits';
 import type { ReasonCode } from '@/lib/engine/model/verdict';
 import type { Family } from '@/lib/engine/tools/catalog/family';
 import { squashName } from '@/lib/engine/tools/registry';
 import type { Agent } from '@/lib/server/decision/gateway/agent';
 import { loggable } from '@/lib/server/decision/gateway/context';
+import type { RunContext } from '@/lib/server/decision/gateway/feeds';
 import { judgeOffers } from '@/lib/server/decision/gateway/offers';
-import type { RunContext } from './feed';
+import { identityOf } from './filter-offers';
 import { refusal, RelayError } from './protocols/failure';
-import type { Json } from './protocols/json';
-import type { Offer, OfferFilter, Protocol, ToolCall } from './protocols/protocol';
-import { filterSearches } from './protocols/search-fields';
+import type { Offer, ToolCall } from './protocols/protocol';
+import type { SentRequest } from './sent-request';
 import type { StandingOffers } from './standing-offers';
 import { toolNameOf } from './tool-names';
-
-const identityOf = ({ name, group, provider_run, destination }: Offer): string =>
-  [name, group, provider_run, destination].join('\0');
 
 interface JudgedOffer {
   tool: Offer;
@@ -47,37 +43,33 @@ function withdrawn({ tool, decision: { reason, decision_id } }: JudgedOffer): Re
   return new RelayError({ ...refusal(403, 'tool_withdrawn', message, { decision_id }).failure, free: true });
 }
 
-/** The tools that a request offers. Reading them refuses, before anything is reserved, what cannot be inspected. */
+/** The verdicts on the tools that a request offers. */
 export class Offers {
-  private readonly offers = new Map<string, Offer>();
-  private readonly whole: Json;
+  private readonly identities: string[];
   private shown = new Map<string, boolean>();
   private deniedIds = new Set<string>();
   private unstoppable: JudgedOffer | undefined;
 
   constructor(
     private readonly agent: Agent,
-    private readonly protocol: Protocol,
-    private readonly body: Json,
+    private readonly sent: SentRequest,
     private readonly family: Family | undefined,
     readonly standing: StandingOffers,
   ) {
-    this.whole = this.filter((offer) => Boolean(this.offers.set(identityOf(offer), offer)));
-    if (this.offers.size > LIMITS.relayOffers) {
-      throw refusal(400, 'invalid_request', `tools: a request may offer at most ${LIMITS.relayOffers}.`);
-    }
+    this.identities = sent.outline.offers.map(identityOf);
   }
 
   /** Settles which tools the model is shown. */
   async judge(context: RunContext): Promise<void> {
-    if (this.offers.size === 0) return;
-    const identities = [...this.offers.keys()];
-    const tools = [...this.offers.values()].map((offer) => ({
-      ...offer,
-      name: toolNameOf(this.agent, { ...offer, family: this.family }),
+    const { agent, sent, family, identities } = this;
+    if (identities.length === 0) return;
+    const tools = sent.outline.offers.map(({ name, group, provider_run, destination }) => ({
+      name: toolNameOf(agent, { name, group, family }),
+      provider_run,
+      destination,
     }));
     const [decisions, before] = await Promise.all([
-      judgeOffers(this.agent, tools, context, 'inbound'),
+      judgeOffers(agent, tools, context, 'inbound', (positions) => sent.ask('definitions', positions)),
       this.standing.read(identities),
     ]);
     const judged = tools.map((tool, position) => {
@@ -91,11 +83,14 @@ export class Offers {
     this.standing.settle(this.shown);
   }
 
-  /** The request to send, once it is judged. Throws if it can be made safe only by changing the conversation's tools. */
-  request(): Json {
+  /**
+   * The identities of the tools to show, once they are judged, or undefined for all.
+   * Throws if the request can be made safe only by changing the conversation's tools.
+   */
+  toShow(): string[] | undefined {
     if (this.unstoppable) throw withdrawn(this.unstoppable);
-    const isShown = (identity: string): boolean => this.shown.get(identity) === true;
-    return [...this.offers.keys()].every(isShown) ? this.whole : this.filter((offer) => isShown(identityOf(offer)));
+    const shown = this.identities.filter((identity) => this.shown.get(identity));
+    return shown.length < this.identities.length ? shown : undefined;
   }
 
   /** A model may call a denied tool whether or not it was shown, and in any spelling. */
@@ -105,18 +100,5 @@ export class Offers {
 
   private idOf(name: string): string {
     return this.agent.config.findTool(name)?.tool_id ?? squashName(name);
-  }
-
-  private filter(keep: OfferFilter['keep']): Json {
-    const enforcing = this.agent.key.mode === 'enforce';
-    const filter: OfferFilter = {
-      enforcing,
-      keep,
-      uninspectable(what) {
-        if (enforcing)
-          throw refusal(400, 'not_inspectable', `Sluice cannot inspect ${loggable(what)}, so it refused the request.`);
-      },
-    };
-    return filterSearches(this.protocol.filterOffers(this.body, filter), filter);
   }
 }

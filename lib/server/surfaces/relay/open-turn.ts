@@ -4,19 +4,18 @@ import { readCarryovers } from '@/lib/server/decision/carryovers/carryovers';
 import type { Agent } from '@/lib/server/decision/gateway/agent';
 import { type AgentSession, agentSessionOf } from '@/lib/server/decision/gateway/agent-session';
 import { contextOf } from '@/lib/server/decision/gateway/context';
+import type { RunContext } from '@/lib/server/decision/gateway/feeds';
 import type { Incoming } from '@/lib/server/platform/http/message';
-import { byAuthor } from './authors';
-import type { RunContext } from './feed';
-import { History } from './history';
-import { estimateUsage, parseRequest, routeModel } from './model-request';
+import { Links } from './links';
+import { routeModel } from './model-request';
 import { Offers } from './offers';
+import type { Outline } from './outline';
 import { type Patience, patienceOf } from './patience';
-import type { ConversationRoute, Dialect, Target } from './protocols/dialect';
-import type { Json } from './protocols/json';
-import type { Offer, Protocol } from './protocols/protocol';
-import type { Usage } from './protocols/usage';
+import type { ConversationRoute, Dialect } from './protocols/dialect';
+import type { Protocol } from './protocols/protocol';
 import type { ModelRoute } from './providers/routing';
 import { Resends } from './resends';
+import { readSent, type SentRequest } from './sent-request';
 import { StandingOffers } from './standing-offers';
 import { parseThread, type Thread } from './thread';
 
@@ -26,15 +25,15 @@ export interface OpenTurn {
   request: Incoming;
   dialect: Dialect;
   protocol: Protocol;
-  target: Target;
-  body: Json;
+  sent: SentRequest;
+  outline: Outline;
   route: ModelRoute;
   context: RunContext;
-  estimate: Usage;
   patience: Patience;
   offers: Offers;
   session: AgentSession | undefined;
-  history: History;
+  links: Links;
+  runLinks: string[];
   thread: Thread;
   resends: Resends;
 }
@@ -52,13 +51,6 @@ function threadFor(runId: string | undefined, found: Thread | undefined): Thread
   };
 }
 
-/** Whether the model may ask the client to run something. */
-function offersOwnTools(protocol: Protocol, body: Json): boolean {
-  const offers: Offer[] = [];
-  protocol.filterOffers(body, { enforcing: false, keep: (offer) => offers.push(offer) > 0, uninspectable() {} });
-  return offers.some(({ provider_run }) => !provider_run);
-}
-
 export async function openTurn(
   agent: Agent,
   request: Incoming,
@@ -68,48 +60,43 @@ export async function openTurn(
 ): Promise<OpenTurn> {
   const claimed = contextOf(request);
   const patience = patienceOf(agent, request);
-  const bytes = await request.bytes(LIMITS.relayRequestBytes);
-  const text = bytes.toString();
-  const sent = parseRequest(text);
-  const { protocol } = conversation;
-  const target = conversation.target({ params, query: request.query, body: sent });
-  const { body = sent } = target;
-  const route = await routeModel(agent, dialect, target.model);
-
   const session = agentSessionOf(request);
-  const items = byAuthor(protocol.readHistory(body), session, () => offersOwnTools(protocol, body));
-  const history = new History(agent, items, claimed);
-  const chain = protocol.chain?.(body);
-  const links = chain ? [history.linkToId(chain.id)] : history.earlierLinks();
-  const resends = new Resends(agent, { request, path: target.path, claimed, bytes, body, items });
-  const found = await readCarryovers(agent, [...resends.keys, ...links, ...history.runLinks]);
+  const sent = await readSent(agent, conversation, {
+    bytes: await request.bytes(LIMITS.relayRequestBytes),
+    params,
+    query: request.query.toString(),
+    workspaceId: agent.workspaceId,
+    key: { id: agent.key.id, lineage_id: agent.key.lineage_id },
+    enforcing: agent.key.mode === 'enforce',
+    claimed,
+    session: session && { isSubagent: session.isSubagent },
+  });
+  const { outline } = sent;
+  const route = await routeModel(agent, dialect, outline.target.model);
+
+  const links = new Links(agent, claimed);
+  const runLinks = links.toRun();
+  const resends = new Resends(agent, { request, claimed, outline, hashContent: () => sent.ask('hash', undefined) });
+  const found = await readCarryovers(agent, [...resends.keys, ...outline.earlierLinks, ...runLinks]);
   await resends.read(found);
   const linked = found.slice(resends.keys.length).find(Boolean);
   const thread = resends.earlier?.thread ?? threadFor(claimed.run_id, linked ? parseThread(linked) : undefined);
-  const chained =
-    chain?.lasting === false && thread.replyId ? protocol.transcript?.chainedTo?.(body, thread.replyId) : undefined;
 
   return {
     agent,
     request,
     dialect,
-    protocol,
-    target,
-    body,
+    protocol: conversation.protocol,
+    sent,
+    outline,
     route,
     context: { model: route.model, ...claimed, run_id: thread.run_id },
-    estimate: estimateUsage(protocol, body, text),
     patience,
-    offers: new Offers(
-      agent,
-      protocol,
-      protocol.prepare(chained ?? body, (chain && thread.unanswered) ?? []),
-      session?.family,
-      new StandingOffers(agent, thread, history, chain !== undefined),
-    ),
+    offers: new Offers(agent, sent, session?.family, new StandingOffers(agent, thread, outline)),
     // An approval is for the name that its call had then.
     session: resends.wasHeldBeforeUpgrade ? undefined : session,
-    history,
+    links,
+    runLinks,
     thread,
     resends,
   };

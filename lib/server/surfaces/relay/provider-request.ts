@@ -10,7 +10,7 @@ export interface UpstreamRequest {
   query?: string;
   /** Some providers have it in their paths. */
   model?: string;
-  body?: string | Buffer;
+  body?: string | Uint8Array;
   contentType?: string;
   /** The agent's request, whose protocol headers are passed on and whose end cancels this one. */
   from?: Incoming;

@@ -29,7 +29,8 @@ export class Reading {
 
   read({ contentType, headers, chunks }: UpstreamReply): Promise<ModelReply> {
     if (this.channel) Object.assign(this.channel.headers, headers);
-    const streamed = contentType.includes('event-stream') || (this.turn.target.stream && !contentType.includes('json'));
+    const streamed =
+      contentType.includes('event-stream') || (this.turn.outline.target.stream && !contentType.includes('json'));
     return this.assemble(this.recorded(chunks), streamed);
   }
 
@@ -47,13 +48,14 @@ export class Reading {
 
   private async assemble(chunks: AsyncIterable<Buffer> | Buffer[], streamed: boolean): Promise<ModelReply> {
     const { turn, channel } = this;
-    const { dialect, protocol, body, session } = turn;
+    const { dialect, protocol, session } = turn;
+    const { settings } = turn.outline;
     if (channel?.begun && channel.isStream !== streamed)
       throw brokenReply(`The provider answered ${streamed ? 'with' : 'without'} a stream, unlike what was asked.`);
-    const assembler = (this.assembler = streamed ? (this.before?.next?.() ?? protocol.assemble(body)) : undefined);
+    const assembler = (this.assembler = streamed ? (this.before?.next?.() ?? protocol.assemble(settings)) : undefined);
     if (assembler) channel?.streamWith(dialect.keepAlive, turn.patience.beatMs);
     const send = (frames: string, isLast: boolean): void => (isLast ? channel?.defer(frames) : channel?.send(frames));
-    const reply = await readReply(protocol, body, chunks, assembler && { assembler, send });
+    const reply = await readReply(protocol, settings, chunks, assembler && { assembler, send });
     for (const call of reply.calls) call.family = session?.family;
     return reply;
   }

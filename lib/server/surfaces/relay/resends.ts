@@ -1,14 +1,11 @@
-import { hash } from 'node:crypto';
 import type { CallContext } from '@/lib/contracts/decisions';
 import { DAY_MS } from '@/lib/engine/model/units';
 import { type Carryover, carryoverKey, erased, readCarryovers } from '@/lib/server/decision/carryovers/carryovers';
 import type { Agent } from '@/lib/server/decision/gateway/agent';
 import { contextOf } from '@/lib/server/decision/gateway/context';
-import { hashJson } from '@/lib/server/decision/gateway/hash-json';
 import type { Incoming } from '@/lib/server/platform/http/message';
+import type { Outline } from './outline';
 import type { Failure } from './protocols/failure';
-import type { Json } from './protocols/json';
-import type { HistoryItem } from './protocols/protocol';
 import { type Attempt, sealed, unsealed } from './thread';
 
 /** An SDK sends a request again within eight seconds of a cut. */
@@ -21,11 +18,9 @@ const FIRST_HEADERS = /^x-(?:sluice|claude-code)-/;
 
 interface Sending {
   request: Incoming;
-  path: string;
   claimed: CallContext;
-  bytes: Buffer;
-  body: Json;
-  items: HistoryItem[];
+  outline: Outline;
+  hashContent(): Promise<string>;
 }
 
 /**
@@ -39,46 +34,50 @@ export class Resends {
   untold: Failure | undefined;
   /** To look up, and give to `read`: the hint, and the bytes, by which version 0.1.0 filed an attempt. */
   readonly keys: [hint: string, bytes: string];
-  private attemptKey: string | undefined;
+  /** Empty until it is needed. */
+  private key = '';
   private readonly keyOf: (digest: string, caller?: CallContext) => string;
-  private readonly body: Json;
+  private readonly hashContent: Sending['hashContent'];
 
   constructor(
     private readonly agent: Agent,
-    { request, path, claimed, bytes, body, items }: Sending,
+    { request, claimed, outline: { target, likeness, bytesHash }, hashContent }: Sending,
   ) {
-    const asked = items.findLast(({ role }) => role === 'user');
-    const likeness = `${items.length} ${asked?.role === 'user' ? asked.text.slice(-200) : ''}`;
-    this.body = body;
-    this.keyOf = (digest, caller = claimed) => carryoverKey(agent, 'attempt', path, JSON.stringify(caller), digest);
+    this.hashContent = hashContent;
+    this.keyOf = (digest, caller = claimed) =>
+      carryoverKey(agent, 'attempt', target.path, JSON.stringify(caller), digest);
     const firstClaimed = contextOf({ header: (name) => (FIRST_HEADERS.test(name) ? request.header(name) : undefined) });
-    this.keys = [this.keyOf(likeness), this.keyOf(hash('sha256', bytes), firstClaimed)];
+    this.keys = [this.keyOf(likeness), this.keyOf(bytesHash, firstClaimed)];
   }
 
   get wasHeldBeforeUpgrade(): boolean {
-    return this.attemptKey === this.keys[1] && this.earlier?.held !== undefined;
+    return this.key === this.keys[1] && this.earlier?.held !== undefined;
   }
 
   async read([hint, byBytes]: (string | undefined)[]): Promise<void> {
-    if (byBytes) this.attemptKey = this.keys[1];
+    if (byBytes) this.key = this.keys[1];
     else if (!hint) return;
+    await this.findKey();
     const [attempt, failure] = await readCarryovers(this.agent, [this.key, this.failureKey]);
     this.earlier = unsealed(this.agent, this.key, attempt);
     this.untold = unsealed(this.agent, this.failureKey, failure);
   }
 
-  attempt(attempt: Omit<Attempt, 'count'>, expiresAt: number): Carryover[] {
+  async attempt(attempt: Omit<Attempt, 'count'>, expiresAt: number): Promise<Carryover[]> {
+    await this.findKey();
     return [
       this.hint(),
       sealed(this.agent, this.key, { ...attempt, count: (this.earlier?.count ?? 0) + 1 }, expiresAt),
     ];
   }
 
+  /** Once an attempt has been read or stored. */
   answered(): Carryover[] {
     return [erased(this.key)];
   }
 
-  failed(failure: Failure): Carryover[] {
+  async failed(failure: Failure): Promise<Carryover[]> {
+    await this.findKey();
     return [this.hint(), sealed(this.agent, this.failureKey, failure, Date.now() + FAILURE_LIFE_MS)];
   }
 
@@ -86,8 +85,8 @@ export class Resends {
     return [erased(this.failureKey)];
   }
 
-  private get key(): string {
-    return (this.attemptKey ??= this.keyOf(hashJson(this.body)));
+  private async findKey(): Promise<void> {
+    this.key ||= this.keyOf(await this.hashContent());
   }
 
   private get failureKey(): string {

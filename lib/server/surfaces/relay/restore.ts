@@ -1,4 +1,4 @@
-import { UNIQUE_ID_LENGTH, wordsOf } from './history';
+import { UNIQUE_ID_LENGTH, wordsOf } from './links';
 import type { Json } from './protocols/json';
 import type { HistoryItem, Protocol, Transcript } from './protocols/protocol';
 

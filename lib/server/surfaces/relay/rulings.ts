@@ -1,12 +1,12 @@
-import type { Decision } from '@/lib/contracts/decisions';
+import type { Decision, EvaluateRequest } from '@/lib/contracts/decisions';
 import type { Facts } from '@/lib/engine/checks/facts';
 import { inspect } from '@/lib/engine/inspect';
 import { activeKey, type Agent } from '@/lib/server/decision/gateway/agent';
 import { loggable } from '@/lib/server/decision/gateway/context';
-import { evaluateRead } from '@/lib/server/decision/gateway/evaluate';
-import { type ReadCall, readModelsCall } from '@/lib/server/decision/gateway/read-call';
+import type { RunContext } from '@/lib/server/decision/gateway/feeds';
+import { evaluateModelsCall } from '@/lib/server/decision/gateway/evaluate';
+import { readModelsCall } from '@/lib/server/decision/gateway/read-call';
 import { reportResult } from '@/lib/server/decision/gateway/results';
-import type { RunContext } from './feed';
 import type { Outcome, ToolCall } from './protocols/protocol';
 import { toolNameOf } from './tool-names';
 
@@ -41,14 +41,14 @@ function outcomeOf(call: ToolCall, decision: Decision): Outcome {
   return { arguments: replaced };
 }
 
-function requestOf(agent: Agent, context: RunContext, call: ToolCall, approval_id?: string): ReadCall {
-  return readModelsCall({
+function requestOf(agent: Agent, context: RunContext, call: ToolCall, approval_id?: string): EvaluateRequest {
+  return {
     tool_name: toolNameOf(agent, call),
     ...context,
     call_id: loggable(call.id),
     arguments: call.arguments ?? UNREADABLE,
     approval_id,
-  });
+  };
 }
 
 function rulingOf(call: ToolCall, decision: Decision): Ruling {
@@ -67,7 +67,7 @@ function rulingOf(call: ToolCall, decision: Decision): Ruling {
 /** Judges one call of a reply, or redeems its approval. */
 export async function rule(agent: Agent, context: RunContext, call: ToolCall, approval_id?: string): Promise<Ruling> {
   const request = requestOf(agent, context, call, approval_id);
-  const decision = await evaluateRead(agent, request, { surface: 'response', redeem: true, cannotPoll: true });
+  const decision = await evaluateModelsCall(agent, request, { surface: 'response', redeem: true, cannotPoll: true });
   const ruling = rulingOf(call, decision);
   if (approval_id && decision.matches.some(({ reason_code }) => reason_code === 'approval_invalid'))
     ruling.taken = true;
@@ -81,7 +81,7 @@ export async function preview(agent: Agent, context: RunContext, call: ToolCall)
   const config = await agent.ledger.refresh();
   const now = agent.runtime.ledgers.now(agent.workspaceId);
   const key = activeKey(config, agent.key.id, now);
-  const { call: read, flaw } = requestOf(agent, context, call);
+  const { call: read, flaw } = readModelsCall(requestOf(agent, context, call));
   return inspect(config, read, { key, surface: 'response', hashing: agent.hashing, now, flaw });
 }
 
@@ -90,7 +90,7 @@ export const isDenied = ({ findings }: Facts): boolean => findings.some(({ match
 /** Judges a call of a tool whose offer was denied. If only the `inbound` surface denies it, it is logged there. */
 export async function ruleOnRemoved(agent: Agent, context: RunContext, call: ToolCall): Promise<Ruling> {
   if (!isDenied(await preview(agent, context, call))) {
-    const decision = await evaluateRead(agent, requestOf(agent, context, call), { surface: 'inbound' });
+    const decision = await evaluateModelsCall(agent, requestOf(agent, context, call), { surface: 'inbound' });
     if (decision.verdict === 'deny') return rulingOf(call, decision);
   }
   return rule(agent, context, call);

@@ -1,33 +1,30 @@
-import { writeJson } from '@/lib/server/platform/exact-json';
+import type { Edits } from './edit-request';
 import type { OpenTurn } from './open-turn';
 import { RelayError } from './protocols/failure';
-import type { Json } from './protocols/json';
 import type { Upstream } from './providers/routing';
 import { callProvider, type UpstreamReply } from './upstream';
 
 const REFUSED = [400, 404, 422];
 
+export const isRefusal = (error: unknown): error is RelayError =>
+  error instanceof RelayError && REFUSED.includes(error.failure.providerStatus ?? 0);
+
 /** Sends a request. What the relay added must never be why it fails, so after a refusal it goes again without that. */
 export async function sendTurn(
-  turn: OpenTurn,
+  { agent, sent, outline, protocol, request: from }: OpenTurn,
   upstream: Upstream,
-  body: Json,
-  unrestored: () => Json | undefined,
-): Promise<UpstreamReply> {
-  const { agent, target, route, protocol } = turn;
-  const request = {
-    path: target.path,
-    query: target.query,
-    model: route.model,
-    body: writeJson(body),
-    from: turn.request,
-  };
+  edits: Edits,
+): Promise<{ reply: UpstreamReply; entries: number | undefined }> {
+  const { path, query, model } = outline.target;
+  const send = (body: string | Uint8Array): Promise<UpstreamReply> =>
+    callProvider(agent.runtime, upstream, { path, query, model, body, from });
+  const { body, entries } = await sent.ask('write', edits);
   try {
-    return await callProvider(agent.runtime, upstream, request);
+    return { reply: await send(body), entries };
   } catch (error) {
-    if (!(error instanceof RelayError) || !REFUSED.includes(error.failure.providerStatus ?? 0)) throw error;
-    const plainer = protocol.withoutAdditions?.(body, turn.body, error.failure) ?? unrestored();
+    if (!isRefusal(error) || !protocol.withoutAdditions) throw error;
+    const plainer = await sent.ask('writePlainer', { edits, refusal: error.failure });
     if (!plainer) throw error;
-    return sendTurn(turn, upstream, plainer, unrestored);
+    return { reply: await send(plainer), entries };
   }
 }

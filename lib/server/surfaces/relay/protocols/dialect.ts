@@ -103,7 +103,7 @@ export interface Address {
 export interface Outgoing extends Address {
   method: 'GET' | 'POST';
   headers: Record<string, string>;
-  body?: string | Buffer;
+  body?: string | Uint8Array;
 }
 
 /** A provider's answer with a status that is no success. */

@@ -60,3 +60,24 @@ export function reportedError(error: unknown, otherwise = 'The provider reported
 export function refusal(status: number, code: string, message: string, fields?: Json): RelayError {
   return new RelayError({ status, code, message, retry: false, fields });
 }
+
+/** A class does not cross threads, so a refusal goes as data. */
+export type Refusable<Value> = { value: Value } | { failure: Failure };
+
+export function asRefused(error: unknown): { failure: Failure } {
+  if (error instanceof RelayError) return { failure: error.failure };
+  throw error;
+}
+
+export function refusable<Value>(work: () => Value): Refusable<Value> {
+  try {
+    return { value: work() };
+  } catch (error) {
+    return asRefused(error);
+  }
+}
+
+export function unlessRefused<Value>(result: Refusable<Value>): Value {
+  if ('failure' in result) throw new RelayError(result.failure);
+  return result.value;
+}

@@ -146,6 +146,8 @@ export interface Protocol {
   /** If the provider refused something that `prepare` added to the client's `request`: what to send instead of `sent`. */
   withoutAdditions?(sent: Json, request: Json, refusal: Failure): Json | undefined;
   transcript?: Transcript;
+  /** The request cut down to what `readReply` and `assemble` read of it, which is all that they are given. */
+  settings(request: Json): Json;
   readReply(body: Json, request?: Json): ModelReply;
   assemble(request: Json): StreamAssembler;
 }

@@ -10,7 +10,13 @@ const regionOf = ({ region, origin }: Site): string | undefined => region ?? REG
 export const credentials: Dialect['credentials'] = (apiKey, { method, origin, path, query, headers, body }, site) => {
   const [accessKeyId = '', secretAccessKey, sessionToken] = apiKey.split(/ *: */);
   if (!secretAccessKey) return { authorization: `Bearer ${apiKey}` };
-  const request = { method, host: new URL(origin).host, path: path + (query && `?${query}`), headers, body };
+  const request = {
+    method,
+    host: new URL(origin).host,
+    path: path + (query && `?${query}`),
+    headers,
+    body: body as string | Buffer | undefined,
+  };
   const { headers: signed = {} } = aws4.sign(
     { ...request, service: 'bedrock', region: regionOf(site) },
     { accessKeyId, secretAccessKey, sessionToken },

@@ -1,5 +1,5 @@
 import { writeJson } from '@/lib/server/platform/exact-json';
-import { type Json, objectOf, omit } from '../json';
+import { type Json, objectOf, omit, stringOf } from '../json';
 import type { Protocol } from '../protocol';
 import { readHistory } from './history';
 import { filterOffers } from './offers';
@@ -30,6 +30,10 @@ export const generateContent: Protocol = {
   filterOffers,
   prepare,
   transcript,
+  settings: ({ tools, generationConfig }) => ({
+    tools: Boolean(tools),
+    generationConfig: { responseMimeType: stringOf(objectOf(generationConfig).responseMimeType) },
+  }),
   readReply: (body) => replyOf([respeltReply(body)], 0, ([whole]) => writeJson(whole)),
   assemble: ({ tools, generationConfig }) =>
     new ContentStream(Boolean(tools) && objectOf(generationConfig).responseMimeType === 'application/json'),

@@ -3,7 +3,7 @@ import { addCounts } from '../../add-counts';
 import { applyOutcomes, endsCleanly } from '../../calls';
 import { objectOf, objectsOf, stringOf, type Json } from '../../json';
 import type { ModelReply, Protocol } from '../../protocol';
-import { isTyped } from '../../typed-answer';
+import { isTyped, typeOf } from '../../typed-answer';
 import {
   hostedResult,
   isCall,
@@ -55,6 +55,10 @@ export const messages: Protocol = {
   filterOffers,
   prepare,
   transcript,
+  settings: ({ tools, output_config, output_format }) => ({
+    tools: Boolean(tools),
+    output_format: typeOf(objectOf(output_config).format ?? output_format),
+  }),
   readReply,
   assemble: ({ tools, output_config, output_format }) =>
     new MessageStream(isTyped(tools, objectOf(output_config).format ?? output_format)),

@@ -5,7 +5,7 @@ import { applyOutcomes, endsCleanly } from '../../calls';
 import { isObject, type Json, objectOf, objectsOf } from '../../json';
 import type { ModelReply, Protocol } from '../../protocol';
 import { brokenReply } from '../../read-stream';
-import { isTyped } from '../../typed-answer';
+import { isTyped, typeOf } from '../../typed-answer';
 import { historyOfBlocks, hostedResult, isCall, noticeBlocks, readCall, withArguments } from './blocks';
 import { readHistory } from './history';
 import { filterOffers } from './offers';
@@ -52,6 +52,10 @@ export const converse: Protocol = {
   filterOffers,
   prepare: (request) => request,
   transcript,
+  settings: ({ toolConfig, outputConfig }) => ({
+    toolConfig: Boolean(toolConfig),
+    outputConfig: { textFormat: typeOf(objectOf(outputConfig).textFormat) },
+  }),
   readReply,
   assemble: ({ toolConfig, outputConfig }) =>
     new ConverseStream(isTyped(toolConfig, objectOf(outputConfig).textFormat)),

@@ -3,6 +3,7 @@ import { addCounts } from '../../add-counts';
 import { endsCleanly } from '../../calls';
 import { isObject, objectOf, objectsOf, textOf, type Json } from '../../json';
 import type { ModelReply, Outcome, Protocol } from '../../protocol';
+import { typeOf } from '../../typed-answer';
 import { callsOf, endChoices, isCall, legacyCall, historyOfChoices, withId, type Choice } from './choices';
 import { filterOffers, prepare, readHistory, withoutAdditions } from './request';
 import { ChatStream } from './stream';
@@ -61,6 +62,11 @@ export const chat: Protocol = {
   prepare,
   withoutAdditions,
   transcript,
+  settings: ({ tools, response_format, stream_options }) => ({
+    tools: Boolean(tools),
+    response_format: typeOf(response_format),
+    stream_options: { include_usage: objectOf(stream_options).include_usage === true },
+  }),
   readReply,
   assemble: (request) => new ChatStream(request),
 };

@@ -3,6 +3,7 @@ import { addCounts } from '../../add-counts';
 import { applyOutcomes } from '../../calls';
 import { objectOf, objectsOf, stringOf, type Json } from '../../json';
 import type { ModelReply, Protocol } from '../../protocol';
+import { typeOf } from '../../typed-answer';
 import {
   hostedResult,
   isCall,
@@ -18,7 +19,7 @@ import { filterOffers } from './offers';
 import { chain, prepare, readHistory } from './request';
 import { ResponseStream } from './stream';
 import { entriesOfOutput, transcript } from './transcript';
-import { extras, readUsage } from './usage';
+import { extras, pricedTools, readUsage } from './usage';
 
 function readReply(body: Json, request: Json = {}): ModelReply {
   const items = objectsOf(body.output);
@@ -52,6 +53,11 @@ export const responses: Protocol = {
   filterOffers,
   prepare,
   transcript,
+  settings: ({ tools, text, store }) => ({
+    tools: tools ? pricedTools(tools) : undefined,
+    text: { format: typeOf(objectOf(text).format) },
+    store: store !== false,
+  }),
   readReply,
   assemble: (request) => new ResponseStream(request),
 };

@@ -9,6 +9,10 @@ const CONTAINER_USD_PER_GB = 0.03;
 const toolOf = ({ tools }: Json, wanted: string): Json | undefined =>
   objectsOf(tools).find(({ type }) => stringOf(type).startsWith(wanted));
 
+/** The tools whose own fields bear on what a reply costs. */
+export const pricedTools = (tools: unknown): Json[] =>
+  ['image_generation', 'code_interpreter', 'shell'].flatMap<Json>((type) => toolOf({ tools }, type) ?? []);
+
 function imageStep(tool: Json, tokens: Tokens): Step {
   return { tokens, model: stringOf(tool.model) || DEFAULT_IMAGE_MODEL, mode: STANDARD };
 }
