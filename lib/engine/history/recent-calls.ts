@@ -45,10 +45,11 @@ export function findSameCall(
   { key_id, args_digest, surface, at }: Pick<DecisionEntry, 'key_id' | 'args_digest' | 'surface' | 'at'>,
 ): RecentCall | undefined {
   const wanted = identityOf(key_id, args_digest);
-  return recent
-    .filter(([identity]) => identity === wanted)
-    .map(unpack)
-    .find((call) => !call.surfaces.includes(surface) && at - call.at < SAME_CALL_WINDOW_MS);
+  for (const stored of recent) {
+    const call = stored[0] === wanted ? unpack(stored) : undefined;
+    if (call && !call.surfaces.includes(surface) && at - call.at < SAME_CALL_WINDOW_MS) return call;
+  }
+  return undefined;
 }
 
 function awaitsItsRun({ surfaces, at }: RecentCall, now: number): boolean {

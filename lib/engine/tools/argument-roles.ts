@@ -1,6 +1,7 @@
 // The role of an argument that no profile lists. A name that says nothing is taken for a target.
 import type { ArgumentRole } from '../model/profile';
-import { byWord, type FieldKind, headOf, kindOfField, nameWords } from './field-names';
+import { memo } from '../values/memo';
+import { byWord, type FieldKind, headOf, kindOfField, nameWords, shortened } from './field-names';
 import { type Action, readToolName, type ToolName } from './tool-name';
 
 const ROLE_OF_HEAD = byWord({
@@ -71,8 +72,7 @@ const ROLE_OF_KIND: Partial<Record<FieldKind, ArgumentRole>> = {
   setting: 'setting',
 };
 
-export function guessRole(toolName: string, argumentName: string): ArgumentRole {
-  const tool = readToolName(toolName);
+function roleIn(tool: ToolName, argumentName: string): ArgumentRole {
   const [words, head, kind] = [nameWords(argumentName), headOf(argumentName), kindOfField(argumentName)];
   if (isHandle(words, tool)) return 'handle';
   const named = ROLE_OF_HEAD.get(head);
@@ -83,4 +83,10 @@ export function guessRole(toolName: string, argumentName: string): ArgumentRole 
   if (tool.action === 'delete' && (kind === 'label' || (kind === 'setting' && tool.nouns.includes(head))))
     return 'target';
   return ROLE_OF_KIND[kind] ?? (namesPeople(words) ? personRole(tool) : 'target');
+}
+
+const rolesOf = memo(500, (toolName) => memo(100, (name) => roleIn(readToolName(toolName), name)));
+
+export function guessRole(toolName: string, argumentName: string): ArgumentRole {
+  return rolesOf(toolName)(shortened(argumentName));
 }

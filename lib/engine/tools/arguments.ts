@@ -45,21 +45,25 @@ function roleOfValue(toolName: string, { name, isEntry }: Place, value: string):
 }
 
 function partsOf(place: Place, record: JsonObject, { arguments: roles = {} }: ToolProfile): Place[] {
-  const isEntry = Object.keys(record).some((name) => kindOfField(name) === 'label');
+  const names = Object.keys(record);
+  const isEntry = names.some((name) => kindOfField(name) === 'label');
   const inherited = place.declared ?? (place.name === 'content' ? 'content' : undefined);
-  return Object.entries(record).flatMap(([name, value]) => {
+  const parts: Place[] = [];
+  for (const name of names) {
     const isPlain = PLAIN_NAME.test(name);
     // A name that is not plain may be data, and paths are logged.
     const path = place.path.length > MAX_PATH_LENGTH ? place.path : `${place.path}.${isPlain ? name : '*'}`;
-    const part = { name, path, value, isEntry, declared: Object.hasOwn(roles, name) ? roles[name] : inherited };
-    return isPlain ? part : [{ name: '', path: place.path, value: name, declared: 'content' as const }, part];
-  });
+    if (!isPlain) parts.push({ name: '', path: place.path, value: name, declared: 'content', isEntry: false });
+    const declared = Object.hasOwn(roles, name) ? roles[name] : inherited;
+    parts.push({ name, path, value: record[name], declared, isEntry });
+  }
+  return parts;
 }
 
 /** Every string and number of a call, with what it is. Iterative, since arguments nest as deep as callers like. */
 export function argumentsOf(toolName: string, profile: ToolProfile, args: JsonObject): Argument[] {
   const found: Argument[] = [];
-  const queue: Place[] = [{ name: '', path: '$', value: args }];
+  const queue: Place[] = [{ name: '', path: '$', value: args, declared: undefined, isEntry: false }];
   for (const place of queue) {
     const { name, path, value, declared } = place;
     if (typeof value === 'string' || typeof value === 'number') {
@@ -78,7 +82,9 @@ export function argumentsOf(toolName: string, profile: ToolProfile, args: JsonOb
       found.push({ name, path, value: value.join(' '), role: 'command', words: value });
     } else {
       const isDeep = path.length > MAX_PATH_LENGTH;
-      value.forEach((item, at) => queue.push({ ...place, path: isDeep ? path : `${path}[${at}]`, value: item }));
+      value.forEach((item, at) =>
+        queue.push({ name, path: isDeep ? path : `${path}[${at}]`, value: item, declared, isEntry: place.isEntry }),
+      );
     }
   }
   return found;

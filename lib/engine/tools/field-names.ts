@@ -1,5 +1,5 @@
 // What the name of an argument, or of a result's field, says by itself. These are the words of schemas in general.
-import { LRUCache } from 'lru-cache';
+import { memo } from '../values/memo';
 
 const KINDS = {
   id: 'id uuid number no num ref reference key sku iid pk',
@@ -26,27 +26,40 @@ export function byWord<Key extends string>(lists: Record<Key, string>): Readonly
 const KIND_OF_WORD = byWord(KINDS);
 const LONGEST_NAME = 128;
 
-const splitNames = new LRUCache<string, readonly string[]>({
-  max: 2000,
-  memoMethod(name) {
-    const spaced = name.replace(/([a-z0-9])([A-Z])/g, '$1 $2').toLowerCase();
-    const words = spaced.match(/[a-z]+/g) ?? [];
-    return words.map((word) => (KIND_OF_WORD.has(word) ? word : word.replace(/(?<=[^s])s$/, '')));
-  },
+interface Name {
+  words: readonly string[];
+  head: string;
+  kind: FieldKind;
+}
+
+const readShortName = memo(2000, (name): Name => {
+  const spaced = name.replace(/([a-z0-9])([A-Z])/g, '$1 $2').toLowerCase();
+  const words = (spaced.match(/[a-z]+/g) ?? []).map((word) =>
+    KIND_OF_WORD.has(word) ? word : word.replace(/(?<=[^s])s$/, ''),
+  );
+  const head = words.at(-1) ?? '';
+  return {
+    words,
+    head,
+    kind: words.slice(-2).join(' ') === 'file name' ? 'path' : (KIND_OF_WORD.get(head) ?? 'other'),
+  };
 });
+
+/** Only the start of a long name is read. */
+export const shortened = (name: string): string => (name.length > LONGEST_NAME ? name.slice(0, LONGEST_NAME) : name);
 
 /** `newFileIds` gives new, file, id. */
 export function nameWords(name: string): readonly string[] {
-  return name === '' ? [] : splitNames.memo(name.slice(0, LONGEST_NAME));
+  return readShortName(shortened(name)).words;
 }
 
 /** The last word is the head of a name: `message_id` is an id, `id_message` a message. */
 export function headOf(name: string): string {
-  return nameWords(name).at(-1) ?? '';
+  return readShortName(shortened(name)).head;
 }
 
 export function kindOfField(name: string): FieldKind {
-  return nameWords(name).slice(-2).join(' ') === 'file name' ? 'path' : (KIND_OF_WORD.get(headOf(name)) ?? 'other');
+  return readShortName(shortened(name)).kind;
 }
 
 /** What an id is of: `file` for `file_id`. */

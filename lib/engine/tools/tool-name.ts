@@ -1,5 +1,5 @@
 // What a tool's name says that it does, for tools that have no profile.
-import { LRUCache } from 'lru-cache';
+import { memo } from '../values/memo';
 import { byWord, nameWords } from './field-names';
 
 const VERBS = {
@@ -64,33 +64,26 @@ function listsRecords(words: string[]): boolean {
   return isListing && words.length > 1 && !words.some((word) => DOCUMENTS.has(word) || WRITINGS.has(word));
 }
 
-const known = new LRUCache<string, ToolName>({
-  max: 1000,
-  memoMethod(toolName) {
-    const parts = toolName.split(/\.|__|\//);
-    const own = nameWords(parts.pop() ?? '');
-    // A last word is mostly a noun, as in `approve_transfer`, unless it removes.
-    const isVerb = (word: string, at: number): boolean =>
-      at < own.length - 1 ? ACTION_OF_VERB.has(word) : ACTION_OF_VERB.get(word) === 'delete';
-    const verb = own.find(isVerb) ?? (own[0] === 'git' ? own[1] : own[0]) ?? '';
-    const nouns = [...own, ...parts.flatMap(nameWords)].filter((word) => word !== verb);
-    const isShell = own.some((word) => SHELLS.has(word) && word !== verb) || SHELLS.has(own.join()) || verb === 'exec';
-    const subject = [...parts.flatMap(nameWords), ...own].findLast((word) => !OPENING.has(word));
-    const opens = own.some((word) => OPENING.has(word)) && (subject === undefined || DOCUMENTS.has(subject));
-    return {
-      verb,
-      nouns,
-      own,
-      isShell,
-      action: actionOf(verb, own),
-      searchesPages: own.includes('search') && [verb, ...nouns].some((word) => WEB.has(word)),
-      worksOnFiles: isShell || [verb, ...nouns].some((word) => WORKBENCH.has(word)) || own.join() === 'read',
-      output: isShell || opens ? 'documents' : listsRecords([verb, ...nouns]) ? 'records' : undefined,
-    };
-  },
-});
-
 /** `drive.delete_file`, `drive_file_delete` and `mcp__drive__deleteFile` all give delete, with drive and file. */
-export function readToolName(toolName: string): ToolName {
-  return known.memo(toolName);
-}
+export const readToolName = memo(1000, (toolName): ToolName => {
+  const parts = toolName.split(/\.|__|\//);
+  const own = nameWords(parts.pop() ?? '');
+  // A last word is mostly a noun, as in `approve_transfer`, unless it removes.
+  const isVerb = (word: string, at: number): boolean =>
+    at < own.length - 1 ? ACTION_OF_VERB.has(word) : ACTION_OF_VERB.get(word) === 'delete';
+  const verb = own.find(isVerb) ?? (own[0] === 'git' ? own[1] : own[0]) ?? '';
+  const nouns = [...own, ...parts.flatMap(nameWords)].filter((word) => word !== verb);
+  const isShell = own.some((word) => SHELLS.has(word) && word !== verb) || SHELLS.has(own.join()) || verb === 'exec';
+  const subject = [...parts.flatMap(nameWords), ...own].findLast((word) => !OPENING.has(word));
+  const opens = own.some((word) => OPENING.has(word)) && (subject === undefined || DOCUMENTS.has(subject));
+  return {
+    verb,
+    nouns,
+    own,
+    isShell,
+    action: actionOf(verb, own),
+    searchesPages: own.includes('search') && [verb, ...nouns].some((word) => WEB.has(word)),
+    worksOnFiles: isShell || [verb, ...nouns].some((word) => WORKBENCH.has(word)) || own.join() === 'read',
+    output: isShell || opens ? 'documents' : listsRecords([verb, ...nouns]) ? 'records' : undefined,
+  };
+});

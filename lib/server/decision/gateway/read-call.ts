@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { carriedCallSchema, evaluateRequestSchema, type EvaluateRequest } from '@/lib/contracts/decisions';
 import { ApiError, type FieldProblem } from '@/lib/contracts/errors';
 import { LIMITS } from '@/lib/contracts/limits';
@@ -17,6 +18,9 @@ export interface ReadCall {
   /** The arguments as sent, if they hold integers that the engine gets as text. */
   exact?: MaybePacked<JsonObject>;
 }
+
+/** Every call is checked, so it pays to generate the code that does it. */
+const compiled = { request: z.compile(evaluateRequestSchema), carried: z.compile(carriedCallSchema) };
 
 function flawOf(code: 'invalid_arguments' | 'invalid_call', label: string, error: unknown): Finding {
   if (!(error instanceof ApiError)) throw error;
@@ -54,12 +58,12 @@ function parseArguments(call: EvaluateRequest, isUnchecked = false): ReadCall {
 /** Throws the 400 that names the field. */
 export function readCall(sent: unknown): ReadCall {
   assertSound(sent);
-  return parseArguments(validate(evaluateRequestSchema, sent));
+  return parseArguments(validate(compiled.request, sent));
 }
 
 function readCarriedCall(sent: unknown): ReadCall {
   assertSound(sent);
-  return parseArguments(validate(carriedCallSchema, sent));
+  return parseArguments(validate(compiled.carried, sent));
 }
 
 /** For a call from a model's reply, whose arguments are the model's writing although they have been parsed. */
