@@ -26,7 +26,7 @@ const piecesOf = (text: string): string[] => text.match(/.{1,12}/gs) ?? [];
 function flawIn(messages: any[]): string | undefined {
   const idsIn = (message: any, kind: string) =>
     (message?.content ?? [])
-      .flatMap((block) => block[kind]?.toolUseId ?? [])
+      .flatMap((block: any) => block[kind]?.toolUseId ?? [])
       .sort()
       .join();
   for (const [at, message] of messages.entries()) {

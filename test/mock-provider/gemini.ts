@@ -12,10 +12,10 @@ function flawIn(contents: any[]): string | undefined {
   let open: any[] = [];
   for (const { role, parts } of contents) {
     if (parts.length === 0) return 'contents.parts must not be empty.';
-    if (role === 'model') open.push(...parts.filter((part) => part.functionCall));
+    if (role === 'model') open.push(...parts.filter((part: any) => part.functionCall));
     if (open[0] && !open[0].thoughtSignature) return 'A function call is missing its thought signature.';
     if (role === 'model') continue;
-    if (parts.filter((part) => part.functionResponse).length !== open.length)
+    if (parts.filter((part: any) => part.functionResponse).length !== open.length)
       return 'Calls and responses differ in number.';
     open = [];
   }
