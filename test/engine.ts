@@ -2,7 +2,7 @@ import { type ConfigSource, DEFAULT_SETTINGS } from '@/lib/engine/model/config-t
 import type { Call } from '@/lib/engine/checks/facts';
 import type { Rule } from '@/lib/engine/model/rule-types';
 import { type CallOptions, createSimulation } from '@/lib/engine/simulation';
-import { unkeyedHashing } from '@/lib/server/decision/gateway/hashing';
+import { throwawayHashing } from '@/lib/server/decision/gateway/hashing';
 
 export const POLICY = {
   id: 'default',
@@ -34,7 +34,7 @@ export function engineWith(rules: Partial<Rule>[], rest: Partial<ConfigSource> =
       freezes: [],
       ...rest,
     },
-    unkeyedHashing,
+    throwawayHashing,
   );
   const judge = (
     tool_name: string,

@@ -4,7 +4,7 @@ import type { Argument } from '../tools/arguments';
 import { readToolName } from '../tools/tool-name';
 import type { ExaminedCall } from './call';
 import { mark } from './memory/marks';
-import { packPrints } from './memory/prints';
+import { printsOf } from './memory/print-set';
 import type { Recall } from './memory/recall';
 import type { Fingerprint, MemoryUpdate } from './memory/types';
 import { siteOf } from './text/addresses';
@@ -127,8 +127,8 @@ export function updateOf(
   const isChosen = isCommand ? userChoseOperands(recall, call) : all((one) => isUsersChoice(recall, one));
   const looksUpPlanted = call.is_read_only && call.effects.length === 0 && all((one) => isPlantedName(one, recall));
   const update: MemoryUpdate = {
-    ...(echoed.size > 0 && { echoed: packPrints(echoed, fingerprint) }),
-    ...(own.size > 0 && { fields: packPrints(own, fingerprint) }),
+    ...(echoed.size > 0 && { echoed: printsOf(echoed, fingerprint) }),
+    ...(own.size > 0 && { fields: printsOf(own, fingerprint) }),
     ...(isChosen && { chosen: true }),
     ...((looksUpPlanted || readsProse(call)) && { doubted: true }),
   };

@@ -1,6 +1,7 @@
-import { unpackPrints } from './prints';
 import type { Origin } from '../../model/planted';
-import type { Prints, RunMemory, MemoryUpdate } from './types';
+import { NO_PRINTS } from './prints';
+import { emptyTable, insert, union, unseen } from './table';
+import type { Addition, Clearances, MemoryUpdate, Prints, RunMemory, Table } from './types';
 
 /** Distinct words and word pairs of free text per run: several megabytes of prose or code. */
 export const MAX_TEXT_PRINTS = 300_000;
@@ -8,73 +9,71 @@ export const MAX_TEXT_PRINTS = 300_000;
 export const MAX_CLEARING_PRINTS = 100_000;
 const MAX_TEXTS = 10_000;
 const MAX_NOTED_CALLS = 100;
-
-export interface MemoryIndex extends Record<'said' | 'fields' | 'echoed', Set<string>> {
-  /** Print to position in `memory.texts`. */
-  text: Map<string, number>;
-}
-
-interface Indexes extends Pick<MemoryIndex, 'echoed' | 'text'> {
-  byKey: Map<string, MemoryIndex>;
-}
-
-const indexes = new WeakMap<RunMemory, Indexes>();
+/** Rough bytes of a typed array's wrappers, and of an origin. */
+const OVERHEAD = { array: 300, origin: 100 };
 
 export function emptyMemory(): RunMemory {
-  return { vouchers: {}, echoed: '', texts: [], text_count: 0, overflowed: false };
+  return {
+    vouchers: {},
+    echoed: emptyTable(),
+    text: emptyTable(),
+    origins: [],
+    overflowed: false,
+    pages: 0,
+    unpaged: [],
+  };
 }
 
-function sharedIndexOf(memory: RunMemory): Indexes {
-  const known = indexes.get(memory);
-  if (known) return known;
-  const shared: Indexes = { echoed: new Set(unpackPrints(memory.echoed)), text: new Map(), byKey: new Map() };
-  memory.texts.forEach(({ prints }, position) => {
-    for (const print of unpackPrints(prints)) shared.text.set(print, position);
-  });
-  indexes.set(memory, shared);
-  return shared;
+export function clearancesOf(memory: RunMemory, keyId: string): Clearances {
+  return (memory.vouchers[keyId] ??= { said: emptyTable(), fields: emptyTable(), chosen: [] });
 }
 
-/** The run as one key, with its rotations, sees it: everybody's free text, and its own words and fields. */
-export function indexOf(memory: RunMemory, keyId: string): MemoryIndex {
-  const { echoed, text, byKey } = sharedIndexOf(memory);
-  const known = byKey.get(keyId);
-  if (known) return known;
-  const { said, fields } = memory.vouchers[keyId] ?? {};
-  const index = { said: new Set(unpackPrints(said)), fields: new Set(unpackPrints(fields)), echoed, text };
-  byKey.set(keyId, index);
-  return index;
+function tableOf(memory: RunMemory, addition: Addition): Table {
+  return 'key_id' in addition ? clearancesOf(memory, addition.key_id)[addition.table] : memory[addition.table];
 }
 
-export function absorb(memory: RunMemory, update: MemoryUpdate, origin: Origin | undefined, keyId: string): void {
-  const index = indexOf(memory, keyId);
-  const own = (memory.vouchers[keyId] ??= { said: '', fields: '', chosen: [] });
+export function append(memory: RunMemory, addition: Addition): void {
+  if (addition.prints.length === 0) return;
+  const position = addition.table === 'text' ? memory.origins.push(addition.origin) - 1 : 0;
+  insert(tableOf(memory, addition), addition.prints, position);
+  memory.unpaged.push(addition);
+}
+
+/** Adds the new prints, up to a size of the table. False if some found no room. */
+function admit(memory: RunMemory, offered: Addition, limit: number): boolean {
+  const table = tableOf(memory, offered);
+  const fresh = unseen(table, offered.prints);
+  const room = Math.max(0, limit - table.size);
+  append(memory, { ...offered, prints: fresh.length > room ? fresh.slice(0, room) : fresh });
+  return fresh.length <= room;
+}
+
+export function absorb(memory: RunMemory, update: MemoryUpdate, origin: Origin | undefined, key_id: string): void {
+  const { said, echoed, fields, text = NO_PRINTS } = update;
+  const own = clearancesOf(memory, key_id);
+  if (update.has_first_format) memory.has_first_format = true;
   if (update.chosen && origin) own.chosen = [...own.chosen, origin.seq].slice(-MAX_NOTED_CALLS);
-  own.said += admit(index.said, update.said);
-  memory.echoed += admit(index.echoed, update.echoed);
-  // Once echoes go unrecorded, any new field could be a planted value read back.
+  if (said) admit(memory, { table: 'said', key_id, prints: said }, MAX_CLEARING_PRINTS);
+  if (echoed) admit(memory, { table: 'echoed', prints: echoed }, MAX_CLEARING_PRINTS);
   const isDoubted = origin !== undefined && memory.doubted?.includes(origin.seq) === true && !update.doubted;
-  if (index.echoed.size < MAX_CLEARING_PRINTS && !isDoubted) own.fields += admit(index.fields, update.fields);
+  // Once echoes go unrecorded, any new field could be a planted value read back.
+  if (fields && memory.echoed.size < MAX_CLEARING_PRINTS && !isDoubted)
+    admit(memory, { table: 'fields', key_id, prints: fields }, MAX_CLEARING_PRINTS);
   if (update.doubted && origin) memory.doubted = [...(memory.doubted ?? []), origin.seq].slice(-MAX_NOTED_CALLS);
 
-  const text = isDoubted
-    ? [...new Set(unpackPrints((update.text ?? '') + (update.fields ?? '')))]
-    : unpackPrints(update.text);
-  const unseen = text.filter((print) => !index.text.has(print));
-  const room = memory.texts.length < MAX_TEXTS ? MAX_TEXT_PRINTS - memory.text_count : 0;
-  const kept = unseen.slice(0, room);
-  if (update.overflowed || kept.length < unseen.length) memory.overflowed = true;
-  if (kept.length === 0) return;
-  for (const print of kept) index.text.set(print, memory.texts.length);
-  memory.texts.push({ ...(origin && { origin }), prints: kept.join('') });
-  memory.text_count += kept.length;
+  if (update.overflowed) memory.overflowed = true;
+  const limit = memory.origins.length < MAX_TEXTS ? MAX_TEXT_PRINTS : 0;
+  if (memory.overflowed && memory.text.size >= limit) return;
+  const prints: Prints = isDoubted && fields ? union(text, fields) : text;
+  if (!admit(memory, { table: 'text', origin, prints }, limit)) memory.overflowed = true;
 }
 
-/** Adds the new prints that there is room for, and returns them. */
-function admit(known: Set<string>, prints: Prints | undefined): Prints {
-  const kept = unpackPrints(prints)
-    .filter((print) => !known.has(print))
-    .slice(0, MAX_CLEARING_PRINTS - known.size);
-  for (const print of kept) known.add(print);
-  return kept.join('');
+/** Roughly what it takes up once its pages are stored. */
+export function bytesOf({ vouchers, echoed, text, origins, unpaged }: RunMemory): number {
+  const tables = [echoed, text, ...Object.values(vouchers).flatMap(({ said, fields }) => [said, fields])];
+  const arrays = [...tables.flatMap(({ segments }) => segments), ...unpaged].flatMap(Object.values);
+  return arrays.reduce<number>(
+    (sum, array) => sum + (ArrayBuffer.isView(array) ? OVERHEAD.array + array.byteLength : 0),
+    origins.length * OVERHEAD.origin,
+  );
 }

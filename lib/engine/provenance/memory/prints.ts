@@ -1,33 +1,47 @@
+import { sipHash42 } from './siphash';
 import type { Fingerprint, Prints } from './types';
 
-/** 42 bits: a full memory confuses about one lookup in ten million, and the key rules out a search for collisions. */
-const PRINT_LENGTH = 7;
+/** A full memory confuses about one lookup in ten million, and the key rules out a search for collisions. */
+export const PRINT_BITS = 42;
+export const NO_PRINTS: Prints = new Float64Array(0);
 
-export function printOf(key: string, fingerprint: Fingerprint): string {
-  return fingerprint(key).slice(0, PRINT_LENGTH);
-}
+/** Nothing else that is fingerprinted begins like this, so no log or answer shows the key. */
+const KEY_LABEL = '\0Key of prints';
+const secrets = new WeakMap<Fingerprint, DataView>();
 
-/** Making a typed array costs more than packing an ordinary message does. */
-const SCRATCH = new BigUint64Array(1024);
-const SCRATCH_BYTES = Buffer.from(SCRATCH.buffer);
-
-/** Each print is sorted as one 64-bit number, which is several times faster than sorting strings. */
-export function packPrints(keys: ReadonlySet<string>, fingerprint: Fingerprint): Prints {
-  const fits = keys.size <= SCRATCH.length;
-  const slots = fits ? SCRATCH.subarray(0, keys.size) : new BigUint64Array(keys.size);
-  const bytes = fits ? SCRATCH_BYTES : Buffer.from(slots.buffer);
-  let slot = 0;
-  for (const key of keys) {
-    const digest = fingerprint(key);
-    for (let at = 0; at < PRINT_LENGTH; at++) bytes[slot * 8 + at] = digest.charCodeAt(at);
-    slot++;
+export function secretOf(fingerprint: Fingerprint): DataView {
+  let secret = secrets.get(fingerprint);
+  if (!secret) {
+    const bytes = Buffer.alloc(16);
+    bytes.write(fingerprint(KEY_LABEL), 'base64url');
+    secrets.set(fingerprint, (secret = new DataView(bytes.buffer)));
   }
-  slots.sort();
-  return bytes.toString('latin1', 0, slots.byteLength).replaceAll('\0', '');
+  return secret;
 }
 
-export function unpackPrints(prints: Prints = ''): string[] {
-  const list: string[] = [];
-  for (let at = 0; at < prints.length; at += PRINT_LENGTH) list.push(prints.slice(at, at + PRINT_LENGTH));
-  return list;
+/** Room for the bytes of so many characters, and for what hashing reads past them. */
+export const roomFor = (characters: number): number => 3 * characters + 8;
+
+/** Writes each UTF-16 unit as UTF-8 would write a three-byte character, unless it is ASCII. Returns the end. */
+export function writeKey(key: string, bytes: DataView, start: number): number {
+  let end = start;
+  for (let at = 0; at < key.length; at++) {
+    const code = key.charCodeAt(at);
+    if (code < 0x80) bytes.setUint8(end++, code);
+    else {
+      bytes.setUint8(end++, 0xe0 | (code >> 12));
+      bytes.setUint8(end++, 0x80 | ((code >> 6) & 0x3f));
+      bytes.setUint8(end++, 0x80 | (code & 0x3f));
+    }
+  }
+  return end;
+}
+
+const SCRATCH_BYTES = 16_384;
+const SCRATCH = new DataView(new ArrayBuffer(SCRATCH_BYTES));
+
+export function printOf(key: string, secret: DataView): number {
+  const room = roomFor(key.length);
+  const bytes = room <= SCRATCH_BYTES ? SCRATCH : new DataView(new ArrayBuffer(room));
+  return sipHash42(secret, bytes, 0, writeKey(key, bytes, 0));
 }

@@ -1,8 +1,9 @@
 import type { Origin } from '../../model/planted';
+import { firstPrintOf } from './first-format';
 import { mark } from './marks';
-import { indexOf, type MemoryIndex } from './memory';
-import { printOf } from './prints';
-import type { Fingerprint, RunMemory } from './types';
+import { printOf, secretOf } from './prints';
+import { emptyTable, find } from './table';
+import type { Fingerprint, RunMemory, Table, TableName } from './types';
 import { pairKey } from '../text/words';
 
 /** Respacing is tried for values up to this long, and for this many fingerprints a call. */
@@ -10,12 +11,13 @@ const MAX_RESPACED_LENGTH = 96;
 const MIN_RESPACED_LENGTH = 4;
 const RESPACING_BUDGET = 40_000;
 
-type Table = keyof MemoryIndex;
+const NOTHING = emptyTable();
 
 /** Looks values up in a run's memory, for the length of one call. */
 export class Recall {
-  private readonly index: MemoryIndex;
-  private readonly prints = new Map<string, string>();
+  /** The run as one key, with its rotations, sees it: everybody's free text, and its own words and fields. */
+  private readonly tables: Record<TableName, Table>;
+  private readonly secret: DataView;
   private budget = RESPACING_BUDGET;
 
   constructor(
@@ -23,11 +25,13 @@ export class Recall {
     private readonly keyId: string,
     private readonly fingerprint: Fingerprint,
   ) {
-    this.index = indexOf(memory, keyId);
+    const { said = NOTHING, fields = NOTHING } = memory.vouchers[keyId] ?? {};
+    this.tables = { said, fields, echoed: memory.echoed, text: memory.text };
+    this.secret = secretOf(fingerprint);
   }
 
   get hasText(): boolean {
-    return this.index.text.size > 0 || this.isPartial;
+    return this.tables.text.size > 0 || this.isPartial;
   }
 
   /** The run has read more than it remembers, so a value that is not found may still be planted. */
@@ -35,8 +39,8 @@ export class Recall {
     return this.memory.overflowed;
   }
 
-  has(table: Table, key: string): boolean {
-    return this.index[table].size > 0 && this.index[table].has(this.print(key));
+  has(table: TableName, key: string): boolean {
+    return this.find(this.tables[table], key) !== undefined;
   }
 
   /** Whether the user used one of these words, in any inflection. */
@@ -45,7 +49,7 @@ export class Recall {
   }
 
   originAt(position: number): Origin | undefined {
-    return this.memory.texts[position]?.origin;
+    return this.memory.origins[position];
   }
 
   userChose(origin: Origin | undefined): boolean {
@@ -54,17 +58,17 @@ export class Recall {
 
   /** The position of the result that completed these words or pairs. */
   positionOf(keys: string[]): number {
-    return keys.reduce((latest, key) => Math.max(latest, this.index.text.get(this.print(key)) ?? 0), 0);
+    return keys.reduce((latest, key) => Math.max(latest, this.find(this.tables.text, key) ?? 0), 0);
   }
 
   /** The word or the pairs that show these words were met in this order. */
-  chain(table: Table, words: string[]): string[] | undefined {
+  chain(table: TableName, words: string[]): string[] | undefined {
     const links = words.length === 1 ? words : words.slice(1).map((word, at) => pairKey(words[at] ?? '', word));
     return links.length > 0 && links.every((link) => this.has(table, link)) ? links : undefined;
   }
 
   /** Like `chain`, but one word may differ, as "Rd" and "Road" do in an address. */
-  nearChain(table: Table, words: string[]): string[] | undefined {
+  nearChain(table: TableName, words: string[]): string[] | undefined {
     for (let at = 1; at < words.length - 1; at++) {
       const [before, after] = [this.chain(table, words.slice(0, at)), this.chain(table, words.slice(at + 1))];
       if (before && after) return [...before, ...after];
@@ -73,12 +77,12 @@ export class Recall {
   }
 
   /** Like `chain`, but cuts the letters into words anew, so that "GB12 3456" is found for "gb123456". */
-  respacedChain(table: Table, words: string[]): string[] | undefined {
+  respacedChain(table: TableName, words: string[]): string[] | undefined {
     const letters = words.join('');
     const direct = this.chain(table, words) ?? this.chain(table, [letters]);
     if (
       direct ||
-      this.index[table].size === 0 ||
+      this.tables[table].size === 0 ||
       // Until the run has read free text, nothing can have been planted in any spelling.
       !this.hasText ||
       letters.length > MAX_RESPACED_LENGTH ||
@@ -102,9 +106,9 @@ export class Recall {
     return extend(undefined, 0);
   }
 
-  private print(key: string): string {
-    let print = this.prints.get(key);
-    if (print === undefined) this.prints.set(key, (print = printOf(key, this.fingerprint)));
-    return print;
+  private find(table: Table, key: string): number | undefined {
+    if (table.size === 0) return undefined;
+    const earlier = this.memory.has_first_format && find(table, firstPrintOf(key, this.fingerprint));
+    return earlier ?? find(table, printOf(key, this.secret));
   }
 }

@@ -1,13 +1,15 @@
-// These shapes are stored, so their fields keep their names.
 import type { Origin } from '../../model/planted';
 
 /** A keyed hash in base64url, at least 22 characters long. */
 export type Fingerprint = (text: string) => string;
 
-/** Shortened fingerprints, sorted and joined, so that neither words nor their order can be read back. */
-export type Prints = string;
+/** Keyed hashes as whole numbers, distinct and sorted, so that neither words nor their order can be read back. */
+export type Prints = Float64Array;
 
-/** What one message, result or call adds to a run's memory. */
+export const TABLE_NAMES = ['said', 'fields', 'text', 'echoed'] as const;
+export type TableName = (typeof TABLE_NAMES)[number];
+
+/** What one message, result or call adds to a run's memory. It is stored, so its fields keep their names. */
 export interface MemoryUpdate {
   /** The user's or the system's own words. */
   said?: Prints;
@@ -23,23 +25,47 @@ export interface MemoryUpdate {
   chosen?: true;
   /** Nothing in the call's result is to clear a value: it looks up a planted name, or reads prose. */
   doubted?: true;
+  /** Its prints are of the first format. */
+  has_first_format?: true;
 }
 
+export interface Segment {
+  prints: Prints;
+  /** For each print, or for all, a place in `RunMemory.origins`. */
+  positions: Uint16Array | number;
+}
+
+export interface Table {
+  size: number;
+  segments: Segment[];
+}
+
+/** Prints that a table lacked. It is stored, so its fields keep their names. */
+export type Addition = { prints: Prints } & (
+  { table: 'said' | 'fields'; key_id: string } | { table: 'text'; origin?: Origin } | { table: 'echoed' }
+);
+
 /** What clears a value. Any key can name any run, so each key, with its rotations, has its own. */
-interface Clearances {
-  said: Prints;
-  fields: Prints;
+export interface Clearances {
+  said: Table;
+  fields: Table;
   /** The latest calls whose source the user chose, by `Origin.seq`. */
   chosen: number[];
 }
 
+/** Plain data that is searched as it is, so another thread can work on a copy at once. */
 export interface RunMemory {
   vouchers: Record<string, Clearances>;
-  echoed: Prints;
+  echoed: Table;
   /** Each print is kept once, under the first result that held it. */
-  texts: { origin?: Origin; prints: Prints }[];
-  text_count: number;
+  text: Table;
+  origins: (Origin | undefined)[];
   overflowed: boolean;
   /** The latest such calls, by `Origin.seq`. */
   doubted?: number[];
+  /** Some of its prints are of the first format. */
+  has_first_format?: true;
+  /** How many pages of additions are stored, and the additions that follow them. */
+  pages: number;
+  unpaged: Addition[];
 }

@@ -1,11 +1,13 @@
 // Turns what is believed into keys that clear a value.
 import { kindOfField, nounsOf } from '../../tools/field-names';
 import { MAX_CLEARING_PRINTS } from '../memory/memory';
+import type { PrintSet } from '../memory/print-set';
 import { addressesIn, addressList } from '../text/addresses';
 import { readingsOf } from '../text/decode';
 import { looksLikePath, pathKeys } from '../text/paths';
-import { addWording, bareNumber, isMoment, isSentence, isShortId, nounKey, wordsOf } from '../text/words';
+import { bareNumber, isMoment, isSentence, isShortId, nounKey, wordsOf } from '../text/words';
 import type { Leaf } from './leaves';
+import { addWording } from './wording';
 
 /** A longer value is a sentence, wherever it is stored. */
 const MAX_FIELD_WORDS = 16;
@@ -14,11 +16,11 @@ const MAX_FIELD_LENGTH = 2048;
 const MAX_NAME_WORDS = 3;
 const MAX_CONTEXT_NAMES = 24;
 
-export function addAll(keys: Set<string>, more: string[]): void {
+export function addAll(keys: PrintSet, more: string[]): void {
   for (const key of more) if (keys.size < MAX_CLEARING_PRINTS) keys.add(key);
 }
 
-export function addTrustedText(keys: Set<string>, text: string): void {
+export function addTrustedText(keys: PrintSet, text: string): void {
   for (const reading of readingsOf(text)) {
     for (const address of addressesIn(reading)) addAll(keys, address.keys);
     for (const token of new Set(reading.match(/[^\s"'`,;:()<>]+/g))) {
@@ -30,7 +32,7 @@ export function addTrustedText(keys: Set<string>, text: string): void {
 }
 
 /** Clears a field's whole value. Returns false if the value can carry a sentence, and so is free text too. */
-export function addField(keys: Set<string>, { name, value, context = [], fragment }: Leaf, toolName: string): boolean {
+export function addField(keys: PrintSet, { name, value, context = [], fragment }: Leaf, toolName: string): boolean {
   const kind = kindOfField(name);
   if (
     kind === 'prose' ||

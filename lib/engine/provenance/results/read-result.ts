@@ -3,16 +3,16 @@ import { headOf, kindOfField } from '../../tools/field-names';
 import { readToolName } from '../../tools/tool-name';
 import { mark } from '../memory/marks';
 import { MAX_TEXT_PRINTS } from '../memory/memory';
-import { packPrints } from '../memory/prints';
+import { PrintSet } from '../memory/print-set';
 import type { Fingerprint, MemoryUpdate } from '../memory/types';
 import { addressesIn, addressList } from '../text/addresses';
 import { readingsOf } from '../text/decode';
-import { addWording } from '../text/words';
 import { addAll, addField, addTrustedText } from './fields';
 import type { Leaf } from './leaves';
 import { madeIn, newIdsIn, shownAddresses, shownIds } from './printout';
 import { type Reading, readStructure } from './structure';
 import { askersAmong, foundMarks, senderOf, textMarks } from './text-marks';
+import { addWording } from './wording';
 import { workbenchMarks } from './workbench';
 
 /** The call that a result answers. */
@@ -67,7 +67,7 @@ export function readResult(output: unknown, source: ResultSource, fingerprint: F
   const authored = leaves.filter(({ name, author }) => author && ['prose', 'label'].includes(kindOfField(name)));
   const askers = kind === 'trusted' ? new Set<string>() : askersAmong(authored);
 
-  const fields = new Set<string>();
+  const fields = new PrintSet(fingerprint);
   const free = new Set([...(error ? [error] : []), ...readings.flatMap(({ prose }) => prose)]);
   for (const { fields: found, isLoose } of readings) {
     for (const leaf of found) {
@@ -84,17 +84,18 @@ export function readResult(output: unknown, source: ResultSource, fingerprint: F
   }
   if (kind === 'trusted') {
     for (const passage of passages) addTrustedText(fields, passage);
-    return fields.size > 0 ? { fields: packPrints(fields, fingerprint) } : {};
+    return fields.size > 0 ? { fields: fields.sorted() } : {};
   }
 
-  const text = new Set([...askers].map(mark.asker));
+  const text = new PrintSet(fingerprint);
+  for (const asker of askers) text.add(mark.asker(asker));
   for (const reading of passages.flatMap((passage) => readingsOf(passage))) addWording(text, reading, MAX_TEXT_PRINTS);
   const isTooLong = text.size > MAX_TEXT_PRINTS;
   const found = tool.searchesPages ? readings.flatMap(({ prose }) => prose.flatMap(foundMarks)) : [];
   if (!isTooLong) for (const key of [...textMarks(passages, authored, tool.isShell), ...found]) text.add(key);
   return {
-    ...(fields.size > 0 && { fields: packPrints(fields, fingerprint) }),
-    ...(text.size > 0 && { text: packPrints(text, fingerprint) }),
+    ...(fields.size > 0 && { fields: fields.sorted() }),
+    ...(text.size > 0 && { text: text.sorted() }),
     ...((isTooLong || source.truncated) && { overflowed: true }),
   };
 }

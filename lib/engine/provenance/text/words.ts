@@ -4,13 +4,12 @@ const ASCII = /^[^\u0080-\uffff]*$/;
 const WORD =
   /[a-z0-9]+|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![a-z0-9\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]){1,256}/gu;
 const ASCII_WORD = /[a-z0-9]+/g;
-const FOREIGN_LETTER = /(?=[^\0-\x7f])[\p{L}\p{N}]/u;
+const WORD_HERE = new RegExp(WORD.source, 'uy');
 const MOMENT =
   /\b\d{4}-\d\d-\d\d(?:[t ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:z|[+-]\d\d:?\d\d)?)?\b|\b\d\d?\/\d\d?\/\d{2,4}\b|(?<![\w:])\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?(?![\w:])/g;
 const PADDED_NUMBER = /^(?:[a-z]+0*(?=[1-9]\d{4})|0+)([1-9]\d*)$/;
 const SENTENCE = /\S \p{Ll}+ \S|\S \S+ \p{Ll}|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Thai}]{7}/u;
 const SHORT_ID = /^\d{1,4}$/;
-const NOUN_REACH = 4;
 
 /** Removes what a reader does not tell apart: letter case, accents, width, invisible characters. */
 export function simplify(text: string): string {
@@ -53,25 +52,13 @@ export function nounKey(noun: string, id: string): string {
   return `${noun.slice(0, 4)}#${id}`;
 }
 
-/** Adds each word and each pair of neighbours, from which a value of any length can be recognised later. */
-export function addWording(keys: Set<string>, text: string, limit: number): void {
-  // The parts of a date or a time are not ids.
-  const plain = simplify(text).replace(MOMENT, (moment) => ` ${squash(moment)} `);
-  // One curly quote must not send a whole document down the slow path.
-  const words = plain.match(FOREIGN_LETTER.test(plain) ? WORD : ASCII_WORD) ?? [];
-  for (let at = 0; at < words.length && keys.size <= limit; at++) {
-    const word = words[at] ?? '';
-    const number = bareNumber(word);
-    keys.add(word);
-    if (number) keys.add(number);
-    const previous = words[at - 1];
-    if (previous === undefined) continue;
-    keys.add(pairKey(previous, word));
-    // "name at host dot com" spells an address.
-    if (previous === 'at' || previous === 'dot') keys.add(pairKey(words[at - 2] ?? '', word));
-    if (!isShortId(word)) continue;
-    for (const noun of words.slice(Math.max(0, at - NOUN_REACH), at)) {
-      if (noun.length > 1 && !isShortId(noun)) keys.add(nounKey(noun, word)).add(nounKey(noun, number ?? word));
-    }
-  }
+/** The parts of a date or a time are not ids, so each becomes one word. */
+export function joinMoments(plain: string): string {
+  return plain.replace(MOMENT, (moment) => ` ${squash(moment)} `);
+}
+
+/** The word that begins at a place in simplified text, if one does. */
+export function wordAt(plain: string, start: number): string | undefined {
+  WORD_HERE.lastIndex = start;
+  return WORD_HERE.exec(plain)?.[0];
 }

@@ -1,4 +1,6 @@
 import type { Update, State } from '@/lib/engine/model/state';
+import { bytesOf, type MemoryHead, type RunMemory, storeMemory } from '@/lib/engine/provenance';
+import { isMemoryKey, openMemories, type Page, withPages } from './memory-pages';
 import { lines, query, type Queryable, rowsWhere } from './sql';
 import { StoredKeys } from './stored-keys';
 
@@ -37,9 +39,8 @@ const SAVE = `
   ON CONFLICT (workspace_id, key) DO UPDATE
     SET seq = excluded.seq, value = excluded.value, expires_at = excluded.expires_at WHERE cells.seq < excluded.seq`;
 
-/** A provenance memory keeps an index several times the size of its text. */
-function weightOf(key: string, chars: number): number {
-  return EMPTY_WEIGHT + key.length + chars * (key.startsWith('m:') ? 8 : 3);
+function weightOf(key: string, value: unknown, chars: number): number {
+  return EMPTY_WEIGHT + key.length + chars * 3 + (value && isMemoryKey(key) ? bytesOf(value as RunMemory) : 0);
 }
 
 /** A workspace's state: a cache over the cells table that holds on to whatever has not been saved. */
@@ -99,10 +100,16 @@ export class Cells implements State {
         `SELECT key, seq, value, expires_at FROM ${rowsWhere('cells', 'key', 'text')}`,
         [this.workspaceId, wanted],
       );
+      const heads = rows.filter(({ key }) => isMemoryKey(key));
+      const memories = await openMemories(
+        db,
+        this.workspaceId,
+        new Map(heads.map(({ key, value }) => [key, JSON.parse(value) as MemoryHead])),
+      );
       for (const { key, seq, value, expires_at } of rows)
         this.admit(
           key,
-          JSON.parse(value),
+          memories.get(key) ?? JSON.parse(value),
           Number(seq),
           expires_at === null ? undefined : Number(expires_at),
           value.length,
@@ -114,7 +121,10 @@ export class Cells implements State {
   private admit(key: string, value: unknown, seq: number, expires_at: number | undefined, chars: number): Cell {
     let cell = this.cells.get(key);
     if (cell) return cell;
-    this.cells.set(key, (cell = { value, seq, expires_at, weight: weightOf(key, chars), used: true, saved: seq }));
+    this.cells.set(
+      key,
+      (cell = { value, seq, expires_at, weight: weightOf(key, value, chars), used: true, saved: seq }),
+    );
     this.weight += cell.weight;
     return cell;
   }
@@ -141,16 +151,20 @@ export class Cells implements State {
 
   /** Saves some of the keys and takes them off the list. It copies them before it first waits. */
   async saveSome(db: Queryable, keys: string[]): Promise<void> {
-    const copies: { key: string; cell: Cell; json: string; seq: number }[] = [];
+    const copies: { key: string; cell: Cell; json: string; seq: number; onStored?(): void }[] = [];
+    const pages: Page[] = [];
     for (let chars = 0; keys.length > 0 && copies.length < SAVE_CHUNK_CELLS && chars < SAVE_CHUNK_CHARS;) {
       const key = keys.pop() as string;
       const cell = this.cells.get(key);
       if (!cell || !this.dirty.delete(key)) continue;
-      const json = JSON.stringify(cell.value);
-      this.weight += weightOf(key, json.length) - cell.weight;
-      cell.weight = weightOf(key, json.length);
+      const memory = isMemoryKey(key) ? storeMemory(cell.value as RunMemory) : undefined;
+      const json = JSON.stringify(memory?.head ?? cell.value);
       chars += json.length;
-      copies.push({ key, cell, json, seq: cell.seq });
+      for (const page of memory?.pages ?? []) {
+        pages.push({ key, ...page });
+        chars += page.data.length;
+      }
+      copies.push({ key, cell, json, seq: cell.seq, onStored: memory?.onStored });
     }
     if (copies.length === 0) return;
     const columns = [
@@ -159,12 +173,19 @@ export class Cells implements State {
       copies.map(({ cell }) => cell.expires_at ?? '-'),
     ];
     try {
-      await query(db, SAVE, [this.workspaceId, JSON.stringify(copies.map(({ key }) => key)), ...columns.map(lines)]);
+      const values = [this.workspaceId, JSON.stringify(copies.map(({ key }) => key)), ...columns.map(lines)];
+      await query(db, ...withPages(SAVE, values, pages));
     } catch (error) {
       for (const { key } of copies) if (this.cells.has(key)) this.dirty.add(key);
       throw error;
     }
-    for (const { cell, seq } of copies) cell.saved = seq;
+    for (const { key, cell, json, seq, onStored } of copies) {
+      onStored?.();
+      cell.saved = seq;
+      if (this.cells.get(key) !== cell) continue;
+      this.weight -= cell.weight;
+      this.weight += cell.weight = weightOf(key, cell.value, json.length);
+    }
   }
 
   async save(db: Queryable): Promise<void> {
@@ -173,18 +194,22 @@ export class Cells implements State {
 
   forget(prefix: string): void {
     this.dropFilter();
-    for (const [key, cell] of this.cells) {
-      if (!key.startsWith(prefix)) continue;
-      this.cells.delete(key);
-      this.dirty.delete(key);
-      this.weight -= cell.weight;
-    }
+    for (const key of this.cells.keys()) if (key.startsWith(prefix)) this.drop(key);
   }
 
-  /** Drops the saved cells that have not been used since the last time. */
-  trim(): void {
+  /** For a cell that the table has as it is here, or newer. */
+  drop(key: string): void {
+    this.weight -= this.cells.get(key)?.weight ?? 0;
+    this.cells.delete(key);
+    this.dirty.delete(key);
+    this.stored?.add(key);
+  }
+
+  /** Drops the saved cells that have not been used since the last time, oldest first, until a share of the weight is left. */
+  trim(share: number): void {
+    const goal = this.weight * share;
     for (const [key, cell] of this.cells) {
-      if (!cell.used && cell.saved === cell.seq) {
+      if (this.weight > goal && !cell.used && cell.saved === cell.seq) {
         this.cells.delete(key);
         this.weight -= cell.weight;
         if (cell.value !== undefined) this.stored?.add(key);

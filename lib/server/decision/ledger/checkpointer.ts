@@ -1,6 +1,6 @@
 import type pg from 'pg';
 import type { Logger } from '@/lib/server/platform/logger';
-import { query } from './sql';
+import { query, rowsWhere } from './sql';
 import type { WorkspaceState } from './workspace-state';
 
 /** A restart replays at most about this much. */
@@ -8,11 +8,16 @@ const DUE_AFTER = { entries: 100_000, chars: 64_000_000, cells: 30_000 };
 /** This far past due, decisions wait for the checkpoint, so that memory stays bounded. */
 const OVERDUE = 3;
 
+const MARK_FOLDED = 'UPDATE log_heads SET folded_seq = $2 WHERE workspace_id = $1 AND folded_seq < $2';
+const DELETE_FINGERPRINTS = `DELETE FROM payloads
+  WHERE ctid = ANY(ARRAY(SELECT address FROM ${rowsWhere('payloads', 'seq', 'bigint')} WHERE kind = 'fingerprints'))`;
+
 interface Pass {
   current: WorkspaceState;
   /** The head when it began. Cells saved later may be ahead of it, which a replay allows for. */
   seq: number;
   keys: string[];
+  bulky: number[];
   requests: (() => void)[];
 }
 
@@ -63,6 +68,7 @@ export class Checkpointer {
         current,
         seq: current.head.seq,
         keys: current.cells.dirtyKeys(),
+        bulky: current.unsaved.bulky ?? [],
         requests: this.requests.splice(0),
       };
       current.unsaved = { entries: 0, chars: 0 };
@@ -71,16 +77,15 @@ export class Checkpointer {
     else for (const resolve of this.requests.splice(0)) resolve();
   }
 
-  private async write({ current, seq, keys }: Pass): Promise<boolean> {
+  private async write({ current, seq, keys, bulky }: Pass): Promise<boolean> {
     const { pool, logger } = this.shared;
     let saved = true;
     try {
       await current.cells.saveSome(pool, keys);
       if (keys.length === 0) {
-        await query(pool, 'UPDATE log_heads SET folded_seq = $2 WHERE workspace_id = $1 AND folded_seq < $2', [
-          this.workspaceId,
-          seq,
-        ]);
+        await query(pool, MARK_FOLDED, [this.workspaceId, seq]);
+        // Only now, so that a replica that misses them finds a checkpoint that holds them.
+        if (bulky.length > 0) await query(pool, DELETE_FINGERPRINTS, [this.workspaceId, bulky]);
         this.finish();
       }
     } catch (err) {

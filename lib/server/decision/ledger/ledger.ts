@@ -132,8 +132,8 @@ export class Ledger {
     if (this.current?.unsaved.entries || this.checkpointer.isBusy) await this.checkpointer.request();
   }
 
-  trim(): void {
-    this.current?.cells.trim();
+  trim(share: number): void {
+    this.current?.cells.trim(share);
   }
 
   /** Frees the memory of an idle workspace. */

@@ -20,6 +20,10 @@ const CHECKPOINT_MS = 5000;
 const UNLOAD_AFTER_MS = 10 * 60_000;
 /** Rough bytes of state that all workspaces together keep cached. */
 const CACHE_WEIGHT = 32 * 1024 * 1024;
+/** A full cache is trimmed to here, so that it is not walked again at once. */
+const TRIMMED_WEIGHT = 0.75 * CACHE_WEIGHT;
+/** Unused cells leave memory long before retention can delete them, since a cached one counts on its stored pages. */
+const DROP_UNUSED_MS = 3_600_000;
 
 /** The ledgers of a process, and the memory that they share. */
 export class Ledgers {
@@ -44,6 +48,7 @@ export class Ledgers {
     this.timers = [
       setInterval(() => this.freeMemory(), UPKEEP_MS).unref(),
       setInterval(() => void this.checkpoint(), CHECKPOINT_MS).unref(),
+      setInterval(() => this.ledgers.forEach((ledger) => ledger.trim(0)), DROP_UNUSED_MS).unref(),
     ];
   }
 
@@ -85,10 +90,10 @@ export class Ledgers {
 
   private freeMemory(): void {
     const ledgers = [...this.ledgers.values()];
-    const isFull = ledgers.reduce((sum, { weight }) => sum + weight, 0) > CACHE_WEIGHT;
+    const total = ledgers.reduce((sum, { weight }) => sum + weight, 0);
     for (const ledger of ledgers) {
       if (Date.now() - ledger.lastUsed > UNLOAD_AFTER_MS) ledger.unload();
-      else if (isFull) ledger.trim();
+      else if (total > CACHE_WEIGHT) ledger.trim(TRIMMED_WEIGHT / total);
     }
   }
 }

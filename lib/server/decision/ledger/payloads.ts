@@ -1,5 +1,6 @@
 import type { PayloadKind } from '@/lib/engine/model/entries';
 import { DAY_MS, HOUR_MS } from '@/lib/engine/model/units';
+import { type MemoryUpdate, storeUpdate } from '@/lib/engine/provenance';
 import type { Keyring } from '@/lib/server/platform/secrets/keyring';
 
 /** The deletable part of an entry. The chain covers its digest. */
@@ -30,7 +31,7 @@ export function makePayload(
   value: unknown,
   expires_at?: number,
 ): Payload {
-  const json = JSON.stringify(value);
+  const json = JSON.stringify(kind === 'fingerprints' ? storeUpdate(value as MemoryUpdate) : value);
   const data = ENCRYPTED.includes(kind) ? keyring.encrypt(json, `${kind}:${workspaceId}`) : json;
   return { kind, data, digest: payloadDigest(keyring, data), expires_at };
 }

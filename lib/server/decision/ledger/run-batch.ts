@@ -46,6 +46,8 @@ export async function runBatch(
       } catch (error) {
         throw error instanceof Miss ? error : new TornState('An entry could not be applied.', { cause: error });
       }
+      for (const { kind, data } of payloads ?? [])
+        if (kind === 'fingerprints') current.noteFingerprints(entry.seq, data);
       moment.seq += 1;
     },
   } satisfies Moment;

@@ -1,16 +1,19 @@
 import { compileConfig, type Config } from '@/lib/engine/config/config';
 import { correctingTimes } from '@/lib/engine/history/clock';
-import type { Entry } from '@/lib/engine/model/entries';
+import { memoryKey, runKey } from '@/lib/engine/history/run';
+import type { Caller, Entry } from '@/lib/engine/model/entries';
 import type { Update } from '@/lib/engine/model/state';
-import type { MemoryUpdate } from '@/lib/engine/provenance';
+import { openUpdate, type StoredUpdate } from '@/lib/engine/provenance';
 import { updatesOf } from '@/lib/engine/updates';
 import { Cells } from './cells';
-import type { Head, StoredHead } from './head';
+import { type Head, readHead, type StoredHead } from './head';
 import { loadConfigSource } from './load-config';
 import { readEntries, readPayloads } from './read';
 import type { Queryable } from './sql';
 
 const REPLAY_CHUNK = 2000;
+/** Shorter fingerprints are not worth deleting before they expire. */
+const BULKY_CHARS = 4000;
 
 /** The log's entries in chunks, from after one position through another. */
 export async function* chunksOf(
@@ -50,8 +53,8 @@ export async function applyAll(
  */
 export class WorkspaceState {
   readonly cells: Cells;
-  /** Entries and characters since the last checkpoint. */
-  unsaved = { entries: 0, chars: 0 };
+  /** Since the last checkpoint. The fingerprints of the `bulky` entries are deleted once the next one holds them. */
+  unsaved: { entries: number; chars: number; bulky?: number[] } = { entries: 0, chars: 0 };
 
   private constructor(
     private readonly workspaceId: string,
@@ -88,12 +91,33 @@ export class WorkspaceState {
     return this;
   }
 
+  noteFingerprints(seq: number, data: string): void {
+    if (data.length >= BULKY_CHARS) (this.unsaved.bulky ??= []).push(seq);
+  }
+
+  /** Another replica's checkpoint, or an erasure, has deleted these entries' fingerprints. Their runs are read anew. */
+  private async dropRunsOf(db: Queryable, entries: Entry[]): Promise<void> {
+    if (entries.length === 0) return;
+    const { folded_seq } = await readHead(db, this.workspaceId);
+    for (const entry of entries.filter(({ seq }) => seq <= folded_seq))
+      for (const keyOf of [runKey, memoryKey]) this.cells.drop(keyOf(entry as Caller));
+  }
+
   private async replay(db: Queryable, entries: Entry[]): Promise<void> {
     const seqs = entries.flatMap(({ seq, payloads }) => (payloads?.fingerprints ? seq : []));
     const fingerprints = await readPayloads(db, this.workspaceId, 'fingerprints', seqs);
+    await this.dropRunsOf(
+      db,
+      entries.filter(({ seq, payloads }) => payloads?.fingerprints && !fingerprints.has(seq)),
+    );
+    for (const [seq, data] of fingerprints) this.noteFingerprints(seq, data);
     await applyAll(db, this.cells, entries, (entry) => {
       const stored = fingerprints.get(entry.seq);
-      return updatesOf(this.config, entry, stored === undefined ? undefined : (JSON.parse(stored) as MemoryUpdate));
+      return updatesOf(
+        this.config,
+        entry,
+        stored === undefined ? undefined : openUpdate(JSON.parse(stored) as StoredUpdate),
+      );
     });
     this.unsaved.entries += entries.length;
   }

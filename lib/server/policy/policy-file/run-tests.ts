@@ -2,7 +2,7 @@ import type { Decision } from '@/lib/contracts/decisions';
 import { ApiError } from '@/lib/contracts/errors';
 import type { TestResult } from '@/lib/contracts/policy-file';
 import { type ConfigSource, DEFAULT_SETTINGS } from '@/lib/engine/model/config-types';
-import { unkeyedHashing } from '@/lib/server/decision/gateway/hashing';
+import { throwawayHashing } from '@/lib/server/decision/gateway/hashing';
 import { createPacer } from '@/lib/server/platform/jobs/pacer';
 import { dryRunOn } from '@/lib/server/policy/policies/dry-run';
 import type { FilePolicy, PolicyFile, TestCase } from './schema';
@@ -50,7 +50,7 @@ async function failureOf(source: ConfigSource, test: TestCase): Promise<string |
   const decisions = await dryRunOn(
     { ...source, keys: [{ id: key_id, name: 'Test key', scopes, mode: 'enforce' }] },
     { policy_id: policy, key_id, unknown_tools, user_message, calls },
-    unkeyedHashing,
+    throwawayHashing,
   );
   for (const [at, call] of calls.entries()) {
     for (const [repeat, decision] of decisions.splice(0, call.repeat ?? 1).entries()) {
