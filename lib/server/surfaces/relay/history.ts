@@ -24,6 +24,16 @@ export function markOf(keyring: Keyring, item: Input): string {
   return keyring.digest('turn', `${item.role}\0${content}`).slice(0, MARK_LENGTH);
 }
 
+/** Of the items that are frozen, which the requests of a conversation share. */
+const knownMarks = new WeakMap<Input, string>();
+
+function knownMarkOf(keyring: Keyring, item: Input): string {
+  if (!Object.isFrozen(item)) return markOf(keyring, item);
+  let mark = knownMarks.get(item);
+  if (!mark) knownMarks.set(item, (mark = markOf(keyring, item)));
+  return mark;
+}
+
 /** The items of a request, and the mark of each input among them. */
 export class History {
   /** By position, and empty for a part of a reply. */
@@ -35,7 +45,7 @@ export class History {
     keyring: Keyring,
     readonly items: HistoryItem[],
   ) {
-    this.marks = items.map((item) => (isInput(item) ? markOf(keyring, item) : ''));
+    this.marks = items.map((item) => (isInput(item) ? knownMarkOf(keyring, item) : ''));
     items.forEach((item, at) => isLeading(item) && this.leading.push(at));
   }
 

@@ -8,12 +8,13 @@ import { definitionOf } from '@/lib/server/decision/gateway/offers';
 import type { Payload } from '@/lib/server/decision/ledger/payloads';
 import type { Keyring } from '@/lib/server/platform/secrets/keyring';
 import { byAuthor } from './authors';
+import type { Body } from './body/whole';
 import { type Edits, withHiddenTurns, withOffers } from './edit-request';
 import { feedsOf } from './feed';
 import { readOffers } from './filter-offers';
 import { History } from './history';
 import { Links } from './links';
-import { estimateUsage, modelIn, parseRequest, textIn, writeRequest } from './model-request';
+import { estimateUsage, modelIn } from './model-request';
 import type { Outline } from './outline';
 import type { ConversationRoute, Target } from './protocols/dialect';
 import type { Failure } from './protocols/failure';
@@ -50,7 +51,6 @@ function offersOwnTools(protocol: Protocol, body: Json): boolean {
 export class ParsedRequest {
   readonly history: History;
   private readonly protocol: Protocol;
-  private readonly text: string;
   private readonly target: Target;
   private readonly body: Json;
   private readonly offered: ReturnType<typeof readOffers>;
@@ -59,13 +59,12 @@ export class ParsedRequest {
     private readonly keyring: Keyring,
     { protocol, target }: ConversationRoute,
     private readonly sending: Sending,
+    private readonly sent: Body,
   ) {
-    const { bytes, params, query, session, enforcing } = sending;
+    const { params, query, session, enforcing } = sending;
     this.protocol = protocol;
-    this.text = textIn(bytes);
-    const sent = parseRequest(this.text);
-    this.target = target({ params, query: new URLSearchParams(query), body: sent });
-    const body = (this.body = this.target.body ?? sent);
+    this.target = target({ params, query: new URLSearchParams(query), body: sent.value });
+    const body = (this.body = this.target.body ?? sent.value);
     const items = byAuthor(protocol.readHistory(body), session, () => offersOwnTools(protocol, body));
     this.history = new History(keyring, items);
     this.offered = readOffers(protocol, protocol.prepare(body, []), enforcing);
@@ -81,7 +80,7 @@ export class ParsedRequest {
     return {
       target: { model: modelIn(model), stream, path, query },
       settings: protocol.settings(body),
-      estimate: estimateUsage(protocol, body, this.text),
+      estimate: estimateUsage(protocol, body, this.sent.size),
       offers: this.offered.offers.map(({ name, group, provider_run, destination }) => ({
         name,
         group,
@@ -115,14 +114,14 @@ export class ParsedRequest {
   write(edits: Edits): Written {
     const asked = this.asked(edits);
     const entries = this.protocol.transcript?.entriesOf(asked).length;
-    return { body: writeRequest(withHiddenTurns(this.protocol, asked, edits)), entries };
+    return { body: this.sent.write(withHiddenTurns(this.protocol, asked, edits)), entries };
   }
 
   /** The same without what the relay adds to every request, if that is what the provider refused. */
   writePlainer({ edits, refusal }: { edits: Edits; refusal: Failure }): Written['body'] | undefined {
     const { protocol, body } = this;
     const plainer = protocol.withoutAdditions?.(withHiddenTurns(protocol, this.asked(edits), edits), body, refusal);
-    return plainer && writeRequest(plainer);
+    return plainer && this.sent.write(plainer);
   }
 
   /** The same whatever its spacing and the order of its fields. */

@@ -1,8 +1,9 @@
 import { ApiError, invalidField } from '@/lib/contracts/errors';
 import type { Agent } from '@/lib/server/decision/gateway/agent';
 import { aside, type Work } from '@/lib/server/decision/work';
+import { LARGE_REQUEST_BYTES, readWhole } from './body/whole';
 import { DIALECTS, routeAt } from './dialects';
-import { estimateInputTokens, LARGE_REQUEST_BYTES, modelIn, parseRequest, textIn, writeRequest } from './model-request';
+import { inputTokensOf, modelIn } from './model-request';
 import type { PlainRoute } from './protocols/dialect';
 import { asRefused, type Refusable, unlessRefused } from './protocols/failure';
 import type { Json } from './protocols/json';
@@ -52,12 +53,12 @@ async function readForm({ bytes, contentType }: Sending): Promise<Body> {
 }
 
 function readJson({ bytes }: Sending): Body {
-  const text = textIn(bytes);
+  const { value, size, write } = readWhole(bytes);
   return {
-    fields: parseRequest(text),
+    fields: value,
     // Written again, so that the provider cannot read another model from a repeated key.
-    content: (fields) => Promise.resolve({ body: writeRequest(fields) }),
-    inputTokens: estimateInputTokens(text),
+    content: (fields) => Promise.resolve({ body: write(fields) }),
+    inputTokens: inputTokensOf(size),
   };
 }
 

@@ -1,5 +1,6 @@
 import type { Work } from '@/lib/server/decision/work';
 import type { Keyring } from '@/lib/server/platform/secrets/keyring';
+import { readInPieces } from './body/in-pieces';
 import { DIALECTS, routeAt } from './dialects';
 import type { Outline } from './outline';
 import { ParsedRequest, type Sending } from './parsed-request';
@@ -25,7 +26,12 @@ export function answer<T extends Topic>(parsed: ParsedRequest, topic: T, detail:
 const ROUTES = Object.values(DIALECTS).flatMap(({ conversations }) => conversations);
 
 const parse = (keyring: Keyring, posted: Posted): ParsedRequest =>
-  new ParsedRequest(keyring, routeAt(ROUTES, posted.path), posted);
+  new ParsedRequest(
+    keyring,
+    routeAt(ROUTES, posted.path),
+    posted,
+    readInPieces(posted.bytes, posted.workspaceId + posted.key.id),
+  );
 
 export const openRequest: Work<Posted, Refusable<Opened> & Pick<Posted, 'bytes'>> = {
   name: 'open a request to a model',

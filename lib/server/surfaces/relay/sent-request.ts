@@ -1,7 +1,7 @@
 import type { Agent } from '@/lib/server/decision/gateway/agent';
 import { aside } from '@/lib/server/decision/work';
+import { LARGE_REQUEST_BYTES, readWhole } from './body/whole';
 import type { Edits } from './edit-request';
-import { LARGE_REQUEST_BYTES } from './model-request';
 import type { Outline } from './outline';
 import { ParsedRequest, type Sending } from './parsed-request';
 import type { ConversationRoute } from './protocols/dialect';
@@ -42,6 +42,6 @@ async function readAside(agent: Agent, posted: Posted): Promise<SentRequest> {
 
 export async function readSent(agent: Agent, route: ConversationRoute, sending: Sending): Promise<SentRequest> {
   if (sending.bytes.length >= LARGE_REQUEST_BYTES) return readAside(agent, { ...sending, path: route.path });
-  const parsed = new ParsedRequest(agent.runtime.keyring, route, sending);
+  const parsed = new ParsedRequest(agent.runtime.keyring, route, sending, readWhole(sending.bytes));
   return { outline: parsed.outline(), ask: (topic, detail) => Promise.resolve(answer(parsed, topic, detail)) };
 }

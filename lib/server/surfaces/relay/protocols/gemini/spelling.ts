@@ -38,7 +38,14 @@ function respell(value: unknown, shape: Shape, fail: (problem: string) => Error,
       );
     else fields.set(name, inner ? respell(field, inner, fail, name) : field);
   }
-  return Object.fromEntries(fields);
+  // What is unchanged stays the same object, which need not be written again.
+  const isSame = (name: string): boolean => {
+    const [field, sent] = [fields.get(name), value[name]];
+    return Array.isArray(field) && Array.isArray(sent)
+      ? field === sent || (field.length === sent.length && field.every((item, at) => item === sent[at]))
+      : field === sent;
+  };
+  return Object.keys(value).every(isSame) ? value : Object.fromEntries(fields);
 }
 
 /**

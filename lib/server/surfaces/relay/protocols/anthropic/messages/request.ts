@@ -1,4 +1,5 @@
 import { objectOf, objectsOf, stringOf, textOf, textsOf, type Json } from '../../json';
+import { oncePerEntry } from '../../once';
 import type { Protocol, RemovedCall, HistoryItem } from '../../protocol';
 import { hostedResult, isCall, readCall } from './blocks';
 
@@ -45,8 +46,10 @@ function historyOf({ role, content }: Json): HistoryItem[] {
   return text ? [...others, { role: role === 'system' ? role : 'user', text, blocks: textsOf(content) }] : others;
 }
 
+const knownHistoryOf = oncePerEntry(historyOf);
+
 export function readHistory(request: Json): HistoryItem[] {
-  return [{ role: 'system', text: textOf(request.system) }, ...objectsOf(request.messages).flatMap(historyOf)];
+  return [{ role: 'system', text: textOf(request.system) }, ...objectsOf(request.messages).flatMap(knownHistoryOf)];
 }
 
 export const chain: Protocol['chain'] = (request) => {

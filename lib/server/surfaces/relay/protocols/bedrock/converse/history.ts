@@ -1,4 +1,5 @@
 import { isObject, type Json, objectsOf } from '../../json';
+import { oncePerEntry } from '../../once';
 import type { HistoryItem } from '../../protocol';
 import { hostedResult, isCall, outsideText, readCall, readResult, textsIn } from './blocks';
 
@@ -28,6 +29,11 @@ function historyOf({ role, content }: Json): HistoryItem[] {
   return text ? [...others, { role: role === 'system' ? role : 'user', text, blocks }] : others;
 }
 
+const knownHistoryOf = oncePerEntry(historyOf);
+
 export function readHistory({ system, messages }: Json): HistoryItem[] {
-  return [{ role: 'system', text: textsIn(objectsOf(system)).join('\n') }, ...objectsOf(messages).flatMap(historyOf)];
+  return [
+    { role: 'system', text: textsIn(objectsOf(system)).join('\n') },
+    ...objectsOf(messages).flatMap(knownHistoryOf),
+  ];
 }

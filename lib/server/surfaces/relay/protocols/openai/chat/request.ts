@@ -3,6 +3,7 @@ import { documentsIn, withDocuments } from '../../attachments';
 import { definitionsOf, offerOf } from '../../calls';
 import type { Failure } from '../../failure';
 import { isObject, objectOf, objectsOf, omit, stringOf, textOf, textsOf, type Json } from '../../json';
+import { oncePerEntry } from '../../once';
 import type { OfferFilter, HistoryItem } from '../../protocol';
 
 function historyOf(message: Json): HistoryItem[] {
@@ -30,7 +31,9 @@ function historyOf(message: Json): HistoryItem[] {
   }
 }
 
-export const readHistory = (request: Json): HistoryItem[] => objectsOf(request.messages).flatMap(historyOf);
+const knownHistoryOf = oncePerEntry(historyOf);
+
+export const readHistory = (request: Json): HistoryItem[] => objectsOf(request.messages).flatMap(knownHistoryOf);
 
 export const nameOf = (tool: Json): string => stringOf(objectOf(tool.function ?? tool.custom).name);
 

@@ -2,6 +2,7 @@ import { INSERTED_TEXT } from '@/lib/server/decision/gateway/results';
 import { documentsIn, withDocuments } from '../../attachments';
 import { refusal } from '../../failure';
 import { objectOf, objectsOf, stringOf, textOf, textsOf, type Json } from '../../json';
+import { oncePerEntry } from '../../once';
 import type { Protocol, RemovedCall, HistoryItem } from '../../protocol';
 import { answersTo, callIdOf, historyOfItems, hostedResult, isCall, NOTICE_ID_PREFIX, readCall } from './items';
 
@@ -34,8 +35,10 @@ function historyOf(item: Json): HistoryItem[] {
   return [{ role: 'result', callId: callIdOf(item), ...content, failed: item.status === 'failed' }];
 }
 
+const knownHistoryOf = oncePerEntry(historyOf);
+
 export function readHistory(request: Json): HistoryItem[] {
-  return [{ role: 'system', text: textOf(request.instructions) }, ...itemsOf(request.input).flatMap(historyOf)];
+  return [{ role: 'system', text: textOf(request.instructions) }, ...itemsOf(request.input).flatMap(knownHistoryOf)];
 }
 
 export const chain: Protocol['chain'] = ({ previous_response_id: previous, conversation }) => {
