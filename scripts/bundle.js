@@ -1,6 +1,8 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
 import path from 'node:path';
 import { build, context } from 'esbuild';
-import { run, tool } from './setup/run.js';
+import { root, run, tool } from './setup/run.js';
 
 /** @type {import('esbuild').BuildOptions} */
 const COMMON = {
@@ -47,7 +49,25 @@ const SERVER = {
  * @returns {Promise<void>}
  */
 export async function bundleServer(outdir, options) {
-  await Promise.all([build({ ...SERVER, ...options, outdir }), bundleHook(outdir)]);
+  await Promise.all([build({ ...SERVER, ...options, outdir }), bundleHook(outdir), addEmptyDatabase(outdir)]);
+}
+
+/**
+ * Made once for each version of PGlite, in a process that gives its memory back.
+ * @param {string} outdir
+ * @returns {Promise<void>}
+ */
+async function addEmptyDatabase(outdir) {
+  const manifest = fs.readFileSync(path.join(root, 'node_modules/@electric-sql/pglite/package.json'), 'utf8');
+  const cached = path.join(root, '.cache', `empty-database-${JSON.parse(manifest).version}.jsonl`);
+  for (const folder of [path.dirname(cached), outdir]) fs.mkdirSync(folder, { recursive: true });
+  if (!fs.existsSync(cached)) {
+    // Test projects build at the same time, and none may see half a file.
+    const unfinished = `${cached}.${randomUUID()}`;
+    await run([process.execPath, path.join(root, 'scripts', 'empty-database.js'), unfinished]);
+    fs.renameSync(unfinished, cached);
+  }
+  fs.copyFileSync(cached, path.join(outdir, 'empty-database.jsonl'));
 }
 
 /**
@@ -104,6 +124,7 @@ export async function watchServer(outdir, onBuilt) {
     name: 'notify',
     setup: (builder) => builder.onEnd(({ errors }) => (errors.length === 0 ? onBuilt() : undefined)),
   };
+  await addEmptyDatabase(outdir);
   await (await context({ ...SERVER, outdir, logLevel: 'warning', plugins: [notify] })).watch();
 }
 

@@ -6,13 +6,17 @@ import { stopWithNpm } from './stop-with-npm.js';
 
 /** Twice Node 20's default, so that most calls are answered before a collection has to copy them. */
 const YOUNG_GENERATION_MB = 96;
+/** The embedded database needs the memory more. */
+const EMBEDDED_YOUNG_GENERATION_MB = 48;
 /** Left alone, the heap grows to four times what is in use between collections. */
 const HEAP_GROWTH_PERCENT = 30;
 
 /** Only a new thread can be given a heap of another size, however the process was started. */
 async function runInThread(options: ServeOptions): Promise<(signal: NodeJS.Signals) => void> {
   setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
-  const resourceLimits = { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB };
+  const resourceLimits = {
+    maxYoungGenerationSizeMb: process.env.DATABASE_URL ? YOUNG_GENERATION_MB : EMBEDDED_YOUNG_GENERATION_MB,
+  };
   const worker = new Worker(new URL('./server-worker.js', import.meta.url), { workerData: options, resourceLimits });
   await once(worker, 'message');
   worker.on('exit', (code) => (process.exitCode = code));

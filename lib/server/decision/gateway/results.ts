@@ -1,7 +1,7 @@
 import type { CallContext, ResultRequest } from '@/lib/contracts/decisions';
 import { ApiError, notFound } from '@/lib/contracts/errors';
 import { callerIn, callerOf } from '@/lib/engine/model/caller';
-import type { DecisionEntry, Draft, MessageEntry, ResultEntry } from '@/lib/engine/model/entries';
+import type { DecisionEntry, Draft, Entry, MessageEntry, ResultEntry } from '@/lib/engine/model/entries';
 import { idAt, seqOf } from '@/lib/engine/model/entry-id';
 import type { ToolProfile } from '@/lib/engine/model/profile';
 import { toMicros, toUsd } from '@/lib/engine/model/units';
@@ -19,15 +19,14 @@ import { record } from './record';
 /** Stands for the tool of what an agent put into a message. It is text from start to end, whatever its shape. */
 export const INSERTED_TEXT = 'attached_file_or_summary';
 
-async function ownDecision(
-  { runtime, workspaceId, ledger, key }: Agent,
-  seq: number | undefined,
-): Promise<DecisionEntry> {
-  const entry =
-    seq === undefined
-      ? undefined
-      : (ledger.recent.after(seq - 1, 1)[0] ?? (await entriesAt(runtime.pool, workspaceId, [seq]))[0]);
-  if (entry?.type !== 'decision' || entry.kind === 'offer' || entry.key_id !== key.id)
+async function entryAt({ runtime, workspaceId, ledger }: Agent, seq: number): Promise<Entry | undefined> {
+  const [body] = ledger.recent.after(seq - 1, 1);
+  return body ? (JSON.parse(body) as Entry) : (await entriesAt(runtime.pool, workspaceId, [seq]))[0];
+}
+
+async function ownDecision(agent: Agent, seq: number | undefined): Promise<DecisionEntry> {
+  const entry = seq === undefined ? undefined : await entryAt(agent, seq);
+  if (entry?.type !== 'decision' || entry.kind === 'offer' || entry.key_id !== agent.key.id)
     throw notFound('decision of this key');
   return entry;
 }

@@ -30,7 +30,7 @@ export class Batch {
   readonly entries: Entry[] = [];
   readonly head: Head;
   chars = 0;
-  private readonly bodies: string[] = [];
+  readonly bodies: string[] = [];
   private readonly hashes: string[] = [];
   private readonly payloads: Payload[] = [];
   private readonly payloadSeqs: number[] = [];

@@ -1,9 +1,10 @@
+import { LRUCache } from 'lru-cache';
 import type { Entry } from '@/lib/engine/model/entries';
 import type { Tx } from '@/lib/server/platform/db/client';
-import type { Ledger } from './ledger';
 import type { LogAccess } from './ledgers';
 import { readEntries } from './read';
-import { query } from './sql';
+import { RecentEntries } from './recent-entries';
+import { query, type Queryable } from './sql';
 
 /** Gets each entry exactly once, in order. It must use only its `tx`, and must not change the entries. */
 export type Follower = (tx: Tx, workspaceId: string, entries: Entry[]) => Promise<unknown>;
@@ -18,18 +19,22 @@ const LAGGING = `
 const ENTRY_CHARS = 700;
 
 /** Followers keep close together, so what the first one reads is kept for the others. */
-async function entriesAfter(tx: Tx, ledger: Ledger, after: number, limit: number): Promise<Entry[]> {
-  const known = ledger.recent.after(after, limit);
+const lately = new LRUCache<string, RecentEntries<Entry>>({ max: 1000, ttl: 3000, ttlAutopurge: true });
+
+async function entriesAfter(db: Queryable, workspaceId: string, after: number, limit: number): Promise<Entry[]> {
+  const recent = lately.get(workspaceId) ?? new RecentEntries<Entry>();
+  const known = recent.after(after, limit);
   if (known.length === limit) return known;
   const from = after + known.length;
-  const read = await readEntries(tx, ledger.workspaceId, { after: from, limit: limit - known.length });
-  if (read.at(-1)?.seq === from + read.length) ledger.recent.add(read, read.length * ENTRY_CHARS);
+  const read = await readEntries(db, workspaceId, { after: from, limit: limit - known.length });
+  if (read.at(-1)?.seq === from + read.length) recent.add(from + 1, read, read.length * ENTRY_CHARS);
+  lately.set(workspaceId, recent);
   return known.concat(read);
 }
 
 /** Hands over one chunk, and moves the cursor in the same transaction. Returns where the cursor now is. */
 function followChunk(
-  { db, ledgers }: LogAccess,
+  { db }: LogAccess,
   name: string,
   workspaceId: string,
   through: number,
@@ -44,7 +49,7 @@ function followChunk(
     );
     const after = Number(cursor?.seq);
     if (after >= through) return after;
-    const entries = await entriesAfter(tx, ledgers.of(workspaceId), after, Math.min(CHUNK, through - after));
+    const entries = await entriesAfter(tx, workspaceId, after, Math.min(CHUNK, through - after));
     if (entries.length > 0) await follower(tx, workspaceId, entries);
     const seq = entries.at(-1)?.seq ?? through;
     await query(tx, 'UPDATE log_cursors SET seq = $3 WHERE workspace_id = $1 AND name = $2', [workspaceId, name, seq]);

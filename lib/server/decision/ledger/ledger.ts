@@ -33,7 +33,8 @@ const CONTENDED_MS = 10_000;
 
 /** One workspace's ordered stream: tasks that arrive together are run in order and committed together. */
 export class Ledger {
-  readonly recent = new RecentEntries();
+  /** As JSON, which costs the garbage collector far less to keep than objects do. */
+  readonly recent = new RecentEntries<string>();
   lastUsed = Date.now();
   private current: WorkspaceState | undefined;
   private queue: Waiting[] = [];
@@ -127,7 +128,7 @@ export class Ledger {
 
   /** Saves the state as it will be when what now waits has been committed. */
   async checkpoint(): Promise<void> {
-    this.recent.add([], 0);
+    this.recent.trim();
     if (this.running) await this.submit({ run: () => undefined }).catch(() => undefined);
     if (this.current?.unsaved.entries || this.checkpointer.isBusy) await this.checkpointer.request();
   }
@@ -192,7 +193,7 @@ export class Ledger {
       batch ??= await inTransaction(pool, (client) => this.attempt(client, tasks, true));
       if (!batch) throw new Error('The log moved while its head was locked.');
       if (batch.entries.length === 0) return;
-      this.recent.add(batch.entries, batch.chars);
+      this.recent.add(batch.head.seq - batch.bodies.length + 1, batch.bodies, batch.chars);
       this.shared.committed(this.workspaceId, batch.entries);
     } catch (err) {
       // Whether it was written is unknown, so the state is read again before anything else is decided.

@@ -1,29 +1,32 @@
-import type { Entry } from '@/lib/engine/model/entries';
-
 const KEPT_MS = 3000;
 const KEPT_CHARS = 16_000_000;
 
-/** The last few seconds that this thread committed or followed, which spares followers and results a read. Never change them. */
-export class RecentEntries {
-  private batches: { entries: Entry[]; first: number; chars: number; addedAt: number }[] = [];
+/** The last few seconds of a log, in whatever form, which spares a read. Never change them. */
+export class RecentEntries<Item> {
+  private batches: { entries: Item[]; first: number; chars: number; addedAt: number }[] = [];
   private chars = 0;
 
-  add(entries: Entry[], chars: number): void {
-    const addedAt = performance.now();
-    if (entries[0]) {
-      this.batches.push({ entries, first: entries[0].seq, chars, addedAt });
+  /** `first` is the position of the first, and the others follow it without a gap. */
+  add(first: number, entries: Item[], chars: number): void {
+    if (entries.length > 0) {
+      this.batches.push({ entries, first, chars, addedAt: performance.now() });
       this.chars += chars;
     }
+    this.trim();
+  }
+
+  trim(): void {
+    const now = performance.now();
     for (let oldest = this.batches[0]; oldest; oldest = this.batches[0]) {
-      if (this.chars <= KEPT_CHARS && addedAt - oldest.addedAt < KEPT_MS) break;
+      if (this.chars <= KEPT_CHARS && now - oldest.addedAt < KEPT_MS) break;
       this.chars -= oldest.chars;
       this.batches.shift();
     }
   }
 
   /** The unbroken stretch that follows a position; empty if its first entry is not here. */
-  after(seq: number, limit: number): Entry[] {
-    const found: Entry[] = [];
+  after(seq: number, limit: number): Item[] {
+    const found: Item[] = [];
     const start = this.batches.findLastIndex(({ first }) => first <= seq + 1);
     for (let index = start; found.length < limit; index++) {
       const batch = this.batches[index];

@@ -8,7 +8,7 @@ import { forwardRequest } from './forward-request';
 import type { BackgroundData, BackgroundSide, ServingSide } from './sides';
 
 const RESTART_DELAY_MS = 1000;
-const YOUNG_GENERATION_MB = 24;
+const YOUNG_GENERATION_MB = 12;
 
 /** Runs the followers and bulk work on a thread of their own, and starts it again when it crashes. */
 export class BackgroundThread implements Background {

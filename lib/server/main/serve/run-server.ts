@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { readEnv } from '@/lib/server/platform/env';
 import { createLogger } from '@/lib/server/platform/logger';
 import { type Front, startService } from './service';
@@ -5,8 +6,20 @@ import { type Front, startService } from './service';
 /** Time to close the database after the last request, before giving up on one that does not answer. */
 const CLOSING_MS = 10_000;
 
+/**
+ * Optimising one large WebAssembly function of Prisma or PGlite takes tens of megabytes, which each compiling thread
+ * then keeps. So only what runs very often is optimised, one function at a time and without copying its loops.
+ */
+const WASM_FLAGS = [
+  '--wasm-tiering-budget=100000000',
+  '--wasm-num-compilation-tasks=1',
+  '--no-wasm-loop-unrolling',
+  '--no-wasm-loop-peeling',
+];
+
 /** Serves until the returned function is called, which then ends this thread. */
 export async function runServer(front: Front): Promise<(signal: NodeJS.Signals) => void> {
+  for (const flag of WASM_FLAGS) setFlagsFromString(flag);
   const env = readEnv();
   const logger = createLogger(env.logLevel);
   const stop = await startService(env, logger, front);

@@ -7,6 +7,8 @@ import { OperatorError } from '@/lib/server/platform/operator-error';
 import type { Connection, FromWorker, ToWorker } from './messages';
 
 const RESTART_DELAY_MS = 1000;
+/** The thread only passes bytes along. */
+const YOUNG_GENERATION_MB = 3;
 
 export const embeddedFolder = (dataDir: string): string => path.join(dataDir, 'database');
 
@@ -24,7 +26,10 @@ class EmbeddedHost {
   ) {}
 
   start(): Promise<void> {
-    const worker = new Worker(new URL('./embedded-worker.js', import.meta.url), { workerData: this.folder });
+    const worker = new Worker(new URL('./embedded-worker.js', import.meta.url), {
+      workerData: this.folder,
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
+    });
     this.stopped = new Promise((resolve) => worker.once('exit', resolve));
     let failure = 'its thread ended';
     return new Promise((resolve, reject) => {

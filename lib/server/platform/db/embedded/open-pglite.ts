@@ -1,7 +1,7 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { type Extension, PGlite } from '@electric-sql/pglite';
 import { syncPath } from '@/lib/server/platform/sync-path';
+import { createIfMissing } from './create-database';
 
 /** The corner of Emscripten's file system that PGlite's types leave out. */
 interface NodeFileSystem {
@@ -36,28 +36,18 @@ const DURABLE_PARAMETERS = [
   ]),
 ];
 
+/** All of the buffers are resident from the start, and the system caches the same files anyway. */
+const MEMORY_PARAMETERS = ['-c', 'shared_buffers=16MB', '-c', 'wal_buffers=2MB'];
+
 /** Opens or creates the database in `folder`. `onLog` hears PostgreSQL's own log. */
 export async function openPglite(folder: string, onLog: (line: string) => void): Promise<PGlite> {
-  // A first start that was killed leaves half a database, which holds nothing yet.
-  const unfinished = `${folder}.creating`;
-  if (fs.existsSync(unfinished)) fs.rmSync(folder, { recursive: true, force: true });
-  const isNew = !fs.existsSync(folder);
-  if (isNew) fs.writeFileSync(unfinished, '');
-
-  const pglite = await PGlite.create(folder, {
-    startParams: DURABLE_PARAMETERS,
+  await createIfMissing(folder);
+  return PGlite.create(folder, {
+    startParams: [...DURABLE_PARAMETERS, ...MEMORY_PARAMETERS],
     extensions: { realFsync },
     onStderr(line) {
       onLog(line);
       return false;
     },
   });
-
-  if (isNew) {
-    for (const name of fs.readdirSync(folder, { recursive: true, encoding: 'utf8' })) syncPath(path.join(folder, name));
-    syncPath(folder);
-    fs.rmSync(unfinished);
-    syncPath(path.dirname(folder));
-  }
-  return pglite;
 }
