@@ -12,9 +12,9 @@ export function newCoder(server: Server, template = 'claude-code'): Promise<Benc
 }
 
 export async function addProvider({ ws }: Bench, upstream: string, { provider }: Protocol): Promise<void> {
-  const { protocol, path, model } = provider;
+  const { path, model, ...fields } = provider;
   const base_url = upstream + path;
-  await ws.ok.post('/providers', { name: model, protocol, base_url, api_key: 'unused', models: [model] });
+  await ws.ok.post('/providers', { ...fields, name: model, base_url, api_key: 'unused', models: [model] });
 }
 
 export const newSession = (turns: number, resultLength: number): Session =>

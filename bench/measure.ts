@@ -11,18 +11,17 @@ export async function timed(work: () => unknown): Promise<number> {
   return performance.now() - began;
 }
 
-/** Runs the contenders in turn, once to warm up and then for each round, and gives each one's results. */
+/** Runs the contenders in turn, first to warm up and then for each round, and gives each one's results. */
 export async function alternate<Name extends string, Result>(
   contenders: Record<Name, () => Promise<Result>>,
-  { rounds = settings.rounds, warmsUp = true } = {},
+  { rounds = settings.rounds, warmUps = 1 } = {},
 ): Promise<Record<Name, Result[]>> {
   const entries = Object.entries<() => Promise<Result>>(contenders).map(([name, run]) => ({
     name,
     run,
     results: [] as Result[],
   }));
-  for (let round = warmsUp ? 0 : 1; round <= rounds; round++)
-    for (const { run, results } of entries) results.push(await run());
+  for (let round = -warmUps; round < rounds; round++) for (const { run, results } of entries) results.push(await run());
   return Object.fromEntries(entries.map(({ name, results }) => [name, results.slice(-rounds)])) as Record<
     Name,
     Result[]
@@ -50,8 +49,4 @@ export async function race<Name extends string>(
     return [name, { rate: of('rate'), p50: of('p50'), p99: of('p99'), requests: of('requests') }];
   });
   return Object.fromEntries(medians) as Record<Name, Measured>;
-}
-
-export async function medianMs(work: () => Promise<unknown>, rounds = 9): Promise<number> {
-  return median((await alternate({ only: () => timed(work) }, { rounds })).only);
 }

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { randomUUID } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
+import canonicalize from 'canonicalize';
 import type { Decision } from '@/lib/contracts/decisions';
 import { jsonBytes, post } from './post';
 import { type Bench, newBench, type Server, standardRules } from './sluice';
@@ -44,20 +45,30 @@ export class Run {
     return async () => JSON.parse(await post(this.bench.evaluate, body)) as Decision;
   }
 
+  /** The answer's hash shows that all of the arguments were read. */
+  prepareUpdate(args: object): () => Promise<void> {
+    const hash = createHash('sha256')
+      .update(String(canonicalize(args)))
+      .digest('hex');
+    const send = this.prepareCall('update_sheet', args);
+    return async () => assert.equal((await send()).args_hash, `sha256:${hash}`);
+  }
+
   prepareReport({ decision_id }: Decision, output: unknown): () => Promise<unknown> {
     const body = jsonBytes({ decision_id, output });
     return () => post(this.bench.target('/api/v1/firewall/results', []), body);
   }
 
-  async prepareRead(output: unknown): Promise<() => Promise<unknown>> {
-    const tool = typeof output === 'string' ? 'read_file' : 'list_tickets';
+  async prepareRead(
+    output: unknown,
+    tool = typeof output === 'string' ? 'read_file' : 'list_tickets',
+  ): Promise<() => Promise<unknown>> {
     return this.prepareReport(await this.prepareCall(tool, { query: 'this week' })(), output);
   }
 
-  async read(output: unknown): Promise<void> {
-    await (
-      await this.prepareRead(output)
-    )();
+  async read(output: unknown, tool?: string): Promise<void> {
+    const send = await this.prepareRead(output, tool);
+    await send();
   }
 
   mail(to: string): Promise<Decision> {

@@ -12,8 +12,11 @@ export const atMost = (required: number, goal?: number, unit = '×'): Bar => ({ 
 export const figure = (value: number): string => value.toLocaleString('en-US', { maximumSignificantDigits: 3 });
 export const perSecond = (value: number): string => `${figure(value)}/s`;
 export const ms = (value: number): string => `${figure(value)} ms`;
-export const size = (bytes: number): string =>
-  bytes < 999_500 ? `${figure(bytes / 1e3)} KB` : `${figure(bytes / 1e6)} MB`;
+
+export function size(bytes: number): string {
+  if (bytes < 1000) return `${figure(bytes)} bytes`;
+  return bytes < 999_500 ? `${figure(bytes / 1e3)} KB` : `${figure(bytes / 1e6)} MB`;
+}
 
 const COLUMNS = ['Work', 'Sluice', 'Against', 'Measured', 'Required', 'Goal', 'Met'];
 

@@ -20,10 +20,10 @@ interface Settings {
 
 /** Set from the command line. */
 export const settings: Settings = {
-  seconds: 4,
+  seconds: 3,
   rounds: 3,
   events: 1_000_000,
-  soakMinutes: 2,
+  soakMinutes: 1,
   database: 'postgres',
   build: true,
 };

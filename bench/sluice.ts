@@ -13,6 +13,8 @@ import { type BenchRule, CALLS_PER_RUN, makeCalls, perCallRules, statefulRules, 
 export type Server = Awaited<ReturnType<typeof spawnServer>>;
 
 export interface Installation {
+  /** Holds its built programs. */
+  folder: string;
   /** Undefined for the embedded database. */
   databaseUrl: string | undefined;
   /** Each call starts another server on the same data. */
@@ -38,6 +40,7 @@ export async function install(database: DatabaseKind, checkout = settings.checko
   const storage = await createStorage(database, cluster?.url ?? '');
   atEnd(storage.remove);
   return {
+    folder: path.dirname(cli),
     databaseUrl: storage.env.DATABASE_URL,
     async start(flags, nodeFlags = []) {
       const server = await spawnServer(cli, storage.env, path.join(scratch(), randomUUID()), flags, nodeFlags);

@@ -114,22 +114,3 @@ export function makeCalls(count: number, seed = 1): BenchCall[] {
     run_id: RUN_SLOT,
   }));
 }
-
-/** Prose with addresses and numbers in it, and few repeats. */
-export function makeText(length: number, seed = 1): string {
-  const random = seeded(seed);
-  const parts: string[] = [];
-  for (let size = 0; size < length; size += (parts.at(-1)?.length ?? 0) + 1) {
-    const kind = random(100);
-    parts.push(
-      kind === 0
-        ? `p${random(9999)}@example.org.\n`
-        : kind < 5
-          ? String(random(1e6))
-          : kind < 30
-            ? random(1e6).toString(36)
-            : pick(WORDS, kind),
-    );
-  }
-  return parts.join(' ').slice(0, length);
-}

@@ -3,7 +3,7 @@ import type { Session, Step } from './coding-session';
 
 /** How one model API spells a conversation. Its messages come last in a request, so that turns can be appended as bytes. */
 export interface Protocol {
-  provider: { protocol: string; path: string; model: string };
+  provider: { protocol: string; path: string; model: string; region?: string };
   path: string;
   /** The request without its messages. */
   head(session: Session): object;
@@ -94,7 +94,7 @@ const gemini: Protocol = {
 };
 
 const converse: Protocol = {
-  provider: { protocol: 'bedrock', path: '', model: 'amazon.nova-pro-v1' },
+  provider: { protocol: 'bedrock', path: '', model: 'amazon.nova-pro-v1', region: 'us-east-1' },
   path: '/model/amazon.nova-pro-v1/converse-stream',
   head: ({ system, tools }) => ({
     system: [{ text: system }],

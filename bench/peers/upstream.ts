@@ -26,6 +26,7 @@ function answerCoder(request: MockRequest, session: string): MockAnswer {
   const { text, call } = turnOf(session, turns.length);
   const turn = { text, calls: [call] };
   if (contents) return geminiAnswer(request, turn);
+  if (request.path.startsWith('/openai/')) request.protocol = 'chat';
   return request.path.startsWith('/model/') ? bedrockAnswer(request, turn) : turn;
 }
 

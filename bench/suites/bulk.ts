@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { DAY_MS } from '@/lib/engine/model/units';
 import { load } from '../load';
 import { alternate, median, timed } from '../measure';
-import { figure, report, reportRates } from '../report';
+import { atLeast, figure, report, reportRates } from '../report';
 import { settings } from '../session';
 import { type Bench, CALLS } from '../sluice';
 import { CALLS_PER_RUN } from '../workload';
@@ -83,5 +83,6 @@ export async function bulkWork(large: Bench, live: Bench): Promise<void> {
       median(rates[name]),
       'otherwise',
       median(rates.idle),
+      atLeast(0.5, 0.8),
     );
 }

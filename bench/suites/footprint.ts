@@ -10,6 +10,8 @@ import { figure, report } from '../report';
 import { ROOT, settings } from '../session';
 import { buildConsole, install, newBench } from '../sluice';
 
+const SOAK_READINGS = 10;
+
 export async function start(): Promise<void> {
   await buildConsole();
   for (const database of ['postgres', 'embedded'] as const) {
@@ -52,10 +54,14 @@ export async function soak(): Promise<void> {
   const server = await (await install('postgres')).start([]);
   const { evaluate } = await newBench(server);
   const megabytes: number[] = [];
+  const seconds = Math.ceil((settings.soakMinutes * 60) / SOAK_READINGS);
   let decisions = 0;
-  while (megabytes.length < settings.soakMinutes) {
-    decisions += (await load(evaluate, { seconds: 60 })).requests;
+  while (megabytes.length < SOAK_READINGS) {
+    decisions += (await load(evaluate, { seconds })).requests;
     megabytes.push(Math.round(residentBytes(familyOf(server.pid)) / 1e6));
   }
-  report(`Memory after each minute at full load (${figure(decisions)} decisions)`, `${megabytes.join(', ')} MB`);
+  report(
+    `Memory after each ${seconds} seconds at full load (${figure(decisions)} decisions)`,
+    `${megabytes.join(', ')} MB`,
+  );
 }

@@ -1,7 +1,7 @@
 import { allowServer } from '@/test/mcp/own-sluice';
 import { startEverything } from '@/test/mcp/reference-servers';
 import { type Contender, race } from '../measure';
-import { reportRates } from '../report';
+import { atLeast, reportRates } from '../report';
 import { startUpstream } from '../peers/start-upstream';
 import { atEnd } from '../session';
 import { CALLS, install, newBench } from '../sluice';
@@ -22,7 +22,7 @@ function calling(target: Contender, headers: Record<string, string>, _meta?: obj
     method: 'tools/call',
     params: { name: 'echo', arguments: { message: `${record} is about ${query}` }, _meta },
   }));
-  return { ...target, bodies, headers: { ...HEADERS, ...target.headers, ...headers } };
+  return { ...target, bodies, expected: 'is about', headers: { ...HEADERS, ...target.headers, ...headers } };
 }
 
 async function inSession(target: Contender): Promise<Contender> {
@@ -47,11 +47,6 @@ function stateless(target: Contender): Promise<Contender> {
   );
 }
 
-async function assertEcho(contender: Contender): Promise<void> {
-  const text = await (await post(contender, contender.bodies[0])).text();
-  if (!text.includes('is about')) throw new Error(`${contender.url} did not run the tool: ${text}`);
-}
-
 export async function mcp(): Promise<void> {
   const { ws, target } = await newBench(await (await install('postgres')).start());
   const everything = await startEverything();
@@ -66,8 +61,13 @@ export async function mcp(): Promise<void> {
     const gateway = await open(
       target(`/api/v1/firewall/mcp/${name}`, [], { headers: { 'x-sluice-run-id': RUN_SLOT } }),
     );
-    for (const contender of [direct, gateway]) await assertEcho(contender);
     const rates = await race({ direct, gateway });
-    reportRates(`MCP call through the gateway (${label})`, rates.gateway.rate, 'direct', rates.direct.rate);
+    reportRates(
+      `MCP call through the gateway (${label})`,
+      rates.gateway.rate,
+      'direct',
+      rates.direct.rate,
+      atLeast(0.4, 0.6),
+    );
   }
 }

@@ -56,7 +56,7 @@ export async function runs(): Promise<void> {
     await sleep(IDLE_MS);
     return { ...mean, wal: (await walBytes(installation)) - before };
   }
-  const rounds = (await alternate({ round }, { warmsUp: false })).round;
+  const rounds = (await alternate({ round }, { warmUps: 0 })).round;
   for (const run of [...all.small, ...all.large]) await run.assertProtected();
 
   const of = (figure: 'small' | 'large' | 'wal'): number => median(rounds.map((result) => result[figure]));

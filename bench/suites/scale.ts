@@ -1,6 +1,6 @@
 import { load } from '../load';
 import { alternate, median, race, timed } from '../measure';
-import { figure, reportRates, reportTimes } from '../report';
+import { atLeast, atMost, figure, reportRates, reportTimes } from '../report';
 import { settings } from '../session';
 import { type Bench, BATCH_SIZE, CALLS, install, newBench, standardRules } from '../sluice';
 import { CALLS_PER_RUN, RUN_SLOT } from '../workload';
@@ -9,6 +9,7 @@ import { bulkWork } from './bulk';
 const LONG_RUN = 100_000;
 const SMALL_LOG = 10_000;
 const READ_ROUNDS = 15;
+const KEEPS_ITS_RATE = atLeast(0.8, 0.95);
 
 /** Every filter matches at least a page of the smaller log, so both logs return the same amount. */
 const READS = [
@@ -79,13 +80,14 @@ export async function history(): Promise<void> {
       median(times.large),
       `at ${figure(SMALL_LOG)}`,
       median(times.small),
+      atMost(2, 1.2),
     );
   }
   await bulkWork(large, small);
 
   const fresh = await newBench(await (await install('postgres')).start());
   const rates = await race({ fresh: fresh.evaluate, large: large.evaluate });
-  reportRates(`Evaluate after ${size} events`, rates.large.rate, 'in a new database', rates.fresh.rate);
+  reportRates(`Evaluate after ${size} events`, rates.large.rate, 'in a new database', rates.fresh.rate, KEEPS_ITS_RATE);
 }
 
 export async function growth(): Promise<void> {
@@ -98,11 +100,12 @@ export async function growth(): Promise<void> {
   const oneRun = { ...longRun.evaluate, bodies: CALLS.map((call) => ({ ...call, run_id: 'long' })) };
   for (let sent = 0; sent < LONG_RUN;) sent += (await load(oneRun, { seconds: 2 })).requests;
   const rates = await race({ fresh: fresh.evaluate, manyRules: manyRules.evaluate, oneRun });
-  reportRates('Evaluate with 2,000 rules', rates.manyRules.rate, 'with 200', rates.fresh.rate);
+  reportRates('Evaluate with 2,000 rules', rates.manyRules.rate, 'with 200', rates.fresh.rate, KEEPS_ITS_RATE);
   reportRates(
     `Evaluate in a run of over ${figure(LONG_RUN)} calls`,
     rates.oneRun.rate,
     `in runs of ${CALLS_PER_RUN}`,
     rates.fresh.rate,
+    KEEPS_ITS_RATE,
   );
 }

@@ -39,7 +39,7 @@ async function reportStalls(
   const nothing: LargeInput = async () => async () => undefined;
   const wanted = [[CONTROL, nothing] as const, ...Object.entries(inputs).filter(([name]) => isWanted(name))];
   const rounds = await alternate(Object.fromEntries(wanted.map(([name, input]) => [name, beside(input)])), {
-    warmsUp: false,
+    warmUps: 0,
   });
 
   const usual = median(rounds[CONTROL]?.flatMap(({ waits }) => waits) ?? []);
