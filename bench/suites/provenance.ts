@@ -41,6 +41,7 @@ export async function runs(): Promise<void> {
       times(RUNS, (index) => RESULTS.prose(length, index + 1)),
     );
   const all = { small: await having(2000), large: await having(1e6) };
+  const bystander = await Run.start(await newReader(server));
   await sleep(IDLE_MS);
 
   let seed = 100;
@@ -48,6 +49,8 @@ export async function runs(): Promise<void> {
     const mean = { small: 0, large: 0 };
     // An address that no run has seen, so that all of its memory has to be searched. Neither kind always goes first.
     const decide = async (run?: Run): Promise<void> => assert((await run?.mail(`new-${seed++}@example.com`))?.allowed);
+    // Waking the process is not the cost of either kind.
+    await decide(bystander);
     for (let index = 0; index < RUNS; index++)
       for (const kind of index % 2 ? (['small', 'large'] as const) : (['large', 'small'] as const))
         mean[kind] += (await timed(() => decide(all[kind][index]))) / RUNS;
