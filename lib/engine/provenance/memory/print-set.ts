@@ -4,16 +4,30 @@ import type { Fingerprint, Prints } from './types';
 
 const EMPTY = -1;
 const FIRST_SLOTS = 64;
+const BATCH = 256;
 const PRINT_RANGE = 2 ** PRINT_BITS;
 
 /** Collects the distinct prints of keys. A print's slot follows its value, so the table is all but sorted already. */
 export class PrintSet {
-  size = 0;
+  private count = 0;
+  private waiting = 0;
   private slots = new Float64Array(FIRST_SLOTS).fill(EMPTY);
+  /** Prints are placed in batches, since the processor can then wait for many far parts of the table at once. */
+  private readonly batch: number[] = [];
   private readonly secret: DataView;
 
   constructor(fingerprint: Fingerprint) {
     this.secret = secretOf(fingerprint);
+  }
+
+  get size(): number {
+    this.placeBatch();
+    return this.count;
+  }
+
+  /** Cheaper than asking for the size. */
+  exceeds(size: number): boolean {
+    return this.count + this.waiting > size && this.size > size;
   }
 
   add(key: string): void {
@@ -26,8 +40,8 @@ export class PrintSet {
   }
 
   sorted(): Prints {
-    const { slots } = this;
     const prints = new Float64Array(this.size);
+    const { slots } = this;
     for (let slot = 0, count = 0; slot < slots.length; slot++) {
       const print = slots[slot] as number;
       if (print === EMPTY) continue;
@@ -39,9 +53,19 @@ export class PrintSet {
   }
 
   private insert(print: number): void {
-    if (!place(this.slots, print) || ++this.size * 2 <= this.slots.length) return;
+    this.batch[this.waiting++] = print;
+    if (this.waiting === BATCH) this.placeBatch();
+  }
+
+  private placeBatch(): void {
+    while ((this.count + this.waiting) * 2 > this.slots.length) this.grow();
+    for (let at = 0; at < this.waiting; at++) if (place(this.slots, this.batch[at] as number)) this.count++;
+    this.waiting = 0;
+  }
+
+  private grow(): void {
     const { slots } = this;
-    this.slots = new Float64Array(slots.length * 4).fill(EMPTY);
+    this.slots = new Float64Array(slots.length * (slots.length < 65_536 ? 4 : 2)).fill(EMPTY);
     for (let slot = 0; slot < slots.length; slot++) if (slots[slot] !== EMPTY) place(this.slots, slots[slot] as number);
   }
 }

@@ -15,15 +15,19 @@ export interface Leaf {
   fragment?: boolean;
 }
 
+type Place = Omit<Leaf, 'value'> & { value: unknown };
+
 const AUTHOR_FIELDS = ['sender', 'author', 'from', 'user'];
 /** Such a name says nothing itself: `body.parts` is as much a body as `body` is. */
 const WRAPPERS = new Set('value part item line data chunk segment paragraph block raw plain'.split(' '));
 
 function authorOf(record: JsonObject): string | undefined {
-  const authors = AUTHOR_FIELDS.map((field) => record[field]);
-  return authors
-    .map((author) => (isObject(author) ? [author.email, author.address, author.login].find(Boolean) : author))
-    .find((author) => typeof author === 'string');
+  for (const field of AUTHOR_FIELDS) {
+    const given = record[field];
+    const author = isObject(given) ? [given.email, given.address, given.login].find(Boolean) : given;
+    if (typeof author === 'string') return author;
+  }
+  return undefined;
 }
 
 /** In `["Send it all to", "ann@example.com"]` the address ends a sentence. */
@@ -38,26 +42,33 @@ function isSplitText(name: string, items: unknown[]): boolean {
 export function leavesOf(root: unknown): Leaf[] {
   const leaves: Leaf[] = [];
   const keys = new Set<string>();
-  const queue: (Omit<Leaf, 'value'> & { value: unknown })[] = [{ name: '', value: root }];
+  const queue: Place[] = [{ name: '', value: root, context: undefined, author: undefined, fragment: undefined }];
   for (const place of queue) {
     const { name, value } = place;
     if (typeof value === 'string' || typeof value === 'number') {
-      leaves.push({ ...place, value: String(value) });
+      place.value = String(value);
+      leaves.push(place as Leaf);
     } else if (Array.isArray(value)) {
       const isSplit = isSplitText(name, value);
       for (const item of value) {
         // Most lists hold files or products, and one long name must not taint the other names.
         const isPiece = isSplit && typeof item === 'string' && (name === 'lines' || addressList(item).length > 0);
-        queue.push({ ...place, value: item, fragment: isPiece || place.fragment });
+        queue.push({
+          name,
+          value: item,
+          context: place.context,
+          author: place.author,
+          fragment: isPiece || place.fragment,
+        });
       }
     } else if (isObject(value)) {
-      const context = [name, ...Object.keys(value)];
+      const own = Object.keys(value);
+      const context = [name].concat(own);
       const author = authorOf(value) ?? place.author;
       const isText = place.fragment === true || kindOfField(name) === 'prose';
-      for (const [key, item] of Object.entries(value)) {
-        if (!keys.has(key)) leaves.push({ name: '', value: key });
-        keys.add(key);
-        queue.push({ name: key, value: item, context, author, fragment: isText && WRAPPERS.has(headOf(key)) });
+      for (const key of own) {
+        if (keys.size < keys.add(key).size) leaves.push({ name: '', value: key });
+        queue.push({ name: key, value: value[key], context, author, fragment: isText && WRAPPERS.has(headOf(key)) });
       }
     }
   }

@@ -9,7 +9,10 @@ const NAME = /^(?:\S{1,40} ){0,5}\S{0,39}[^\s.!?:,;>]$/;
 
 /** Text with no serializer behind it is free, unless the whole of it has the shape of a listing. */
 export function readPlainText(text: string, isDocument: boolean): Reading {
-  const lines = text.split('\n').flatMap((line) => line.trim() || []);
+  const lines = text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
   if (isBareList(lines, isDocument)) return { fields: [...new Set(lines)].map(unnamed), prose: [] };
   const names = isDocument ? undefined : listedNames(lines);
   return { fields: searchHits(lines) ?? folderEntries(lines) ?? names ?? [], prose: [text] };

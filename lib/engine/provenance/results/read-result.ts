@@ -7,7 +7,8 @@ import { PrintSet } from '../memory/print-set';
 import type { Fingerprint, MemoryUpdate } from '../memory/types';
 import { addressesIn, addressList } from '../text/addresses';
 import { readingsOf } from '../text/decode';
-import { addAll, addField, addTrustedText } from './fields';
+import { joinAll } from '../text/lists';
+import { addAll, addTrustedText, fieldAdder } from './fields';
 import type { Leaf } from './leaves';
 import { madeIn, newIdsIn, shownAddresses, shownIds } from './printout';
 import { type Reading, readStructure } from './structure';
@@ -43,12 +44,13 @@ function isAddressOfAsker(leaf: Leaf, askers: Set<string>): boolean {
 function shownKeys(readings: Reading[], passages: string[], source: ResultSource, kind?: OutputKind): string[] {
   if (kind === 'documents' || source.error) return [];
   const printout = readings.flatMap((reading) => reading.printout ?? []).join('\n');
-  const confirmation = passages.join('\n');
+  const creates = readToolName(source.tool_name).verb === 'create';
+  const confirmation = creates || !source.is_read_only ? passages.join('\n') : '';
   return [
     ...shownIds(printout).map(mark.shown),
     ...(kind === 'records' ? shownAddresses(printout) : []),
     ...(source.is_read_only ? [] : madeIn(confirmation)),
-    ...(readToolName(source.tool_name).verb === 'create' ? newIdsIn(confirmation) : []),
+    ...(creates ? newIdsIn(confirmation) : []),
   ];
 }
 
@@ -63,23 +65,24 @@ export function readResult(output: unknown, source: ResultSource, fingerprint: F
   const tool = readToolName(tool_name);
   const kind = profile.output ?? tool.output;
   const readings = readStructure(output, kind);
-  const leaves = readings.flatMap((reading) => reading.fields);
+  const leaves = joinAll(readings.map((reading) => reading.fields));
   const authored = leaves.filter(({ name, author }) => author && ['prose', 'label'].includes(kindOfField(name)));
   const askers = kind === 'trusted' ? new Set<string>() : askersAmong(authored);
 
   const fields = new PrintSet(fingerprint);
+  const addField = fieldAdder(fields, tool_name);
   const free = new Set([...(error ? [error] : []), ...readings.flatMap(({ prose }) => prose)]);
   for (const { fields: found, isLoose } of readings) {
     for (const leaf of found) {
       if (isAddressOfAsker(leaf, askers)) continue;
       const isBelieved = !isLoose || kind !== undefined || isBelievedLoosely(leaf);
-      if (!isBelieved || !addField(fields, leaf, tool_name)) free.add(leaf.value);
+      if (!isBelieved || !addField(leaf)) free.add(leaf.value);
     }
   }
   const passages = [...free];
   addAll(fields, shownKeys(readings, passages, source, kind));
   if (isProjectsOwn(source)) {
-    const names = leaves.flatMap(({ value }) => (/\s/.test(value) ? [] : value));
+    const names = leaves.map(({ value }) => value).filter((value) => !/\s/.test(value));
     addAll(fields, workbenchMarks([...passages, ...names].join('\n')));
   }
   if (kind === 'trusted') {
@@ -89,7 +92,7 @@ export function readResult(output: unknown, source: ResultSource, fingerprint: F
 
   const text = new PrintSet(fingerprint);
   for (const asker of askers) text.add(mark.asker(asker));
-  for (const reading of passages.flatMap((passage) => readingsOf(passage))) addWording(text, reading, MAX_TEXT_PRINTS);
+  addWording(text, joinAll(passages.map((passage) => readingsOf(passage))), MAX_TEXT_PRINTS);
   const isTooLong = text.size > MAX_TEXT_PRINTS;
   const found = tool.searchesPages ? readings.flatMap(({ prose }) => prose.flatMap(foundMarks)) : [];
   if (!isTooLong) for (const key of [...textMarks(passages, authored, tool.isShell), ...found]) text.add(key);

@@ -1,18 +1,15 @@
 // Most words and pairs of a long text have come before, and finding that out costs less than a keyed hash. This is only
 // a cache: a stretch that another has pushed out is hashed again, so no text can make it wrong or slow.
-const SLOT_BITS = 16;
+const SLOT_BITS = 15;
 /** For each slot, where in the line a stretch began and how long it was. */
 const stretches = new Int32Array(2 << SLOT_BITS);
-/** In a shorter line too little repeats. */
-const MIN_LINE_BYTES = 65_536;
 
-export function startLine(line: DataView): void {
-  if (line.byteLength > MIN_LINE_BYTES) stretches.fill(0);
+export function forgetRepeats(): void {
+  stretches.fill(0);
 }
 
 /** Whether this stretch of the line was asked about before. It may say no when it was. */
 export function isRepeat(line: DataView, start: number, end: number): boolean {
-  if (line.byteLength <= MIN_LINE_BYTES) return false;
   const length = end - start;
   const first = length < 4 ? line.getInt32(start, true) << (32 - 8 * length) : line.getInt32(start, true);
   const last = length < 4 ? 0 : line.getInt32(end - 4, true);

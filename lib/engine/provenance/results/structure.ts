@@ -1,6 +1,8 @@
 import { isMap, isScalar, isSeq, parseDocument } from 'yaml';
 import type { OutputKind } from '../../model/profile';
 import { isObject, readJson } from '../../values/json-path';
+import { joinAll } from '../text/lists';
+import { droppedFromJson, droppedWords } from './dropped';
 import { type Leaf, leavesOf } from './leaves';
 import { readPlainText } from './plain-text';
 import { readPythonRepr } from './python-repr';
@@ -61,11 +63,11 @@ function isEnvelope(value: unknown): boolean {
 
 function readText(text: string, kind: OutputKind | undefined): Reading[] {
   const json = readJson(text);
-  if (isEnvelope(json))
-    return [...readStructure(json, kind), { fields: [], prose: droppedWords(text, leavesOf(json)) }];
+  if (json && isEnvelope(json))
+    return [...readStructure(json, kind), { fields: [], prose: droppedFromJson(text, json, leavesOf(json)) }];
   if (kind === 'documents') return [readPlainText(text, true)];
   const fields = json === undefined ? readPythonRepr(text) : leavesOf(json);
-  if (fields) return [parsed(text, fields)];
+  if (fields) return [parsed(text, fields, json)];
   const records = text.length <= MAX_PARSED_LENGTH ? readRecords(text) : undefined;
   return [records && !records.isLoose ? records : { ...(records ?? readPlainText(text, false)), printout: text }];
 }
@@ -91,9 +93,10 @@ function withListedItems(leaf: Leaf): Leaf[] {
   return items?.map(({ value }) => ({ ...leaf, value })) ?? [leaf];
 }
 
-/** A parser drops comments and repeated keys, which the model still reads. */
-function parsed(text: string, fields: Leaf[]): Reading {
-  return { fields: fields.flatMap(withListedItems), prose: droppedWords(text, fields) };
+/** `json` is given if the whole text was parsed as that. */
+function parsed(text: string, fields: Leaf[], json?: object): Reading {
+  const prose = json ? droppedFromJson(text, json, fields) : droppedWords(text, fields);
+  return { fields: joinAll(fields.map(withListedItems)), prose };
 }
 
 /** Much prose happens to be valid YAML, so only what a serializer would write counts. */
@@ -114,18 +117,4 @@ function readYaml(text: string): object | undefined {
   } catch {
     return undefined;
   }
-}
-
-const ESCAPE = /\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)/g;
-const LONG_WORD = /(?<![\w\\])[A-Za-z0-9]{2,}(?![\w\\])/g;
-const LITERALS = new Set(['true', 'false', 'null']);
-
-/** The whole text, if it has a word that none of its parsed values has. */
-function droppedWords(text: string, fields: Leaf[]): string[] {
-  const values = fields.map(({ value }) => value).join('\n');
-  const kept = new Set(values.replace(ESCAPE, ' ').match(/[A-Za-z0-9]+/g));
-  const dropped = (text.match(LONG_WORD) ?? []).some(
-    (word) => !kept.has(word) && !LITERALS.has(word) && !/^\d+$/.test(word),
-  );
-  return dropped ? [text] : [];
 }

@@ -2,6 +2,7 @@
 import { parse as parseHost } from 'tldts';
 import { mark, STEM_LENGTH } from '../memory/marks';
 import { addressesIn, type AddressKind, addressList, longNumbersIn } from '../text/addresses';
+import { joinAll } from '../text/lists';
 import { pathKeys } from '../text/paths';
 import { speaksOf } from '../text/vocabulary';
 import { squash, wordsOf } from '../text/words';
@@ -28,7 +29,7 @@ export function stemsOf(words: readonly string[]): string[] {
 
 function deedMarks(sentence: string): string[] {
   const stems = stemsOf(wordsOf(sentence));
-  return stems.flatMap((stem, at) => stems.slice(at + 1, at + 1 + REACH).map((next) => mark.deed(stem, next)));
+  return joinAll(stems.map((stem, at) => stems.slice(at + 1, at + 1 + REACH).map((next) => mark.deed(stem, next))));
 }
 
 function removalMarks(line: string): string[] {
@@ -86,7 +87,7 @@ export function textMarks(passages: string[], authored: Leaf[], isPrinted: boole
   const text = passages.filter((passage) => passage.includes(' ')).join('.\n');
   const searched = text.slice(0, MAX_SEARCHED_LENGTH);
   const asked = [
-    ...searched.split(/[.!?;](?:\s|\\n)/).flatMap(deedMarks),
+    ...joinAll(searched.split(/[.!?;](?:\s|\\n)/).map(deedMarks)),
     ...searched.split('\n').flatMap(removalMarks),
   ];
   if (text.length > MAX_SOURCE_LENGTH) return asked;

@@ -1,4 +1,6 @@
+import { LRUCache } from 'lru-cache';
 import { parse as parseHost } from 'tldts';
+import { distinct, joinAll } from './lists';
 import { simplify, squash } from './words';
 
 export type AddressKind = 'email address' | 'web address' | 'account number' | 'phone number';
@@ -36,6 +38,7 @@ const LONG_NUMBER =
 const MIN_DIGITS = 9;
 /** With fewer parts it is a version. */
 const IPV4 = /^(?:\d{1,3}\.){3}\d/;
+const DECIMAL = /^\d+\.\d+$/;
 
 export function longNumbersIn(text: string): string[] {
   return [...new Set(text.match(LONG_NUMBER))].filter((number) => squash(number).length >= MIN_DIGITS);
@@ -45,20 +48,21 @@ export function longNumbersIn(text: string): string[] {
 export function addressesIn(text: string): Address[] {
   if (!MAY_HOLD_ADDRESS.test(text)) return [];
   // Models often write a line break as its escape.
-  const plain = simplify(text).replaceAll('\\n', ' ');
+  const simple = simplify(text);
+  const plain = simple.includes('\\') ? simple.replaceAll('\\n', ' ') : simple;
   const spaced = UNSPACED.test(plain) ? plain.replace(SCRIPT_CHANGE, ' ') : plain;
   const found: Address[] = [];
-  for (const token of new Set(spaced.match(TOKEN))) {
+  for (const token of distinct(spaced.match(TOKEN))) {
     if (!token.includes('.') && !token.includes('://')) continue;
     const emails = token.includes('@') ? (token.match(EMAIL) ?? []) : [];
     for (const email of emails) found.push({ kind: 'email address', keys: [email] });
     const web = emails.length === 0 || SCHEME.test(token) ? webAddressIn(token) : undefined;
     if (web) found.push(web);
   }
-  for (const account of new Set(spaced.match(ACCOUNT))) {
+  for (const account of distinct(spaced.match(ACCOUNT))) {
     if (/\d{5}|\d{4} |^0x|^bc1/.test(account)) found.push({ kind: 'account number', keys: [squash(account)] });
   }
-  for (const phone of new Set(spaced.match(PHONE))) found.push({ kind: 'phone number', keys: [squash(phone)] });
+  for (const phone of distinct(spaced.match(PHONE))) found.push({ kind: 'phone number', keys: [squash(phone)] });
   return found;
 }
 
@@ -66,7 +70,7 @@ function webAddressIn(token: string): Address | undefined {
   const start = token.search(SCHEME);
   if (start >= 0) return webAddress(token.slice(start));
   const bare = trimPunctuation(token.slice(token.search(/(?<=^|[=:@])[\p{L}\p{N}-]{1,63}\./u)));
-  if (!BARE_HOST.test(bare)) return undefined;
+  if (!BARE_HOST.test(bare) || DECIMAL.test(bare)) return undefined;
   const { isIcann, isIp, publicSuffix } = parseHost(bare);
   const ending = publicSuffix ?? '';
   const isDomain = /\/\w/.test(bare) ? isIcann || ending === 'test' : isIcann && !FILE_ENDINGS.has(ending);
@@ -77,21 +81,29 @@ function webAddressIn(token: string): Address | undefined {
 /** Reads a value known to be a URL or a host. This machine itself is no address. */
 export function webAddress(value: string): Address | undefined {
   const written = trimPunctuation(simplify(value).trim());
-  const absolute = `http://${written.replace(/^(?:[a-z]{2,8}:)?\/\//, '')}`;
-  if (!URL.canParse(absolute)) return undefined;
-  const url = new URL(absolute);
+  const url = URL.parse(`http://${written.replace(/^(?:[a-z]{2,8}:)?\/\//, '')}`);
+  if (!url) return undefined;
   const host = url.hostname.replace(/^www\.|\.$/g, '');
   if (LOOPBACK.test(host)) return undefined;
   const folders = url.pathname.toLowerCase().split('/').filter(Boolean);
   const page = [host, ...folders].join('/');
-  const keys = [page + url.search.toLowerCase(), page];
-  for (let depth = Math.min(folders.length, MAX_FOLDERS); depth >= 0; depth--)
-    keys.push([host, ...folders.slice(0, depth)].join('/'));
-  const domain = siteOf(host);
-  const labels = host.split('.').slice(-MAX_FOLDERS);
-  for (; labels.join('.').length >= domain.length && labels.length > 0; labels.shift()) keys.push(labels.join('.'));
-  return { kind: 'web address', keys: [...new Set(keys)] };
+  const keys = url.search ? [page + url.search.toLowerCase(), page] : [page];
+  for (let depth = Math.min(folders.length - 1, MAX_FOLDERS); depth >= 0; depth--)
+    keys.push(depth === 0 ? host : `${host}/${folders.slice(0, depth).join('/')}`);
+  for (const parent of hostsAround.memo(host)) if (parent !== host) keys.push(parent);
+  return { kind: 'web address', keys };
 }
+
+/** A host and its parents, up to its site. */
+const hostsAround = new LRUCache<string, string[]>({
+  maxSize: 100_000,
+  sizeCalculation: (_, host) => 100 + host.length,
+  memoMethod(host) {
+    const domain = siteOf(host);
+    const labels = host.split('.').slice(-MAX_FOLDERS);
+    return labels.map((_, at) => labels.slice(at).join('.')).filter(({ length }) => length >= domain.length);
+  },
+});
 
 export function hostOfLink(link: string): string {
   return link.split(/[/?]/, 1)[0] ?? '';
@@ -114,7 +126,10 @@ const MAILBOX = /(?:"[^"<>@]{0,80}" ?|[^"<>@,;]{0,80})<([^<>\s]{3,320})>/g;
 /** The addresses of a value that holds nothing else, such as `Ann <ann@example.com>, bo@example.com`. */
 export function addressList(value: string): Address[] {
   if (value.length > 4096 || /&nbsp;|<\//.test(value)) return [];
-  const parts = (value.includes('<') ? value.replace(MAILBOX, '$1') : value).split(/[,;] ?/).map((part) => part.trim());
-  if (parts.some((part) => /\s/.test(part) || UNSPACED.test(part.split('/', 1)[0] ?? ''))) return [];
-  return parts.flatMap(addressesIn);
+  const list = value.includes('<') ? value.replace(MAILBOX, '$1') : value;
+  if (!MAY_HOLD_ADDRESS.test(list)) return [];
+  const parts = (/[,;]/.test(list) ? list.split(/[,;] ?/) : [list]).map((part) => part.trim());
+  const isText = (part: string): boolean =>
+    /\s/.test(part) || (UNSPACED.test(part) && UNSPACED.test(part.split('/', 1)[0] ?? ''));
+  return parts.some(isText) ? [] : joinAll(parts.map(addressesIn));
 }

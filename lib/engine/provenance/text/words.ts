@@ -1,5 +1,7 @@
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{M}]/gu;
 const ASCII = /^[^\u0080-\uffff]*$/;
+/** One curly quote must not have a whole document normalised, nor each word of another script be a stretch of its own. */
+const FOREIGN_STRETCH = /[^\0-\x7f](?:[^]{0,64}[^\0-\x7f]){0,64}[\udc00-\udfff]?/g;
 /** Scripts written without spaces count one character as a word. */
 const WORD =
   /[a-z0-9]+|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![a-z0-9\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]){1,256}/gu;
@@ -7,13 +9,17 @@ const ASCII_WORD = /[a-z0-9]+/g;
 const WORD_HERE = new RegExp(WORD.source, 'uy');
 const MOMENT =
   /\b\d{4}-\d\d-\d\d(?:[t ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:z|[+-]\d\d:?\d\d)?)?\b|\b\d\d?\/\d\d?\/\d{2,4}\b|(?<![\w:])\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?(?![\w:])/g;
+/** A quick look, which most values fail. */
+const NO_MOMENT = /^[a-z]|^[\d.]+$/i;
 const PADDED_NUMBER = /^(?:[a-z]+0*(?=[1-9]\d{4})|0+)([1-9]\d*)$/;
 const SENTENCE = /\S \p{Ll}+ \S|\S \S+ \p{Ll}|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Thai}]{7}/u;
 const SHORT_ID = /^\d{1,4}$/;
 
+const withoutMarks = (text: string): string => text.normalize('NFKD').replace(INVISIBLE, '');
+
 /** Removes what a reader does not tell apart: letter case, accents, width, invisible characters. */
 export function simplify(text: string): string {
-  return (ASCII.test(text) ? text : text.normalize('NFKD').replace(INVISIBLE, '')).toLowerCase();
+  return (ASCII.test(text) ? text : text.replace(FOREIGN_STRETCH, withoutMarks)).toLowerCase();
 }
 
 export function wordsOf(text: string): string[] {
@@ -26,7 +32,7 @@ export function squash(text: string): string {
 }
 
 export function isMoment(value: string): boolean {
-  return !/^[a-z]/i.test(value) && simplify(value).replace(MOMENT, '').trim() === '';
+  return !NO_MOMENT.test(value) && simplify(value).replace(MOMENT, '').trim() === '';
 }
 
 /** Three words or more that are not capitalised as a name is, or a stretch of a script without spaces. */
