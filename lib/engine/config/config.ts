@@ -59,15 +59,21 @@ function once<Value>(make: () => Value): () => Value {
   return () => (value ??= make());
 }
 
-export function compileConfig(source: ConfigSource): Config {
-  const policies = source.policies.map((policy) => ({ ...policy, reach: reachOf(policy, source.policies) }));
-  const policyById = new Map(policies.map((policy) => [policy.id, policy]));
-  const rules = source.rules
-    .toSorted((a, b) => a.priority - b.priority)
-    .flatMap((rule) => {
-      const policy = policyById.get(rule.policy_id);
-      return policy && rule.enabled ? compileRule(rule, policy, policy.reach) : [];
-    });
+function policiesOf({ policies }: Pick<ConfigSource, 'policies'>): CompiledPolicy[] {
+  return policies.map((policy) => ({ ...policy, reach: reachOf(policy, policies) }));
+}
+
+/** One at a time, since this is nearly all of the cost of a configuration. */
+export function* compileRules(source: Pick<ConfigSource, 'policies' | 'rules'>): Generator<CompiledRule> {
+  const policyById = new Map(policiesOf(source).map((policy) => [policy.id, policy]));
+  for (const rule of source.rules.toSorted((a, b) => a.priority - b.priority)) {
+    const policy = policyById.get(rule.policy_id);
+    if (policy && rule.enabled) yield compileRule(rule, policy, policy.reach);
+  }
+}
+
+export function compileConfig(source: ConfigSource, rules = [...compileRules(source)]): Config {
+  const policies = policiesOf(source);
   const sequences = [
     ...new Map(rules.flatMap(({ sequence }) => (sequence ? [[sequence.id, sequence] as const] : []))).values(),
   ];

@@ -9,6 +9,7 @@ import { gatewayWorks } from '@/lib/server/decision/gateway/works';
 import type { SharedConfig, Work, WorkTask } from '@/lib/server/decision/work';
 import { createKeyring, type DataKeys } from '@/lib/server/platform/secrets/keyring';
 import { answerWith } from '@/lib/server/platform/threads/messages';
+import { policyFileWorks } from '@/lib/server/policy/policy-file/works';
 import { evaluateWorks } from '@/lib/server/surfaces/evaluate/works';
 import { hookWorks } from '@/lib/server/surfaces/hooks/works';
 import { litellmWorks } from '@/lib/server/surfaces/litellm/works';
@@ -17,6 +18,7 @@ import { relayWorks } from '@/lib/server/surfaces/relay/works';
 const WORKS: Work<never, unknown>[] = [
   // One list a line.
   ...gatewayWorks,
+  ...policyFileWorks,
   ...evaluateWorks,
   ...hookWorks,
   ...relayWorks,

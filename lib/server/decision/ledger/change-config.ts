@@ -5,9 +5,11 @@ import { createPacer } from '@/lib/server/platform/jobs/pacer';
 import { placed } from './append';
 import { backfill, type Backlog, findBacklog } from './backfill';
 import { Batch } from './batch';
+import { loadConfig } from './compile-in-slices';
 import { createOrLockHead, type Head } from './head';
 import type { LogAccess } from './ledgers';
 import { loadConfigSource } from './load-config';
+import { query } from './sql';
 
 export interface Change<Result> {
   result: Result;
@@ -47,14 +49,15 @@ async function adopt(
     ...config.stepMatchers.keys(),
     ...config.rules.flatMap(({ matcher }) => matcher?.id ?? []),
   ];
-  await tx.workspace.update({
-    where: { id: workspaceId },
-    data: {
-      matchers: Object.fromEntries(ids.map((id) => [id, since[id] ?? head.seq])),
-      registry_version: { increment: Number(changes.some(({ resource }) => resource === 'tool')) },
-    },
-    select: { id: true },
-  });
+  await query(
+    tx,
+    'UPDATE workspaces SET matchers = $2::text::jsonb, registry_version = registry_version + $3 WHERE id = $1',
+    [
+      workspaceId,
+      JSON.stringify(Object.fromEntries(ids.map((id) => [id, since[id] ?? head.seq]))),
+      Number(changes.some(({ resource }) => resource === 'tool')),
+    ],
+  );
 }
 
 /**
@@ -81,6 +84,8 @@ export async function changeConfig<Result>(
     return { result, batch };
   }
 
+  // Only the serving thread has the rules compiled already, and doing it under the lock would keep decisions waiting.
+  if (sequencer) await loadConfig(pool, workspaceId);
   for (let round = 1; ; round++) {
     try {
       const save = (): ReturnType<typeof attempt> => db.$transaction((tx) => attempt(tx, round < MAX_ROUNDS));

@@ -12,8 +12,9 @@ export type Follower = (tx: Tx, workspaceId: string, entries: Entry[]) => Promis
 const CHUNK = 10_000;
 
 const LAGGING = `
-  SELECT workspace_id, head.seq FROM log_heads head
-  WHERE head.seq > coalesce((SELECT seq FROM log_cursors WHERE workspace_id = head.workspace_id AND name = $1), 0)`;
+  SELECT workspace_id, head.seq, coalesce(followed.seq, 0) AS after
+  FROM log_heads head LEFT JOIN (SELECT * FROM log_cursors WHERE name = $1) followed USING (workspace_id)
+  WHERE head.seq > coalesce(followed.seq, 0)`;
 
 /** Rough, since it only bounds what is kept. */
 const ENTRY_CHARS = 700;
@@ -64,7 +65,7 @@ export async function followLog(
   follower: Follower,
   onlyWorkspaceId?: string,
 ): Promise<void> {
-  type Lag = { workspace_id: string; seq: string };
+  type Lag = { workspace_id: string; seq: string; after: string | number };
   const lagging = onlyWorkspaceId
     ? await query<Lag>(runtime.pool, `${LAGGING} AND workspace_id = $2`, [name, onlyWorkspaceId])
     : await query<Lag>(runtime.pool, LAGGING, [name]);
@@ -72,7 +73,15 @@ export async function followLog(
   for (let lag = lagging.shift(); lag; lag = lagging.shift()) {
     const through = Number(lag.seq);
     try {
-      if ((await followChunk(runtime, name, lag.workspace_id, through, follower)) < through) lagging.push(lag);
+      // Read ahead of the transaction, which on the embedded database keeps decisions waiting.
+      await entriesAfter(
+        runtime.pool,
+        lag.workspace_id,
+        Number(lag.after),
+        Math.min(CHUNK, through - Number(lag.after)),
+      );
+      const after = await followChunk(runtime, name, lag.workspace_id, through, follower);
+      if (after < through) lagging.push({ ...lag, after });
     } catch (error) {
       failures.push(error);
     }

@@ -1,4 +1,4 @@
-import { compileConfig, type Config } from '@/lib/engine/config/config';
+import type { Config } from '@/lib/engine/config/config';
 import { correctingTimes } from '@/lib/engine/history/clock';
 import { memoryKey, runKey } from '@/lib/engine/history/run';
 import type { Caller, Entry } from '@/lib/engine/model/entries';
@@ -6,8 +6,8 @@ import type { Update } from '@/lib/engine/model/state';
 import { openUpdate, type StoredUpdate } from '@/lib/engine/provenance';
 import { updatesOf } from '@/lib/engine/updates';
 import { Cells } from './cells';
+import { loadConfig } from './compile-in-slices';
 import { type Head, readHead, type StoredHead } from './head';
-import { loadConfigSource } from './load-config';
 import { readEntries, readPayloads } from './read';
 import type { Queryable } from './sql';
 
@@ -66,7 +66,7 @@ export class WorkspaceState {
 
   /** Starts from the checkpoint and replays the tail. */
   static async load(db: Queryable, workspaceId: string, head: StoredHead): Promise<WorkspaceState> {
-    const current = new WorkspaceState(workspaceId, compileConfig(await loadConfigSource(db, workspaceId)), head);
+    const current = new WorkspaceState(workspaceId, await loadConfig(db, workspaceId), head);
     for await (const entries of chunksOf(db, workspaceId, head.folded_seq, head.seq)) await current.replay(db, entries);
     return current;
   }
@@ -80,7 +80,7 @@ export class WorkspaceState {
     for await (const entries of chunksOf(db, this.workspaceId, this.head.seq, head.seq)) {
       if (!isConfigCurrent && entries.some(({ type }) => type === 'config')) {
         const known = this.config.trackers;
-        this.config = compileConfig(await loadConfigSource(db, this.workspaceId));
+        this.config = await loadConfig(db, this.workspaceId);
         isConfigCurrent = true;
         // A new sequence or budget was backfilled straight into the table, behind whatever is cached of it.
         for (const id of this.config.trackers.keys()) if (!known.has(id)) this.cells.forget(`${id}:`);

@@ -1,5 +1,7 @@
 import os from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { workerData } from 'node:worker_threads';
+import type pg from 'pg';
 import { catchUp } from '@/lib/server/decision/projections/catch-up';
 import type { Handler } from '@/lib/server/platform/http/message';
 import { paceBy } from '@/lib/server/platform/jobs/pacer';
@@ -13,6 +15,8 @@ import type { BackgroundData, BackgroundSide, ServingSide } from './sides';
 
 /** Leaves this thread a sixth of a core that another wants too, so that its work ends under any load. */
 const NICER_BY = 7;
+/** The transaction may be the waiting work's own, or one of an endless series. */
+const TRANSACTION_PATIENCE_MS = 50;
 
 const data = workerData as BackgroundData;
 const logger = createLogger(data.env.logLevel);
@@ -29,6 +33,12 @@ async function loadBulkApi(): Promise<Handler> {
   return createApi((await joined).runtime, bulkRoutes).handle;
 }
 
+/** Work on this thread would hold up a transaction that it has open, and on the embedded database every decision too. */
+async function transactionEnded(pool: pg.Pool): Promise<void> {
+  const until = performance.now() + TRANSACTION_PATIENCE_MS;
+  while (pool.idleCount < pool.totalCount && performance.now() < until) await sleep(1);
+}
+
 const backgroundSide: BackgroundSide = {
   catchUp: async (workspaceId) => catchUp((await joined).runtime, workspaceId),
   serve: async (port) => receiveRequest(port, async (request) => (await (bulkApi ??= loadBulkApi()))(request), logger),
@@ -42,6 +52,10 @@ const backgroundSide: BackgroundSide = {
 };
 
 const serving = connectPeer<ServingSide>(data.port, backgroundSide, logger);
-paceBy((requestsSeen, longestMs) => serving('rest', requestsSeen, longestMs));
+paceBy(async (requestsSeen, longestMs) => {
+  const requests = await serving('rest', requestsSeen, longestMs);
+  if (!data.env.databaseUrl) await transactionEnded((await joined).runtime.pool);
+  return requests;
+});
 const joined = joinRuntime(data, serving, logger, stopping.signal);
 const stopJobs = joined.then(({ runtime }) => startJobs(runtime, backgroundJobs));

@@ -33,13 +33,18 @@ export function paceBy(servingThread: typeof restWhileBusy): void {
   rest = servingThread;
 }
 
+/** Lets whatever is waiting go first, without a rest. */
+export async function giveWay(): Promise<void> {
+  await rest(Infinity, 0);
+}
+
 /** For bulk work: await the result between chunks. It rests for as long as requests keep the serving thread busy. */
-export function createPacer(sliceMs = WORK_SLICE_MS): () => Promise<void> {
+export function createPacer(): () => Promise<void> {
   let workingSince = performance.now();
   let requestsSeen = requests;
   return async () => {
     const worked = performance.now() - workingSince;
-    if (worked < sliceMs) return;
+    if (worked < WORK_SLICE_MS) return;
     requestsSeen = await rest(requestsSeen, Math.min(worked, 1000) * LONGEST_REST_RATIO);
     workingSince = performance.now();
   };

@@ -8,7 +8,7 @@ import type { Tx } from '@/lib/server/platform/db/client';
 import type { Policy, Prisma } from '@/lib/server/platform/db/generated/client';
 import { newId } from '@/lib/server/platform/ids';
 import type { Edit, Edited } from './edit';
-import { recordChange } from './record-change';
+import { recordChanges } from './record-change';
 import { weakensPolicy } from './weakening';
 
 export function policySpecOf({ name, is_default, default_verdict, shadow_mode, inherit_default }: Policy): PolicySpec {
@@ -39,30 +39,32 @@ async function assertNameFree({ tx, workspaceId }: Edit, name: string): Promise<
     throw new ApiError('conflict', `name: a policy named "${name}" already exists; choose another name.`);
 }
 
-async function saveSpec(edit: Edit, row: Policy, after: PolicySpec): Promise<ConfigChange> {
+async function saveSpec(edit: Edit, row: Policy, after: PolicySpec): Promise<ConfigChange[]> {
   const before = policySpecOf(row);
   await edit.tx.policy.update({
     where: { workspace_id_id: { workspace_id: row.workspace_id, id: row.id } },
     data: after,
   });
   const weakens = weakensPolicy(before, after);
-  return recordChange(edit, [row.id], {
-    action: 'update',
-    resource: 'policy',
-    resource_id: row.id,
-    name: after.name,
-    before,
-    after,
-    weakens,
-  });
+  return recordChanges(edit, row.id, [
+    {
+      action: 'update',
+      resource: 'policy',
+      resource_id: row.id,
+      name: after.name,
+      before,
+      after,
+      weakens,
+    },
+  ]);
 }
 
 async function demoteDefault(edit: Edit): Promise<ConfigChange[]> {
   const row = await edit.tx.policy.findFirst({ where: { workspace_id: edit.workspaceId, is_default: true } });
-  return row ? [await saveSpec(edit, row, { ...policySpecOf(row), is_default: false })] : [];
+  return row ? saveSpec(edit, row, { ...policySpecOf(row), is_default: false }) : [];
 }
 
-export async function createPolicy(edit: Edit, input: NewPolicy): Promise<Edited<Policy>> {
+export async function createPolicy(edit: Edit, input: NewPolicy, id = newId('pol')): Promise<Edited<Policy>> {
   const { tx, workspaceId: workspace_id } = edit;
   const after = validate(policySpecSchema, applyPatch(POLICY_DEFAULTS, input));
   await assertNameFree(edit, after.name);
@@ -72,10 +74,11 @@ export async function createPolicy(edit: Edit, input: NewPolicy): Promise<Edited
       `A workspace holds at most ${RULE_LIMITS.policies} policies. Delete one first.`,
     );
   const changes = after.is_default ? await demoteDefault(edit) : [];
-  const id = newId('pol');
   await tx.policy.create({ data: { workspace_id, id, ...after } });
   changes.push(
-    await recordChange(edit, [id], { action: 'create', resource: 'policy', resource_id: id, name: after.name, after }),
+    ...(await recordChanges(edit, id, [
+      { action: 'create', resource: 'policy', resource_id: id, name: after.name, after },
+    ])),
   );
   return { result: await getPolicyRow(tx, workspace_id, id), changes };
 }
@@ -92,7 +95,7 @@ export async function updatePolicy(edit: Edit, id: string, patch: Partial<Policy
     );
   if (after.name !== before.name) await assertNameFree(edit, after.name);
   const changes = after.is_default && !before.is_default ? await demoteDefault(edit) : [];
-  changes.push(await saveSpec(edit, row, after));
+  changes.push(...(await saveSpec(edit, row, after)));
   return { result: await getPolicyRow(edit.tx, edit.workspaceId, id), changes };
 }
 

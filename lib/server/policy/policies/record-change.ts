@@ -1,10 +1,11 @@
 import type { ConfigChange } from '@/lib/engine/model/entries';
+import { query } from '@/lib/server/decision/ledger/sql';
 import type { Tx } from '@/lib/server/platform/db/client';
 import type { Edit } from './edit';
 
 interface OpenVersion {
   version: number;
-  changes: number;
+  rows: number;
 }
 
 /** Whatever one transaction does to a policy, such as applying a file, is one version. */
@@ -19,25 +20,24 @@ async function openVersion({ tx, workspaceId }: Edit, policyId: string): Promise
     where: { workspace_id_id: { workspace_id: workspaceId, id: policyId } },
     data: { version: { increment: 1 } },
   });
-  const opened = { version, changes: 0 };
+  const opened = { version, rows: 0 };
   byPolicy.set(policyId, opened);
   return opened;
 }
 
-/** Adds a change to the history of each policy that it touches. */
-export async function recordChange(edit: Edit, policyIds: string[], change: ConfigChange): Promise<ConfigChange> {
-  for (const policy_id of new Set(policyIds)) {
-    const open = await openVersion(edit, policy_id);
-    await edit.tx.policyChange.createMany({
-      data: {
-        workspace_id: edit.workspaceId,
-        policy_id,
-        version: open.version,
-        position: open.changes++,
-        change: change as object,
-        author: edit.actor.email,
-      },
-    });
-  }
-  return change;
+/** Adds changes to a policy's history, in one row, since a row each would make a large file slow to apply. */
+export async function recordChanges(edit: Edit, policyId: string, changes: ConfigChange[]): Promise<ConfigChange[]> {
+  const open = await openVersion(edit, policyId);
+  await query(
+    edit.tx,
+    `INSERT INTO policy_changes (workspace_id, policy_id, version, position, change, author)
+     VALUES ($1, $2, $3, $4, $5::text::jsonb, $6)`,
+    [edit.workspaceId, policyId, open.version, open.rows++, JSON.stringify(changes), edit.actor.email],
+  );
+  return changes;
+}
+
+/** A row holds a list of changes, or a single one. */
+export function changesIn({ change }: { change: unknown }): ConfigChange[] {
+  return [change].flat() as ConfigChange[];
 }

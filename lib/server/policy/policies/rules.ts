@@ -1,7 +1,7 @@
-import { ApiError, notFound } from '@/lib/contracts/errors';
-import { applyPatch, sameJson } from '@/lib/contracts/patch';
+import { notFound } from '@/lib/contracts/errors';
+import { applyPatch, inStoredOrder, sameJson } from '@/lib/contracts/patch';
 import { ruleSpecReplacing, ruleSpecSchema } from '@/lib/contracts/rule-spec';
-import { type NewRuleInput, RULE_LIMITS, type RulePatch, type RuleRecord } from '@/lib/contracts/rules';
+import type { NewRuleInput, RulePatch, RuleRecord } from '@/lib/contracts/rules';
 import { validate } from '@/lib/contracts/validate';
 import { describeRule } from '@/lib/engine/describe/rule';
 import type { ConfigChange } from '@/lib/engine/model/entries';
@@ -12,7 +12,7 @@ import { newId } from '@/lib/server/platform/ids';
 import type { Edit, Edited } from './edit';
 import { getPolicyRow } from './policies';
 import { presetsOwnWords } from './presets/own-words';
-import { recordChange } from './record-change';
+import { saveRules } from './save-rules';
 import { weakensRule } from './weakening';
 
 /** A rule as changes and versions record it. */
@@ -24,6 +24,11 @@ export function ruleSpecOf(row: RuleRow): RuleSpec {
 
 export function placedRuleOf(row: RuleRow): PlacedRule {
   return { ...ruleSpecOf(row), policy_id: row.policy_id };
+}
+
+/** As it will be read back, so that a change shows its fields in one order before and after. */
+export function placeRule(spec: RuleSpec, policy_id: string): PlacedRule {
+  return { ...inStoredOrder(spec), policy_id };
 }
 
 export function toRuleRecord(row: RuleRow): RuleRecord {
@@ -44,16 +49,14 @@ export function ruleChange(id: string, before: PlacedRule | undefined, after: Pl
   return { action, resource: 'rule', resource_id: id, name, before, after, weakens: weakensRule(before, after) };
 }
 
-async function record(edit: Edit, before: RuleRow | undefined, after: RuleRow | undefined): Promise<ConfigChange[]> {
-  const rows = [before, after].filter((row) => row !== undefined);
-  const change = ruleChange(rows[0]?.id ?? '', before && placedRuleOf(before), after && placedRuleOf(after));
-  return [
-    await recordChange(
-      edit,
-      rows.map(({ policy_id }) => policy_id),
-      change,
-    ),
-  ];
+async function saveRule(
+  edit: Edit,
+  id: string,
+  before: PlacedRule | undefined,
+  after: PlacedRule,
+): Promise<Edited<RuleRecord>> {
+  const changes = await saveRules(edit, [ruleChange(id, before, after)]);
+  return { result: toRuleRecord(await getRuleRow(edit.tx, edit.workspaceId, id)), changes };
 }
 
 export async function createRule(
@@ -61,16 +64,9 @@ export async function createRule(
   { policy_id, ...input }: NewRuleInput,
   id = newId('rule'),
 ): Promise<Edited<RuleRecord>> {
-  const { tx, workspaceId: workspace_id } = edit;
-  const spec: object = validate(ruleSpecSchema, input);
-  const policy = await getPolicyRow(tx, workspace_id, policy_id);
-  if ((await tx.rule.count({ where: { workspace_id } })) >= RULE_LIMITS.rules)
-    throw new ApiError(
-      'unprocessable',
-      `A workspace holds at most ${RULE_LIMITS.rules} rules. Delete or merge some first.`,
-    );
-  const row = await tx.rule.create({ data: { workspace_id, id, policy_id: policy.id, spec } });
-  return { result: toRuleRecord(row), changes: await record(edit, undefined, row) };
+  const spec = validate(ruleSpecSchema, input);
+  const policy = await getPolicyRow(edit.tx, edit.workspaceId, policy_id);
+  return saveRule(edit, id, undefined, placeRule(spec, policy.id));
 }
 
 export async function updateRule(
@@ -80,21 +76,15 @@ export async function updateRule(
 ): Promise<Edited<RuleRecord>> {
   const { tx, workspaceId: workspace_id } = edit;
   const before = await getRuleRow(tx, workspace_id, id);
-  const spec: object = validate(ruleSpecReplacing(ruleSpecOf(before)), applyPatch(ruleSpecOf(before), patch));
+  const spec = validate(ruleSpecReplacing(ruleSpecOf(before)), applyPatch(ruleSpecOf(before), patch));
   const policyId =
     policy_id === undefined ? before.policy_id : (await getPolicyRow(tx, workspace_id, policy_id ?? undefined)).id;
   if (policyId === before.policy_id && sameJson(spec, before.spec))
     return { result: toRuleRecord(before), changes: [] };
-  const after = await tx.rule.update({
-    where: { workspace_id_id: { workspace_id, id } },
-    data: { policy_id: policyId, spec },
-  });
-  return { result: toRuleRecord(after), changes: await record(edit, before, after) };
+  return saveRule(edit, id, placedRuleOf(before), placeRule(spec, policyId));
 }
 
 export async function deleteRule(edit: Edit, id: string): Promise<Edited<undefined>> {
-  const { tx, workspaceId: workspace_id } = edit;
-  const before = await getRuleRow(tx, workspace_id, id);
-  await tx.rule.delete({ where: { workspace_id_id: { workspace_id, id } } });
-  return { result: undefined, changes: await record(edit, before, undefined) };
+  const before = placedRuleOf(await getRuleRow(edit.tx, edit.workspaceId, id));
+  return { result: undefined, changes: await saveRules(edit, [ruleChange(id, before, undefined)]) };
 }

@@ -2,11 +2,11 @@ import type { Page, PageQuery } from '@/lib/contracts/common';
 import { invalidField, notFound } from '@/lib/contracts/errors';
 import { patchBetween, sameJson } from '@/lib/contracts/patch';
 import type { PolicyChange, PolicySnapshot, PolicySpec, PolicyVersionRecord } from '@/lib/contracts/policies';
-import type { ConfigChange } from '@/lib/engine/model/entries';
 import type { Scope } from '@/lib/server/decision/scope';
 import type { Tx } from '@/lib/server/platform/db/client';
 import { collectChanges, type Edit, type Edited } from './edit';
 import { getPolicyRow, policySpecOf, updatePolicy } from './policies';
+import { changesIn } from './record-change';
 import { createRule, deleteRule, type PlacedRule, placedRuleOf, ruleChange, updateRule } from './rules';
 import { weakensPolicy } from './weakening';
 
@@ -39,7 +39,7 @@ export async function listVersions(
   const versions = new Map<number, PolicyVersionRecord>();
   for (const { version, author, created_at, change } of rows) {
     const item = versions.get(version) ?? { version, author, created_at, changes: [] };
-    item.changes.push(change as PolicyChange);
+    item.changes.push(...(changesIn({ change }) as PolicyChange[]));
     versions.set(version, item);
   }
   return { items: [...versions.values()].reverse(), next_cursor: oldest > 1 ? String(oldest) : null };
@@ -61,7 +61,7 @@ async function compare(
     where: { workspace_id, policy_id, version: { lte: Number(version) } },
     orderBy: [...IN_ORDER],
   });
-  for (const { resource, resource_id, after } of history.map(({ change }) => change as unknown as ConfigChange)) {
+  for (const { resource, resource_id, after } of history.flatMap(changesIn)) {
     const rule = after as PlacedRule | undefined;
     if (resource === 'policy') then.policy = { ...(after as PolicySpec), name: row.name, is_default: row.is_default };
     else if (rule?.policy_id === policy_id) then.rules.set(resource_id, rule);

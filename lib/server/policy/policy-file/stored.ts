@@ -2,6 +2,7 @@ import type { PolicySpec } from '@/lib/contracts/policies';
 import type { ToolDefinition } from '@/lib/contracts/tool-fields';
 import { PINNED_FIELDS } from '@/lib/contracts/tools';
 import type { RuleSpec } from '@/lib/engine/model/rule-types';
+import { query } from '@/lib/server/decision/ledger/sql';
 import type { Tx } from '@/lib/server/platform/db/client';
 import { policySpecOf } from '@/lib/server/policy/policies/policies';
 import { ruleSpecOf } from '@/lib/server/policy/policies/rules';
@@ -30,6 +31,16 @@ const REVIEWED_FIELDS: readonly string[] = [...PINNED_FIELDS, 'enabled'];
 
 export function withoutReviewedFields(tool: ToolDefinition): object {
   return Object.fromEntries(Object.entries(tool).filter(([field]) => !REVIEWED_FIELDS.includes(field)));
+}
+
+/** `xmin` is new whenever a row is written, and every change to a rule writes its policy's version. */
+const STAMP = `
+  SELECT md5(coalesce(string_agg(id || ' ' || xmin::text, ' ' ORDER BY id), '')) AS stamp
+  FROM (SELECT id, xmin FROM policies WHERE workspace_id = $1 UNION ALL SELECT id, xmin FROM tools WHERE workspace_id = $1) written`;
+
+/** Stays the same for as long as what `readStored` gives does. */
+export async function readStamp(db: Tx, workspaceId: string): Promise<string | undefined> {
+  return (await query<{ stamp: string }>(db, STAMP, [workspaceId]))[0]?.stamp;
 }
 
 export async function readStored(db: Tx, workspace_id: string): Promise<Stored> {
