@@ -37,16 +37,22 @@ function openTable(pool: pg.Pool): Table {
   return batched(async (visits: Visit[]) => {
     const latest = new Map<string, Carryover & { workspaceId: string }>();
     for (const { workspaceId, writes } of visits)
-      for (const carryover of writes) latest.set(carryover.key, { workspaceId, ...carryover });
+      for (const { key, value, expiresAt } of writes) latest.set(key, { workspaceId, key, value, expiresAt });
     const written = [...latest.values()];
-    const rows = await query<Pick<Carryover, 'key' | 'value'>>(pool, WRITE_AND_READ, [
+    const values = [
       ...(['workspaceId', 'key', 'value', 'expiresAt'] as const).map((field) =>
         lines(written.map((carryover) => carryover[field])),
       ),
       lines(visits.flatMap(({ workspaceId, reads }) => reads.map(() => workspaceId))),
       lines(visits.flatMap(({ reads }) => reads)),
       Date.now(),
-    ]);
+    ];
+    // Named, so that it is planned once for each connection.
+    const { rows } = await pool.query<Pick<Carryover, 'key' | 'value'>>({
+      name: 'carryovers',
+      text: WRITE_AND_READ,
+      values,
+    });
     return new Map(rows.map(({ key, value }) => [key, value]));
   });
 }

@@ -59,7 +59,7 @@ async function feedOne(agent: Agent, context: RunContext, feed: Feed, { decision
     // The decision may be another key's, or gone; the model reads the result all the same.
     if (!(failure instanceof ApiError) || failure.status >= 429) throw failure;
   }
-  return recordUntrusted(agent, { ...context, tool_name, output, truncated });
+  return recordUntrusted(agent, { tool_name, output, truncated, ...context });
 }
 
 export async function feedAll(agent: Agent, context: RunContext, pages: FeedPage[], known: Known = {}): Promise<void> {

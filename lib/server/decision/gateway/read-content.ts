@@ -60,14 +60,14 @@ export const resultContent: Work<Result & When, Content & { digest?: string }> =
     const { runtime, workspaceId, hashing } = reader;
     const [output, failure] = [unpack(sent.output), unpack(sent.error)];
     const error = errorText(failure);
-    const content = remembering(reader, now, source && readResult(output, { ...source, error }, hashing.keyed));
+    const content = remembering(reader, now, source && readResult(output, { error, ...source }, hashing.keyed));
     if (!decided) return content;
     const { tool, isModel, errorExpiry } = decided;
     if (error !== undefined && tool?.logging_mode !== 'none' && tool?.logging_mode !== 'hashed')
       content.payloads.push(makePayload(runtime.keyring, workspaceId, 'error', loggedError(failure), errorExpiry));
     if (content.remembered && keepsContext) content.context = keepResult(reader, now, tool, output ?? error ?? '');
     const hasOutput = output !== undefined && error === undefined && !isModel;
-    return { ...content, digest: hasOutput ? hashing.keyed(hashOutput(output)) : undefined };
+    return Object.assign(content, { digest: hasOutput ? hashing.keyed(hashOutput(output)) : undefined });
   },
 };
 
@@ -78,6 +78,9 @@ export const messageContent: Work<Message & When, Content & { length: number }> 
   run({ role, content, now, keepsContext }, reader) {
     const text = unpack(content);
     const context = keepsContext && role === 'user' ? keepMessage(reader, now, text) : [];
-    return { ...remembering(reader, now, readMessage(text, reader.hashing.keyed)), context, length: text.length };
+    return Object.assign(remembering(reader, now, readMessage(text, reader.hashing.keyed)), {
+      context,
+      length: text.length,
+    });
   },
 };

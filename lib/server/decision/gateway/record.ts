@@ -26,7 +26,7 @@ export function record<E extends ResultEntry | MessageEntry, Input, Read extends
 
   async function attempt(withContext: boolean): Promise<E> {
     const when = { now: runtime.ledgers.now(workspaceId), keepsContext: withContext };
-    const entry = await andThen(perform(agent, work, { ...input, ...when }, size), (read) =>
+    const entry = await andThen(perform(agent, work, Object.assign({}, input, when), size), (read) =>
       ledger.submit({
         chars: [...read.payloads, ...read.context].reduce((sum, { data }) => sum + data.length, 0),
         cells: () => [...cells, runKey(caller), ...(read.remembered ? [memoryKey(caller)] : [])],

@@ -107,7 +107,7 @@ export async function reportResult(
 }
 
 export async function recordMessage(agent: Agent, { run_id, role, content }: Message): Promise<{ id: string }> {
-  const caller = { ...callerOf(agent.key, {}), run_id };
+  const caller = Object.assign(callerOf(agent.key, {}), { run_id });
   const { seq }: MessageEntry = await record(agent, {
     caller,
     work: messageContent,

@@ -10,6 +10,8 @@ export interface Incoming {
   readonly ip: string;
   /** Aborts when the caller goes away before the reply is complete. */
   readonly signal: AbortSignal;
+  /** Tells of the same without a signal, which is costly to make. Gives the function that stops listening. */
+  whenCut?(listener: () => void): () => void;
   /** Lower-case names. */
   readonly headers: Record<string, string | string[] | undefined>;
   header(name: string): string | undefined;

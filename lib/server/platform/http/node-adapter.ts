@@ -37,12 +37,18 @@ class NodeIncoming implements Incoming {
   get signal(): AbortSignal {
     if (this.#signal) return this.#signal;
     const controller = new AbortController();
-    const abortIfCut = (): void => {
-      if (!this.res.writableFinished) controller.abort();
-    };
-    if (this.res.destroyed) abortIfCut();
-    else this.res.once('close', abortIfCut);
+    this.whenCut(() => controller.abort());
     return (this.#signal = controller.signal);
+  }
+
+  whenCut(listener: () => void): () => void {
+    const { res } = this;
+    const tellIfCut = (): void => {
+      if (!res.writableFinished) listener();
+    };
+    if (res.destroyed) tellIfCut();
+    else res.on('close', tellIfCut);
+    return () => res.off('close', tellIfCut);
   }
 
   header(name: string): string | undefined {

@@ -73,7 +73,7 @@ export class Exchange {
     const delivery = { reply, rulings, outcomes, shown: this.shown };
     if (entries && rulings.length > 0 && rulings.every(isRemoved)) return this.goOn(delivery, entries);
     const { at = 0, entries: before } = turns.hidden;
-    return this.deliver({ ...delivery, detour: entries && { at, entries: [...before, ...entries] } });
+    return this.deliver(entries ? { ...delivery, detour: { at, entries: [...before, ...entries] } } : delivery);
   }
 
   /** With no call left to run the client would take the reply for the last, so the model gets another turn. */

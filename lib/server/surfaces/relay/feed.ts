@@ -4,10 +4,13 @@ import { writeJson } from '@/lib/server/platform/exact-json';
 import type { History } from './history';
 import type { ToolResult } from './protocols/protocol';
 
-export function feedOf({ callId = '', toolName, output, failed, unread, partial }: ToolResult): Feed {
+export function feedOf(
+  { callId = '', toolName, output, failed, unread, partial }: ToolResult,
+  names?: Map<string, string>,
+): Feed {
   return {
     role: 'result',
-    tool_name: loggable(toolName || 'unknown'),
+    tool_name: loggable((toolName ?? names?.get(callId)) || 'unknown'),
     call_id: partial ? undefined : callId,
     content: typeof output === 'string' ? output : writeJson(output ?? ''),
     failed,
@@ -24,8 +27,6 @@ export function feedsOf(history: History, seen: string): Feed[] {
   });
   const names = new Map<string, string>();
   for (const item of history.items) if (item.role === 'call') names.set(item.callId, item.toolName);
-  const results = unseen
-    .filter((item) => item.role === 'result')
-    .map((result) => feedOf({ ...result, toolName: result.toolName ?? names.get(result.callId ?? '') }));
+  const results = unseen.filter((item) => item.role === 'result').map((result) => feedOf(result, names));
   return [...messages, ...results];
 }

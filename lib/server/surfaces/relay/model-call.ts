@@ -100,14 +100,13 @@ export class ModelCall {
   /** What the request asked for stands wherever the reply does not say. */
   private billed({ usage, generated = 0, failure }: Ending): Usage {
     const { estimate, turn } = this.terms;
-    const known: Usage = {
-      ...usage,
+    const known: Usage = Object.assign({}, usage, {
       tokens: usage?.tokens ?? NO_TOKENS,
       mode: usage?.mode ?? estimate.mode,
       regional: usage?.regional ?? estimate.regional,
       web_searches: usage?.web_searches ?? estimate.web_searches,
       calls: estimate.calls,
-    };
+    });
     const isReported = sizeOf(known.tokens) > 0 || (known.steps !== undefined && !known.estimated);
     if (isReported && !failure) return known;
     if (!isReported && !turn) return { ...known, tokens: estimate.tokens, estimated: true };

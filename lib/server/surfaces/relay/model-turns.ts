@@ -109,7 +109,7 @@ export class ModelTurns {
       throw await call.fail(withoutKey(error, upstream.apiKey), reading.assembler);
     }
     // What the provider's own tools fetched may have planted a call in this same reply.
-    if (reply.results.length > 0) await feedAll(agent, context, [reply.results.map(feedOf)]);
+    if (reply.results.length > 0) await feedAll(agent, context, [reply.results.map((result) => feedOf(result))]);
     return { reply, settle: () => call.settle({ usage: reply.usage, generated: reading.generated }) };
   }
 

@@ -1,14 +1,21 @@
 import type { Dispatcher } from 'undici';
 import { LIMITS } from '@/lib/contracts/limits';
 import { brokenReply } from './protocols/read-stream';
+import type { UpstreamRequest } from './provider-request';
 
 /** A body that is read to its end leaves its connection fit for another request, so the end gets a moment to come. */
 const LINGER_MS = 1000;
 
 type Head = Pick<Dispatcher.ResponseData, 'statusCode' | 'headers'>;
 
+function whenAborted(signal: AbortSignal | undefined, listener: () => void): () => void {
+  if (signal?.aborted) listener();
+  else signal?.addEventListener('abort', listener);
+  return () => signal?.removeEventListener('abort', listener);
+}
+
 /** Takes a reply from undici without the Node stream that `request` builds, which costs more than a verdict. */
-export class Receiver implements Dispatcher.DispatchHandler {
+export class Receiver implements Dispatcher.DispatchHandler, AsyncIterableIterator<Buffer> {
   readonly head: Promise<Head>;
   private settleHead!: { resolve(head: Head): void; reject(error: Error): void };
   private controller: Dispatcher.DispatchController | undefined;
@@ -18,17 +25,22 @@ export class Receiver implements Dispatcher.DispatchHandler {
   private error: Error | undefined;
   private wake: (() => void) | undefined;
   private linger: NodeJS.Timeout | undefined;
+  private isWanted = true;
+  private readonly stopListening: () => void;
 
-  constructor(private readonly signal: AbortSignal | undefined) {
+  constructor({ from, signal }: Pick<UpstreamRequest, 'from' | 'signal'>) {
     this.head = new Promise((resolve, reject) => (this.settleHead = { resolve, reject }));
-    signal?.addEventListener('abort', this.abort);
+    this.stopListening = from?.whenCut?.(this.abort) ?? whenAborted(from?.signal ?? signal, this.abort);
   }
 
-  private readonly abort = (): void => this.controller?.abort(new Error('The reply is no longer wanted.'));
+  private readonly abort = (): void => {
+    this.isWanted = false;
+    this.controller?.abort(new Error('The reply is no longer wanted.'));
+  };
 
   onRequestStart(controller: Dispatcher.DispatchController): void {
     this.controller = controller;
-    if (this.signal?.aborted) this.abort();
+    if (!this.isWanted) this.abort();
   }
 
   onResponseStart(_: unknown, statusCode: number, headers: Head['headers']): void {
@@ -45,7 +57,7 @@ export class Receiver implements Dispatcher.DispatchHandler {
 
   onResponseEnd(): void {
     this.ended = true;
-    this.signal?.removeEventListener('abort', this.abort);
+    this.stopListening();
     clearTimeout(this.linger);
     this.wake?.();
   }
@@ -56,13 +68,18 @@ export class Receiver implements Dispatcher.DispatchHandler {
     this.onResponseEnd();
   }
 
-  /** All that has arrived since the last call; undefined at the end. */
-  async read(): Promise<Buffer | undefined> {
+  [Symbol.asyncIterator](): this {
+    return this;
+  }
+
+  /** All that has arrived since the last call. */
+  async next(): Promise<IteratorResult<Buffer, undefined>> {
     if (this.chunks.length === 0 && !this.ended) await new Promise<void>((resolve) => (this.wake = resolve));
     const { chunks } = this;
     this.chunks = [];
     if (chunks.length === 0 && this.error) throw this.error;
-    return chunks.length > 1 ? Buffer.concat(chunks) : chunks[0];
+    const value = chunks.length > 1 ? Buffer.concat(chunks) : chunks[0];
+    return value ? { done: false, value } : { done: true, value };
   }
 
   discardRest(): void {

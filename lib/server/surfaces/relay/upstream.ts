@@ -37,8 +37,26 @@ function passedHeaders(headers: Dispatcher.ResponseData['headers']): Record<stri
   return passed;
 }
 
-async function* received(receiver: Receiver): AsyncGenerator<Buffer> {
-  for (let chunk = await receiver.read(); chunk; chunk = await receiver.read()) yield chunk;
+/**
+ * It must not be declared inside `callProvider`: each declaration of a generator makes a prototype, which keeps all of
+ * its request in memory until a full collection.
+ */
+async function* withoutSecrets(
+  chunks: AsyncIterable<Buffer>,
+  secrets: string[],
+  receiver: Receiver,
+  failureOf: (error: unknown) => unknown,
+): AsyncGenerator<Buffer> {
+  const filters = secrets.map((secret) => new KeyFilter(secret));
+  try {
+    for await (const chunk of chunks) yield filters.reduce((rest, filter) => filter.push(rest), chunk);
+    if (filters.every(({ rest }) => rest.length === 0)) return;
+    yield filters.reduce((rest, filter) => Buffer.concat([filter.push(rest), filter.rest]), Buffer.alloc(0));
+  } catch (error) {
+    throw failureOf(error);
+  } finally {
+    receiver.discardRest();
+  }
 }
 
 /** Sends one request to a provider. Any failure, now or while the body is read, is a RelayError. */
@@ -50,7 +68,7 @@ export async function callProvider(
   const { from, timeoutMs = upstream.timeout_seconds * 1000 } = request;
   const { outgoing, secrets } = await outgoingFor(upstream, request);
   const { origin, path, query, method, body } = outgoing;
-  const receiver = new Receiver(from?.signal ?? request.signal);
+  const receiver = new Receiver(request);
   outboundDispatcher(runtime).dispatch(
     {
       origin,
@@ -69,28 +87,14 @@ export async function callProvider(
   const header = (name: string): string => String(headers[name] ?? '');
 
   const encoding = header('content-encoding');
-  const bytes = isCompressed(encoding)
-    ? inflate(received(receiver), encoding, LIMITS.relayReplyBytes)
-    : received(receiver);
+  const bytes = isCompressed(encoding) ? inflate(receiver, encoding, LIMITS.relayReplyBytes) : receiver;
   const events = DIALECTS[upstream.protocol].unframe?.(bytes, header('content-type'));
-
-  async function* chunks(): AsyncGenerator<Buffer> {
-    const filters = secrets.map((secret) => new KeyFilter(secret));
-    try {
-      for await (const chunk of events ?? bytes) yield filters.reduce((rest, filter) => filter.push(rest), chunk);
-      const last = filters.reduce((rest, filter) => Buffer.concat([filter.push(rest), filter.rest]), Buffer.alloc(0));
-      if (last.length > 0) yield last;
-    } catch (error) {
-      throw transportFailure(upstream, error, from);
-    } finally {
-      receiver.discardRest();
-    }
-  }
+  const chunks = withoutSecrets(events ?? bytes, secrets, receiver, (error) => transportFailure(upstream, error, from));
 
   const passed = passedHeaders(headers);
   if (status < 300)
-    return { contentType: events ? 'text/event-stream' : header('content-type'), headers: passed, chunks: chunks() };
-  const error = errorIn(parseValue((await readAll(chunks())).toString()));
+    return { contentType: events ? 'text/event-stream' : header('content-type'), headers: passed, chunks };
+  const error = errorIn(parseValue((await readAll(chunks)).toString()));
   const extras = Object.values(upstream.extraHeaders).filter(({ length }) => length >= SHORTEST_MASKED_HEADER);
   throw [...secrets, ...extras].reduce<unknown>(withoutKey, statusFailure(upstream, { status, error, header }, passed));
 }

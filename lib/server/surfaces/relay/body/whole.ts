@@ -6,7 +6,8 @@ import { type Json, parseObject } from '../protocols/json';
 /** From here on, parsing a request costs more than handing it to another thread. */
 export const LARGE_REQUEST_BYTES = 32_768;
 
-const ATTACHMENT = /"(?:data:[^,"]{0,100},)?[A-Za-z0-9+/=]{2000,}"/g;
+const SHORTEST_ATTACHMENT = 2000;
+const ATTACHMENT = new RegExp(`"(?:data:[^,"]{0,100},)?[A-Za-z0-9+/=]{${SHORTEST_ATTACHMENT},}"`, 'g');
 /** Requests nest tool schemas and arguments, so they get more room than either. */
 const DEEPEST = 2 * LIMITS.nestingDepth;
 
@@ -25,6 +26,7 @@ export interface Body {
 }
 
 export function sizeIn(text: string): Size {
+  if (text.length < SHORTEST_ATTACHMENT) return { characters: text.length, attachments: 0 };
   let attachments = 0;
   const words = text.replace(ATTACHMENT, () => (attachments++, ''));
   return { characters: words.length, attachments };

@@ -66,7 +66,9 @@ export function withArguments(call: Json, args: Json): Json {
 export function callFields(calls: Json[]): Ending['fields'] {
   const modern = calls.filter(({ type }) => type !== 'legacy');
   const legacy = calls.find(({ type }) => type === 'legacy');
-  return { ...(modern.length > 0 && { tool_calls: modern }), ...(legacy && { function_call: legacy.function }) };
+  const fields: Ending['fields'] = modern.length > 0 ? { tool_calls: modern } : {};
+  if (legacy) fields.function_call = legacy.function;
+  return fields;
 }
 
 /** Where Gemini's thought signature is, from Google itself and through LiteLLM. */

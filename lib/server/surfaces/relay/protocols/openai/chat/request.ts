@@ -80,7 +80,7 @@ export function filterOffers(request: Json, filter: OfferFilter): Json {
 export function prepare(request: Json): Json {
   if (request.stream !== true) return request;
   const { stream_options, ...rest } = request;
-  return Object.assign(rest, { stream_options: { ...objectOf(stream_options), include_usage: true } });
+  return Object.assign(rest, { stream_options: Object.assign({}, objectOf(stream_options), { include_usage: true }) });
 }
 
 /** Servers that check a request against a schema answer 422, often in a form that has no message. */
