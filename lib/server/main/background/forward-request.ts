@@ -48,7 +48,9 @@ export async function forwardRequest(
       end();
     }
   }
-  const { method, path, ip, headers, query, signal } = request;
+  const { method, path, ip, query, signal } = request;
+  // The body is inflated as it is read here.
+  const headers = { ...request.headers, 'content-encoding': undefined };
   signal.addEventListener('abort', end);
   try {
     if (signal.aborted) end();
