@@ -1,5 +1,6 @@
 import { compileConfig } from '@/lib/engine/config/config';
 import type { Author, ConfigChange, ConfigEntry } from '@/lib/engine/model/entries';
+import type { CompiledRule } from '@/lib/engine/rules/compile-rule';
 import type { Tx } from '@/lib/server/platform/db/client';
 import { createPacer } from '@/lib/server/platform/jobs/pacer';
 import { placed } from './append';
@@ -14,6 +15,8 @@ import { query } from './sql';
 export interface Change<Result> {
   result: Result;
   changes: ConfigChange[];
+  /** All that the workspace now has enabled, from work that has compiled them beforehand. */
+  rules?: CompiledRule[];
 }
 
 /** Decisions wait while a change is saved, so only this many entries are backfilled under the lock. */
@@ -32,11 +35,18 @@ async function adopt(
   tx: Tx,
   workspaceId: string,
   head: Head,
-  changes: ConfigChange[],
+  { changes, rules }: Change<unknown>,
   done: Map<string, number>,
   mayDefer: boolean,
 ): Promise<void> {
-  const config = compileConfig(await loadConfigSource(tx, workspaceId));
+  const config = compileConfig(
+    await loadConfigSource(
+      tx,
+      workspaceId,
+      rules?.map(({ rule }) => rule),
+    ),
+    rules,
+  );
   const stored = await tx.workspace.findUniqueOrThrow({ where: { id: workspaceId }, select: { matchers: true } });
   const since = stored.matchers as Record<string, number>;
   const added = [...config.trackers.keys()].filter((id) => !(id in since));
@@ -74,12 +84,13 @@ export async function changeConfig<Result>(
 
   async function attempt(tx: Tx, mayDefer: boolean): Promise<{ result: Result; batch: Batch }> {
     const head = await createOrLockHead(tx, workspaceId);
-    const { result, changes } = await work(tx);
+    const change = await work(tx);
+    const { result, changes } = change;
     const batch = new Batch(workspaceId, head, ledgers.now(workspaceId));
     if (changes.length === 0) return { result, batch };
-    await adopt(tx, workspaceId, batch.head, changes, done, mayDefer);
-    for (const change of changes)
-      batch.add(placed<ConfigEntry>({ type: 'config', actor: author, ...change }, batch.head.seq + 1, batch.head.at));
+    await adopt(tx, workspaceId, batch.head, change, done, mayDefer);
+    for (const logged of changes)
+      batch.add(placed<ConfigEntry>({ type: 'config', actor: author, ...logged }, batch.head.seq + 1, batch.head.at));
     if (!(await batch.commit(tx))) throw new Error('The log moved while its head was locked.');
     return { result, batch };
   }

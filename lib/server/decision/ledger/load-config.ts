@@ -30,15 +30,15 @@ interface StoredConfig extends Stored<
   members: StoredMember[];
 }
 
-const rowsOf = (table: string, columns: string): string =>
-  `(SELECT coalesce(json_agg(item ORDER BY id), '[]') FROM (SELECT ${columns} FROM ${table} WHERE workspace_id = $1) item)`;
+const rowsOf = (table: string, columns: string, condition = 'true'): string =>
+  `(SELECT coalesce(json_agg(item ORDER BY id), '[]') FROM (SELECT ${columns} FROM ${table} WHERE workspace_id = $1 AND ${condition}) item)`;
 
 /** One statement, so that it is one snapshot. */
 const SELECT_CONFIG = `
   SELECT json_build_object(
     'registry_version', registry_version, 'settings', settings, 'break_glass', break_glass,
     'policies', ${rowsOf('policies', 'id, name, is_default, default_verdict, shadow_mode, inherit_default')},
-    'rules', ${rowsOf('rules', 'id, policy_id, spec')},
+    'rules', ${rowsOf('rules', 'id, policy_id, spec', '$2::boolean')},
     'tools', ${rowsOf('tools', 'id, tool_id, enabled, schema_hash, spec')},
     'freezes', ${rowsOf('freezes', 'id, target, target_id, reason')},
     'members', (
@@ -60,8 +60,9 @@ function namesByMember(members: StoredMember[], keys: StoredConfig['keys']): Rec
   return Object.fromEntries([...names].map(([id, all]) => [id, [...all]]));
 }
 
-export async function loadConfigSource(db: Queryable, workspaceId: string): Promise<ConfigSource> {
-  const [row] = await query<{ config: string }>(db, SELECT_CONFIG, [workspaceId]);
+/** A caller that knows the rules, which can be most of it, need not have them read. */
+export async function loadConfigSource(db: Queryable, workspaceId: string, rules?: Rule[]): Promise<ConfigSource> {
+  const [row] = await query<{ config: string }>(db, SELECT_CONFIG, [workspaceId, !rules]);
   if (!row) throw new ApiError('not_found', 'This workspace no longer exists.');
   const { members, ...stored } = JSON.parse(row.config) as StoredConfig;
   const member_names = namesByMember(members, stored.keys);
@@ -80,7 +81,7 @@ export async function loadConfigSource(db: Queryable, workspaceId: string): Prom
       freeze.target === 'user' ? { ...freeze, aliases: aliasesOf(freeze.target_id) } : freeze,
     ),
     break_glass: stored.break_glass ?? undefined,
-    rules: stored.rules.map(({ spec, ...ids }) => ({ ...spec, ...ids })),
+    rules: rules ?? stored.rules.map(({ spec, ...ids }) => ({ ...spec, ...ids })),
     tools: stored.tools.map(({ spec, schema_hash, ...tool }) => ({
       ...spec,
       ...tool,

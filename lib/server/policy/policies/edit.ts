@@ -1,6 +1,6 @@
 import type { Standing } from '@/lib/contracts/roles';
 import type { Author, ConfigChange } from '@/lib/engine/model/entries';
-import { changeConfig } from '@/lib/server/decision/ledger/change-config';
+import { type Change, changeConfig } from '@/lib/server/decision/ledger/change-config';
 import type { Scope } from '@/lib/server/decision/scope';
 import type { Tx } from '@/lib/server/platform/db/client';
 
@@ -18,7 +18,7 @@ export interface Edited<Result> {
 
 export const SYSTEM_EDITOR: Edit['actor'] = { email: 'sluice', role: 'owner', can_approve: false };
 
-export function editConfig<Result>(scope: Scope, work: (edit: Edit) => Promise<Edited<Result>>): Promise<Result> {
+export function editConfig<Result>(scope: Scope, work: (edit: Edit) => Promise<Change<Result>>): Promise<Result> {
   return changeConfig(scope, (tx) => work({ tx, workspaceId: scope.workspaceId, actor: scope.actor }));
 }
 

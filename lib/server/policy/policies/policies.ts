@@ -8,7 +8,7 @@ import type { Tx } from '@/lib/server/platform/db/client';
 import type { Policy, Prisma } from '@/lib/server/platform/db/generated/client';
 import { newId } from '@/lib/server/platform/ids';
 import type { Edit, Edited } from './edit';
-import { recordChanges } from './record-change';
+import { recordChange } from './record-change';
 import { weakensPolicy } from './weakening';
 
 export function policySpecOf({ name, is_default, default_verdict, shadow_mode, inherit_default }: Policy): PolicySpec {
@@ -39,29 +39,27 @@ async function assertNameFree({ tx, workspaceId }: Edit, name: string): Promise<
     throw new ApiError('conflict', `name: a policy named "${name}" already exists; choose another name.`);
 }
 
-async function saveSpec(edit: Edit, row: Policy, after: PolicySpec): Promise<ConfigChange[]> {
+async function saveSpec(edit: Edit, row: Policy, after: PolicySpec): Promise<ConfigChange> {
   const before = policySpecOf(row);
   await edit.tx.policy.update({
     where: { workspace_id_id: { workspace_id: row.workspace_id, id: row.id } },
     data: after,
   });
   const weakens = weakensPolicy(before, after);
-  return recordChanges(edit, row.id, [
-    {
-      action: 'update',
-      resource: 'policy',
-      resource_id: row.id,
-      name: after.name,
-      before,
-      after,
-      weakens,
-    },
-  ]);
+  return recordChange(edit, row.id, {
+    action: 'update',
+    resource: 'policy',
+    resource_id: row.id,
+    name: after.name,
+    before,
+    after,
+    weakens,
+  });
 }
 
 async function demoteDefault(edit: Edit): Promise<ConfigChange[]> {
   const row = await edit.tx.policy.findFirst({ where: { workspace_id: edit.workspaceId, is_default: true } });
-  return row ? saveSpec(edit, row, { ...policySpecOf(row), is_default: false }) : [];
+  return row ? [await saveSpec(edit, row, { ...policySpecOf(row), is_default: false })] : [];
 }
 
 export async function createPolicy(edit: Edit, input: NewPolicy, id = newId('pol')): Promise<Edited<Policy>> {
@@ -76,9 +74,7 @@ export async function createPolicy(edit: Edit, input: NewPolicy, id = newId('pol
   const changes = after.is_default ? await demoteDefault(edit) : [];
   await tx.policy.create({ data: { workspace_id, id, ...after } });
   changes.push(
-    ...(await recordChanges(edit, id, [
-      { action: 'create', resource: 'policy', resource_id: id, name: after.name, after },
-    ])),
+    await recordChange(edit, id, { action: 'create', resource: 'policy', resource_id: id, name: after.name, after }),
   );
   return { result: await getPolicyRow(tx, workspace_id, id), changes };
 }
@@ -95,7 +91,7 @@ export async function updatePolicy(edit: Edit, id: string, patch: Partial<Policy
     );
   if (after.name !== before.name) await assertNameFree(edit, after.name);
   const changes = after.is_default && !before.is_default ? await demoteDefault(edit) : [];
-  changes.push(...(await saveSpec(edit, row, after)));
+  changes.push(await saveSpec(edit, row, after));
   return { result: await getPolicyRow(edit.tx, edit.workspaceId, id), changes };
 }
 

@@ -25,16 +25,20 @@ async function openVersion({ tx, workspaceId }: Edit, policyId: string): Promise
   return opened;
 }
 
-/** Adds changes to a policy's history, in one row, since a row each would make a large file slow to apply. */
-export async function recordChanges(edit: Edit, policyId: string, changes: ConfigChange[]): Promise<ConfigChange[]> {
+/** Adds a list of changes to a policy's history, in one row, since a row each would make a large file slow to apply. */
+export async function addToHistory(edit: Edit, policyId: string, changesJson: string): Promise<void> {
   const open = await openVersion(edit, policyId);
   await query(
     edit.tx,
     `INSERT INTO policy_changes (workspace_id, policy_id, version, position, change, author)
      VALUES ($1, $2, $3, $4, $5::text::jsonb, $6)`,
-    [edit.workspaceId, policyId, open.version, open.rows++, JSON.stringify(changes), edit.actor.email],
+    [edit.workspaceId, policyId, open.version, open.rows++, changesJson, edit.actor.email],
   );
-  return changes;
+}
+
+export async function recordChange(edit: Edit, policyId: string, change: ConfigChange): Promise<ConfigChange> {
+  await addToHistory(edit, policyId, JSON.stringify([change]));
+  return change;
 }
 
 /** A row holds a list of changes, or a single one. */

@@ -12,7 +12,7 @@ import { newId } from '@/lib/server/platform/ids';
 import type { Edit, Edited } from './edit';
 import { getPolicyRow } from './policies';
 import { presetsOwnWords } from './presets/own-words';
-import { saveRules } from './save-rules';
+import { ruleSaver } from './save-rules';
 import { weakensRule } from './weakening';
 
 /** A rule as changes and versions record it. */
@@ -55,7 +55,7 @@ async function saveRule(
   before: PlacedRule | undefined,
   after: PlacedRule,
 ): Promise<Edited<RuleRecord>> {
-  const changes = await saveRules(edit, [ruleChange(id, before, after)]);
+  const { changes } = await ruleSaver([ruleChange(id, before, after)])(edit);
   return { result: toRuleRecord(await getRuleRow(edit.tx, edit.workspaceId, id)), changes };
 }
 
@@ -86,5 +86,5 @@ export async function updateRule(
 
 export async function deleteRule(edit: Edit, id: string): Promise<Edited<undefined>> {
   const before = placedRuleOf(await getRuleRow(edit.tx, edit.workspaceId, id));
-  return { result: undefined, changes: await saveRules(edit, [ruleChange(id, before, undefined)]) };
+  return ruleSaver([ruleChange(id, before, undefined)])(edit);
 }

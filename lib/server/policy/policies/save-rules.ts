@@ -3,8 +3,8 @@ import { RULE_LIMITS } from '@/lib/contracts/rules';
 import type { ConfigChange } from '@/lib/engine/model/entries';
 import { lines, query } from '@/lib/server/decision/ledger/sql';
 import { groupBy } from '@/lib/server/platform/group-by';
-import type { Edit } from './edit';
-import { recordChanges } from './record-change';
+import type { Edit, Edited } from './edit';
+import { addToHistory } from './record-change';
 import type { PlacedRule } from './rules';
 
 const DELETE = `DELETE FROM rules WHERE workspace_id = $1 AND id = ANY(string_to_array($2, E'\\n'))`;
@@ -26,27 +26,38 @@ function policiesOf({ before, after }: ConfigChange): string[] {
   return [...new Set([before, after].flatMap((rule) => (rule as PlacedRule | undefined)?.policy_id ?? []))];
 }
 
-/** Makes changes to rules that have been validated, at most one to each, in a few statements however many they are. */
-export async function saveRules(edit: Edit, changes: ConfigChange[]): Promise<ConfigChange[]> {
-  const { tx, workspaceId: workspace_id } = edit;
-  const byAction = groupBy(changes, ({ action }) => action);
-  const [deleted, updated, created] = ['delete', 'update', 'create'].map((action) => byAction.get(action));
-  if (deleted) await query(tx, DELETE, [workspace_id, lines(deleted.map(({ resource_id }) => resource_id))]);
-  if (updated) await query(tx, INSERT + OR_REPLACE, [workspace_id, ...columnsOf(updated)]);
-  if (created) {
-    if ((await tx.rule.count({ where: { workspace_id } })) + created.length > RULE_LIMITS.rules)
-      throw new ApiError(
-        'unprocessable',
-        `A workspace holds at most ${RULE_LIMITS.rules} rules. Delete or merge some first.`,
-      );
-    await query(tx, INSERT, [workspace_id, ...columnsOf(created)]);
-  }
-  const touched = changes.map(policiesOf);
-  for (const id of new Set(touched.flat()))
-    await recordChanges(
-      edit,
-      id,
-      changes.filter((_, at) => touched[at]?.includes(id)),
+async function assertRoom({ tx, workspaceId }: Edit, added: number): Promise<void> {
+  if ((await tx.rule.count({ where: { workspace_id: workspaceId } })) + added > RULE_LIMITS.rules)
+    throw new ApiError(
+      'unprocessable',
+      `A workspace holds at most ${RULE_LIMITS.rules} rules. Delete or merge some first.`,
     );
-  return changes;
+}
+
+/**
+ * Gives what makes these changes to valid rules, at most one to each, in a few statements however many they are.
+ * All else is done here, which can be before the transaction.
+ */
+export function ruleSaver(changes: ConfigChange[]): (edit: Edit) => Promise<Edited<undefined>> {
+  const byAction = groupBy(changes, ({ action }) => action);
+  const [deleted = [], updated = [], created = []] = ['delete', 'update', 'create'].map((action) =>
+    byAction.get(action),
+  );
+  const deletedIds = lines(deleted.map(({ resource_id }) => resource_id));
+  const [updatedRows, createdRows] = [columnsOf(updated), columnsOf(created)];
+  const histories = [...new Set(changes.flatMap(policiesOf))].map((id) => ({
+    id,
+    json: JSON.stringify(changes.filter((change) => policiesOf(change).includes(id))),
+  }));
+  return async (edit) => {
+    const { tx, workspaceId } = edit;
+    if (deleted.length > 0) await query(tx, DELETE, [workspaceId, deletedIds]);
+    if (updated.length > 0) await query(tx, INSERT + OR_REPLACE, [workspaceId, ...updatedRows]);
+    if (created.length > 0) {
+      await assertRoom(edit, created.length);
+      await query(tx, INSERT, [workspaceId, ...createdRows]);
+    }
+    for (const { id, json } of histories) await addToHistory(edit, id, json);
+    return { result: undefined, changes };
+  };
 }

@@ -2,6 +2,7 @@ import { ApiError } from '@/lib/contracts/errors';
 import { inStoredOrder } from '@/lib/contracts/patch';
 import type { ApplyRequest, Plan, TestResult } from '@/lib/contracts/policy-file';
 import type { RuleWarning } from '@/lib/contracts/rules';
+import type { CompiledRule } from '@/lib/engine/rules/compile-rule';
 import { hashJson } from '@/lib/server/decision/gateway/hash-json';
 import { compileInSlices } from '@/lib/server/decision/ledger/compile-in-slices';
 import type { Scope } from '@/lib/server/decision/scope';
@@ -36,10 +37,9 @@ async function readFile({ runtime, workspaceId }: Scope, yaml: string): Promise<
   return unpack<PolicyFile>(packed);
 }
 
-/** Saving compiles the rules. With these at hand, that takes no time under the lock. */
-async function compileAhead(policies: StoredPolicy[]): Promise<void> {
+async function compileAhead(policies: StoredPolicy[]): Promise<CompiledRule[]> {
   await giveWay();
-  await compileInSlices({
+  return compileInSlices({
     policies: policies.map(({ id, spec }) => ({ ...spec, id })),
     rules: policies.flatMap(({ id: policy_id, rules }) =>
       rules.map(({ id, spec }) => ({ ...inStoredOrder(spec), id, policy_id })),
@@ -77,7 +77,7 @@ export async function applyFile(scope: Scope, { yaml, prune = false, plan_hash }
   };
   await giveWay();
   const prepared = prepare(stored);
-  await compileAhead(prepared.policies);
+  const rules = await compileAhead(prepared.policies);
 
   const applied = await editConfig(scope, async (edit) => {
     const isCurrent = stamp === (await readStamp(edit.tx, workspaceId));
@@ -92,7 +92,7 @@ export async function applyFile(scope: Scope, { yaml, prune = false, plan_hash }
       });
       take(edited);
     }
-    return { result: plan, changes };
+    return { result: plan, changes, rules: isCurrent ? rules : undefined };
   });
   await giveWay();
   return applied;

@@ -7,7 +7,7 @@ import { newId, newIds } from '@/lib/server/platform/ids';
 import type { Edit, Edited } from '@/lib/server/policy/policies/edit';
 import { createPolicy, deletePolicy, updatePolicy } from '@/lib/server/policy/policies/policies';
 import { type PlacedRule, placeRule, ruleChange } from '@/lib/server/policy/policies/rules';
-import { saveRules } from '@/lib/server/policy/policies/save-rules';
+import { ruleSaver } from '@/lib/server/policy/policies/save-rules';
 import { deleteToolByHand, updateToolByHand } from '@/lib/server/policy/registry/by-hand';
 import { createTool } from '@/lib/server/policy/tools/tools';
 import { tidy } from './export';
@@ -92,7 +92,7 @@ function ruleSteps(
       changeOf({ resource: 'rule', name, policy: policy.name }, before, after),
     ),
     deed: `save the rules of policy "${policy.name}"`,
-    apply: async (edit) => ({ result: undefined, changes: await saveRules(edit, logged) }),
+    apply: ruleSaver(logged),
   };
   return { steps: [save], rules };
 }

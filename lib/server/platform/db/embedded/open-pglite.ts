@@ -39,11 +39,14 @@ const DURABLE_PARAMETERS = [
 /** All of the buffers are resident from the start, and the system caches the same files anyway. */
 const MEMORY_PARAMETERS = ['-c', 'shared_buffers=16MB', '-c', 'wal_buffers=2MB'];
 
+/** Decisions wait while a table is analysed, so it is sampled in 6,000 rows and not 30,000. */
+const UPKEEP_PARAMETERS = ['-c', 'default_statistics_target=20'];
+
 /** Opens or creates the database in `folder`. `onLog` hears PostgreSQL's own log. */
 export async function openPglite(folder: string, onLog: (line: string) => void): Promise<PGlite> {
   await createIfMissing(folder);
   return PGlite.create(folder, {
-    startParams: [...DURABLE_PARAMETERS, ...MEMORY_PARAMETERS],
+    startParams: [...DURABLE_PARAMETERS, ...MEMORY_PARAMETERS, ...UPKEEP_PARAMETERS],
     extensions: { realFsync },
     onStderr(line) {
       onLog(line);

@@ -8,6 +8,9 @@ const NEGLECTED_TABLES = `
   FROM pg_stat_user_tables
   WHERE n_dead_tup > 1000 + n_live_tup / 5 OR n_mod_since_analyze > 1000 + n_live_tup / 10`;
 
+/** A checkpoint keeps every decision waiting, and this much log is replayed in a second or two after a crash. */
+const CHECKPOINT_IS_DUE = `SELECT FROM pg_control_checkpoint() WHERE pg_current_wal_lsn() - redo_lsn > 8 * 1024 * 1024`;
+
 /** PGlite has no background processes: left alone, its write-ahead log and dead rows grow without bound. */
 export const embeddedUpkeepJob: Job<{ env: Env; pool: pg.Pool }> = {
   name: 'embedded-upkeep',
@@ -17,6 +20,6 @@ export const embeddedUpkeepJob: Job<{ env: Env; pool: pg.Pool }> = {
     await pool.query('SELECT pg_stat_force_next_flush()');
     const { rows } = await pool.query<{ name: string; bloated: boolean }>(NEGLECTED_TABLES);
     for (const { name, bloated } of rows) await pool.query(`${bloated ? 'VACUUM (ANALYZE)' : 'ANALYZE'} ${name}`);
-    await pool.query('CHECKPOINT');
+    if ((await pool.query(CHECKPOINT_IS_DUE)).rowCount) await pool.query('CHECKPOINT');
   },
 };
