@@ -1,6 +1,9 @@
 const HOME_VARIABLE = /^(?:\$HOME\b|\$\{HOME\}|\$env:(?:USERPROFILE|HOME)\b|%(?:USERPROFILE|HOMEPATH)%)/i;
 const ABSOLUTE = /^(?:[/\\~]|[a-z]:(?:[/\\]|$)|\$\{)/i;
 
+/** Empty, or with a variable, a backslash, an empty or a dotted step, or a slash at the end. */
+const NOT_NORMAL = /^(?:$|[$%])|\\|\/(?:\/|$)|(?:^|\/)\.\.?(?:\/|$)/;
+
 export const isAbsolute = (path: string): boolean => ABSOLUTE.test(path) || HOME_VARIABLE.test(path);
 
 export const lastPart = (path: string): string => path.split(/[/\\]/).findLast(Boolean) ?? '';
@@ -12,6 +15,7 @@ export const inHomeTerms = (path: string): string =>
 /** One spelling for a path: forward slashes, `~` for the home, no `.` and no `..` that can be resolved. */
 export function normalPath(path: string, folder?: string): string {
   const joined = folder && !isAbsolute(path) ? `${folder}/${path}` : path;
+  if (!NOT_NORMAL.test(joined)) return joined;
   const text = joined
     .replace(HOME_VARIABLE, '~')
     .replaceAll('\\', '/')

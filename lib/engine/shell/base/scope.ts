@@ -55,11 +55,15 @@ export class Scope {
   /** A subshell or a child process, whose changes do not come back. */
   child(...traits: Trait[]): Scope {
     this.spend(this.variables.size + this.functions.size);
-    return Object.assign(new Scope(this.reading), this, {
-      variables: new Map(this.variables),
-      functions: new Map(this.functions),
-      traits: [...this.traits, ...traits],
-    });
+    const child = new Scope(this.reading);
+    for (const [name, value] of this.variables) child.variables.set(name, value);
+    for (const [name, body] of this.functions) child.functions.set(name, body);
+    child.folder = this.folder;
+    child.previousFolder = this.previousFolder;
+    child.traits = this.traits.concat(traits);
+    child.dialect = this.dialect;
+    child.program = this.program;
+    return child;
   }
 
   spend(characters: number): void {
@@ -171,7 +175,8 @@ export class Scope {
     this.spend(source.text.length);
     const { program, dialect } = this;
     const output = this.nested(() => this.reading.readers.text(this, language, source.text, input));
-    Object.assign(this, { program, dialect });
+    this.program = program;
+    this.dialect = dialect;
     return output;
   }
 

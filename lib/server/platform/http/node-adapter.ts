@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { ApiError } from '@/lib/contracts/errors';
+import { Gathered } from './gathered';
 import type { Handler, Incoming, Reply } from './message';
 import { tooLarge } from './read-json';
 
@@ -7,6 +8,8 @@ export function pathOf(url = '/'): string {
   const queryStart = url.indexOf('?');
   return queryStart < 0 ? url : url.slice(0, queryStart);
 }
+
+const NO_QUERY = new URLSearchParams();
 
 /** Costly parts are made on first use, since a decision needs none of them. */
 class NodeIncoming implements Incoming {
@@ -23,7 +26,8 @@ class NodeIncoming implements Incoming {
   }
 
   get query(): URLSearchParams {
-    return new URLSearchParams(this.req.url?.slice(this.path.length));
+    const search = this.req.url?.slice(this.path.length);
+    return search ? new URLSearchParams(search) : NO_QUERY;
   }
 
   get ip(): string {
@@ -61,17 +65,18 @@ class NodeIncoming implements Incoming {
     return new Promise((resolve, reject) => {
       const cutShort = (): void =>
         reject(new ApiError('invalid_request', 'body: the connection closed before all of it arrived.'));
-      if (Number(req.headers['content-length']) > limit) return reject(tooLarge(limit));
+      const stated = Number(req.headers['content-length']);
+      if (stated > limit) return reject(tooLarge(limit));
       if (req.destroyed) return cutShort();
-      const chunks: Buffer[] = [];
+      const body = new Gathered(stated);
       let size = 0;
       req.on('data', (chunk: Buffer) => {
         size += chunk.length;
         // The rest is read and dropped, so that the caller can finish sending and see the refusal.
         if (size > limit) reject(tooLarge(limit));
-        else chunks.push(chunk);
+        else body.add(chunk);
       });
-      req.on('end', () => resolve(chunks.length === 1 && chunks[0] ? chunks[0] : Buffer.concat(chunks)));
+      req.on('end', () => resolve(body.bytes()));
       req.on('error', cutShort);
     });
   }

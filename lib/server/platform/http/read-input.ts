@@ -13,7 +13,7 @@ const isForeign = ({ access, unchecked }: Endpoint): boolean => access === 'publ
 /** A filter that is ignored would widen the answer, so one that is unknown, empty or repeated is refused. */
 export function readQuery(endpoint: Endpoint, request: Incoming): unknown {
   const { query: schema } = endpoint;
-  if (!schema && isForeign(endpoint)) return undefined;
+  if (!schema && (isForeign(endpoint) || request.query.size === 0)) return undefined;
   const { shape } = schema ?? NO_FIELDS;
   const query: Record<string, string> = {};
   for (const [name, value] of request.query) {

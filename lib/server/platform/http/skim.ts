@@ -1,3 +1,4 @@
+import { Gathered } from './gathered';
 import { type Incoming, withBody } from './message';
 import { tooLarge } from './read-json';
 
@@ -32,14 +33,18 @@ export function skimming(request: Incoming, pattern?: RegExp): Skimmed {
   const searchKept = (): void => kept.splice(0).forEach(search);
 
   async function bytes(limit: number): Promise<Buffer> {
+    const stated = Number(request.header('content-length'));
+    const body = new Gathered(stated <= limit ? stated : undefined);
     let size = 0;
     for await (const chunk of request.stream()) {
       kept.push(chunk);
       if ((size += chunk.length) > limit) searchKept();
+      else body.add(Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length));
       if (size > MAX_SKIMMED_BYTES) break;
     }
     if (size > limit) throw tooLarge(limit);
-    return Buffer.concat(kept);
+    // The caller may give the bytes away, and the pieces are still to be searched.
+    return kept.length === 1 ? Buffer.from(body.bytes()) : body.bytes();
   }
 
   return {
