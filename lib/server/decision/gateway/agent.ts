@@ -8,6 +8,7 @@ import type { Runtime } from '@/lib/server/decision/runtime';
 import { AGENT_KEY_PREFIX, hashCredential, usualKeysIn } from '@/lib/server/platform/http/credential';
 import type { Incoming } from '@/lib/server/platform/http/message';
 import { hashingFor } from './hashing';
+import type { ReadTogether } from './read-together';
 import type { Turns } from './turns';
 
 export interface Agent {
@@ -19,6 +20,7 @@ export interface Agent {
   key: Key;
   config: Config;
   turns: Turns;
+  readTogether?: ReadTogether;
 }
 
 /** Which key a hash belongs to never changes, so this needs no invalidation. */

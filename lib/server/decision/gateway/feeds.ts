@@ -2,8 +2,9 @@
 import { setImmediate } from 'node:timers/promises';
 import type { CallContext } from '@/lib/contracts/decisions';
 import { ApiError } from '@/lib/contracts/errors';
-import { isPacked, LARGE, type MaybePacked, pack, packIfLarge, unpack } from '@/lib/server/platform/threads/packed';
+import { isPacked, LARGE, type MaybePacked, pack, type Packed, packIfLarge, unpack } from '@/lib/server/platform/threads/packed';
 import type { Agent } from './agent';
+import { readingTogether } from './read-together';
 import { recordMessage, recordUntrusted, reportResult } from './results';
 
 export type RunContext = CallContext & { run_id: string };
@@ -23,11 +24,18 @@ interface Known {
   seen?: ReadonlySet<string | undefined>;
 }
 
-/** What one commit takes. Packed content is read on another thread, so its size does not count. */
+/** What one commit takes of small feeds. A large one has a commit to itself. */
 const STEP = { feeds: 16, chars: LARGE };
 const PAGE_SIZE = 16 * LARGE;
 /** Roughly what a feed takes besides its content. */
 const FEED_SIZE = 100;
+
+/** In shared memory it goes on to the thread that reads it without a copy. */
+function shared(content: Packed<string>): Packed<string> {
+  const copy = new Uint8Array(new SharedArrayBuffer(content.length));
+  copy.set(content);
+  return copy as Packed<string>;
+}
 
 /** For the way back from another thread: no page takes long to open, and none copies a very large content. */
 export function inPages(feeds: Feed[]): FeedPage[] {
@@ -42,7 +50,7 @@ export function inPages(feeds: Feed[]): FeedPage[] {
     size += FEED_SIZE + feed.content.length;
     if (feed.content.length < PAGE_SIZE) page.push(feed);
     if (size >= PAGE_SIZE) turnPage();
-    if (feed.content.length >= PAGE_SIZE) pages.push([feed]);
+    if (feed.content.length >= PAGE_SIZE) pages.push([{ ...feed, content: shared(feed.content as Packed<string>) }]);
   }
   return page.length > 0 ? [...pages, page] : pages;
 }
@@ -63,19 +71,29 @@ async function feedOne(agent: Agent, context: RunContext, feed: Feed, { decision
 }
 
 export async function feedAll(agent: Agent, context: RunContext, pages: FeedPage[], known: Known = {}): Promise<void> {
-  const step: Promise<unknown>[] = [];
-  let chars = 0;
+  let [step, chars]: [Feed[], number] = [[], 0];
+  let reader = agent;
+  const isFull = (): boolean => step.length >= STEP.feeds || chars >= STEP.chars;
+  function takeStep(): Promise<unknown> {
+    if (isFull() && reader === agent) reader = { ...agent, readTogether: readingTogether(agent) };
+    const fed = step.map((feed) => feedOne(reader, context, feed, known));
+    [step, chars] = [[], 0];
+    return Promise.all(fed);
+  }
+
   for (const page of pages) {
-    if (page !== pages[0]) await Promise.all([...step, setImmediate()]);
+    if (page !== pages[0]) await setImmediate();
     for (const feed of unpack(page)) {
       if (known.seen?.has(feed.mark)) continue;
-      if (step.length >= STEP.feeds || chars >= STEP.chars) {
-        await Promise.all(step.splice(0));
-        chars = 0;
+      if (isPacked(feed.content)) {
+        await takeStep();
+        await feedOne(agent, context, feed, known);
+      } else {
+        step.push(feed);
+        chars += feed.content.length;
+        if (isFull()) await takeStep();
       }
-      step.push(feedOne(agent, context, feed, known));
-      if (!isPacked(feed.content)) chars += feed.content.length;
     }
   }
-  await Promise.all(step);
+  await takeStep();
 }

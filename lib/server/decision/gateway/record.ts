@@ -26,7 +26,8 @@ export function record<E extends ResultEntry | MessageEntry, Input, Read extends
 
   async function attempt(withContext: boolean): Promise<E> {
     const when = { now: runtime.ledgers.now(workspaceId), keepsContext: withContext };
-    const entry = await andThen(perform(agent, work, Object.assign({}, input, when), size), (read) =>
+    const dated = Object.assign({}, input, when);
+    const entry = await andThen(agent.readTogether?.(work, dated) ?? perform(agent, work, dated, size), (read) =>
       ledger.submit({
         chars: [...read.payloads, ...read.context].reduce((sum, { data }) => sum + data.length, 0),
         cells: () => [...cells, runKey(caller), ...(read.remembered ? [memoryKey(caller)] : [])],
