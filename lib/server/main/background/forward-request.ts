@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import type { Handler, Incoming, Reply } from '@/lib/server/platform/http/message';
 import { connectPeer } from '@/lib/server/platform/jobs/peer';
@@ -58,6 +59,8 @@ export async function forwardRequest(
     const { isStreamed, ...reply } = await receiver('handle', { method, path, ip, headers, query: query.toString() });
     if (isStreamed) return { ...reply, body: download() };
     end();
+    // The rest of an upload that was refused can be dropped only once its reader has let go.
+    if (upload) await nextTurn();
     return reply;
   } catch (error) {
     end();

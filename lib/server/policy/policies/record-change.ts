@@ -1,3 +1,4 @@
+import { inStoredOrder } from '@/lib/contracts/patch';
 import type { ConfigChange } from '@/lib/engine/model/entries';
 import { query } from '@/lib/server/decision/ledger/sql';
 import type { Tx } from '@/lib/server/platform/db/client';
@@ -31,13 +32,13 @@ export async function addToHistory(edit: Edit, policyId: string, changesJson: st
   await query(
     edit.tx,
     `INSERT INTO policy_changes (workspace_id, policy_id, version, position, change, author)
-     VALUES ($1, $2, $3, $4, $5::text::jsonb, $6)`,
+     VALUES ($1, $2, $3, $4, $5::text::json, $6)`,
     [edit.workspaceId, policyId, open.version, open.rows++, changesJson, edit.actor.email],
   );
 }
 
 export async function recordChange(edit: Edit, policyId: string, change: ConfigChange): Promise<ConfigChange> {
-  await addToHistory(edit, policyId, JSON.stringify([change]));
+  await addToHistory(edit, policyId, JSON.stringify([inStoredOrder(change)]));
   return change;
 }
 
