@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import type { Handler, Incoming, Reply } from '@/lib/server/platform/http/message';
-import { connectPeer } from '@/lib/server/platform/jobs/peer';
 import type { Logger } from '@/lib/server/platform/logger';
+import { connectPeer } from './peer';
 
 type Chunk = string | Uint8Array;
 type RequestHead = Pick<Incoming, 'method' | 'path' | 'ip' | 'headers'> & { query: string };

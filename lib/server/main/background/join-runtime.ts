@@ -5,9 +5,9 @@ import { Ledgers } from '@/lib/server/decision/ledger/ledgers';
 import type { Runtime } from '@/lib/server/decision/runtime';
 import { createDb } from '@/lib/server/platform/db/client';
 import { joinDatabase } from '@/lib/server/platform/db/database';
-import type { Peer } from '@/lib/server/platform/jobs/peer';
 import type { Logger } from '@/lib/server/platform/logger';
 import { createKeyring } from '@/lib/server/platform/secrets/keyring';
+import type { Peer } from './peer';
 import type { BackgroundData, ServingSide } from './sides';
 
 // Loaded with the first bulk request.

@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import type { Background } from '@/lib/server/decision/runtime';
 import type { Incoming, Reply } from '@/lib/server/platform/http/message';
-import { connectPeer, type Peer, PeerGone } from '@/lib/server/platform/jobs/peer';
 import type { Logger } from '@/lib/server/platform/logger';
 import { forwardRequest } from './forward-request';
+import { connectPeer, type Peer, PeerGone } from './peer';
 import type { BackgroundData, BackgroundSide, ServingSide } from './sides';
 
 const RESTART_DELAY_MS = 1000;

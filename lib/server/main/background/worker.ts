@@ -5,12 +5,12 @@ import type pg from 'pg';
 import { catchUp } from '@/lib/server/decision/projections/catch-up';
 import type { Handler } from '@/lib/server/platform/http/message';
 import { paceBy } from '@/lib/server/platform/jobs/pacer';
-import { connectPeer } from '@/lib/server/platform/jobs/peer';
 import { startJobs } from '@/lib/server/platform/jobs/runner';
 import { createLogger } from '@/lib/server/platform/logger';
 import { receiveRequest } from './forward-request';
 import { backgroundJobs } from './jobs';
 import { joinRuntime } from './join-runtime';
+import { connectPeer } from './peer';
 import type { BackgroundData, BackgroundSide, ServingSide } from './sides';
 
 /** Leaves this thread a sixth of a core that another wants too, so that its work ends under any load. */
