@@ -46,7 +46,8 @@ const program = new Command('npm run bench --')
 Object.assign(settings, program.opts());
 if (!findOnPath('wrk'))
   program.error('The benchmark needs wrk on the PATH (Debian: apt install wrk; macOS: brew install wrk).');
-process.once('SIGINT', () => void cleanUp().finally(() => process.exit(130)));
+for (const signal of ['SIGINT', 'SIGTERM'] as const)
+  process.once(signal, () => void cleanUp().finally(() => process.exit(128 + os.constants.signals[signal])));
 
 const isChosen = (name: string): boolean => program.args.length === 0 || program.args.includes(name);
 

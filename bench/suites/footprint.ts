@@ -38,7 +38,7 @@ export async function pages(): Promise<void> {
   const files = fs
     .readdirSync(path.join(ROOT, 'app'), { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('/page.tsx'));
-  for (const page of files.map((file) => path.dirname(file).replace(/^\(\w+\)/, '')).sort()) {
+  for (const page of files.map((file) => path.join('/', path.dirname(file).replace(/^\(\w+\)/, ''))).sort()) {
     const html = await (await fetch(url + page.replace(/\[.*\]/, 'any'), { headers })).text();
     const scripts = new Set(
       Array.from(html.matchAll(/<script src="([^"]+)"(?![^>]*noModule)/g), ([, source]) => source),

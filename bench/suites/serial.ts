@@ -12,6 +12,9 @@ import { install, type Installation, newBench } from '../sluice';
 /** The ledger's functions that decide a batch in order, chain it and send its commit. */
 const ORDERED = ['runBatch', 'attempt'];
 
+/** Until about then, V8's compiler threads are a large part of the cost. */
+const WARM_UP_CALLS = 30_000;
+
 /** Microseconds of CPU time for a call. */
 interface Cost {
   serving: number;
@@ -23,7 +26,7 @@ interface Cost {
 async function costOfCall(installation: Installation): Promise<Cost & { rate: number }> {
   const server = await installation.start();
   const [{ evaluate }, postmaster] = [await newBench(server), await postmasterPid(installation)];
-  await load(evaluate).finally(evaluate.settle);
+  for (let sent = 0; sent < WARM_UP_CALLS;) sent += (await load(evaluate).finally(evaluate.settle)).requests;
   const before = {
     all: cpuMicros(server.pid),
     threads: cpuMicrosByThread(server.pid),
