@@ -19,8 +19,7 @@ const VOCABULARY = [
 ];
 
 /** By Zipf's law, as in a real language: a few words are everywhere, and new ones keep turning up. */
-export const word = (random: Random): string =>
-  pick(VOCABULARY, Math.floor(VOCABULARY_SIZE ** (random(1e6) / 1e6)) - 1);
+const word = (random: Random): string => pick(VOCABULARY, Math.floor(VOCABULARY_SIZE ** (random(1e6) / 1e6)) - 1);
 
 /** A word that could be a name, in plain letters. */
 export const term = (random: Random): string =>
