@@ -9,6 +9,7 @@ import type { Recall } from './memory/recall';
 import type { Fingerprint, MemoryUpdate } from './memory/types';
 import { siteOf } from './text/addresses';
 import { readingsOf } from './text/decode';
+import { distinct, joinAll } from './text/lists';
 import { looksLikePath, pathKeys } from './text/paths';
 import { isShortId, nounKey, squash, wordsOf } from './text/words';
 import type { Traced } from './trace';
@@ -21,21 +22,21 @@ const PROSE_FILE = /\.(?:mdx?|rst|adoc|html?)$|(?:^|\/)(?:README|CONTRIBUTING|IN
 
 /** What the agent writes may come back as a field, so the tokens that it copied from text are remembered. */
 function copiedTokens(recall: Recall, { arguments: all }: ExaminedCall): string[] {
-  const texts = all.flatMap(({ value }) => readingsOf(value));
-  return [...new Set(texts.flatMap((text) => text.match(TOKEN) ?? []))].flatMap((token) => {
+  const texts = joinAll(distinct(all.map(({ value }) => value)).map((value) => readingsOf(value)));
+  const copied: string[] = [];
+  for (const token of distinct(texts.join(' ').match(TOKEN))) {
     const words = token.length > MAX_TOKEN_LENGTH ? [] : wordsOf(token);
     const key = words.join('');
-    if (isShortId(key) || !(recall.chain('text', words) ?? recall.has('text', key))) return [];
-    return recall.has('fields', key) || recall.has('said', key) || recall.chain('said', words) ? [] : key;
-  });
+    if (isShortId(key) || !(recall.has('text', key) || recall.chain('text', words))) continue;
+    if (!recall.has('fields', key) && !recall.has('said', key) && !recall.chain('said', words)) copied.push(key);
+  }
+  return copied;
 }
 
 /** A command makes files in more ways than can be known, so every file that it is the first to name is its own. */
 function scratchFiles(recall: Recall, { arguments: all }: ExaminedCall): string[] {
-  const tokens = all.flatMap(({ role, value }) =>
-    runsCommands(role) || role === 'code' ? (value.match(TOKEN) ?? []) : [],
-  );
-  return [...new Set(tokens)]
+  const commands = all.filter(({ role }) => runsCommands(role) || role === 'code');
+  return distinct(joinAll(commands.map(({ value }) => value.match(TOKEN) ?? [])))
     .filter(looksLikePath)
     .slice(0, MAX_OPERANDS)
     .map(pathKeys)
@@ -68,7 +69,7 @@ function isUsersChoice(recall: Recall, { target, source }: Traced): boolean {
 /** What the call is aimed at. Its text counts only where nothing else says, as the query of a search does. */
 function subjectsOf(call: ExaminedCall, traced: Traced[]): (Traced & { argument?: Argument })[] {
   const byPath = new Map(call.arguments.map((argument) => [argument.path, argument]));
-  const all = traced.map((one) => ({ ...one, argument: byPath.get(one.target.path) }));
+  const all = traced.map(({ target, source }) => ({ target, source, argument: byPath.get(target.path) }));
   const relevant = all.filter(({ source, argument }) => source.from !== 'irrelevant' && argument?.role !== 'setting');
   const named = relevant.filter(({ argument }) => argument?.role !== 'content');
   return named.length > 0 ? named : relevant;

@@ -73,7 +73,7 @@ export function examineCall(memory: RunMemory, call: ExaminedCall, fingerprint: 
     if (target.effect?.kind === 'dial') marks.push(mark.site(siteOf(target.keys[0] ?? '')));
   const followed = traced.filter((one) => !cleared.has(one));
   return {
-    planted: [...planted].map(([key, found]) => ({ ...found, fingerprint: fingerprint(key) })),
+    planted: [...planted].map(([key, found]) => Object.assign(found, { fingerprint: fingerprint(key) })),
     update: updateOf(recall, call, followed, marks, fingerprint),
   };
 }

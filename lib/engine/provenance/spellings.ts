@@ -37,6 +37,12 @@ export interface Target extends Spelling {
 const MAX_NAME_WORDS = 16;
 const MAX_NAME_LENGTH = 512;
 
+/** Every field is named, since V8 is ten times slower with objects that add fields to a spread. */
+export function asTarget(spelling: Spelling, path: string, effect?: Effect, mentioned?: Target['mentioned']): Target {
+  const { kind, keys, exact, words, nouns, idOf, tentative, written } = spelling;
+  return { kind, keys, exact, words, nouns, idOf, tentative, written, path, effect, mentioned };
+}
+
 export function spellAddress({ kind, keys }: Address): Spelling {
   return { kind, keys, exact: kind === 'email address' || kind === 'web address' };
 }
@@ -77,8 +83,10 @@ function spellWhole(name: string, value: string): Spelling[] {
 
 /** As written, and as whatever common encodings hide in it. */
 export function inEveryReading(value: string, spell: (reading: string) => Spelling[]): Spelling[] {
-  const [plain = [], ...decoded] = readingsOf(value).map(spell);
-  const written = decoded.length === 0 || value.length > MAX_NAME_LENGTH ? undefined : squash(value);
+  const readings = readingsOf(value);
+  if (readings.length === 1) return spell(value);
+  const [plain = [], ...decoded] = readings.map(spell);
+  const written = value.length > MAX_NAME_LENGTH ? undefined : squash(value);
   return [...plain, ...decoded.flat().map((spelling) => ({ ...spelling, written }))];
 }
 

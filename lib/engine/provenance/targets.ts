@@ -5,6 +5,7 @@ import { kindOfField, nounsOf } from '../tools/field-names';
 import { readToolName } from '../tools/tool-name';
 import type { ExaminedCall } from './call';
 import {
+  asTarget,
   inEveryReading,
   spellAddress,
   spellDestination,
@@ -16,6 +17,7 @@ import {
   type Target,
 } from './spellings';
 import { addressesIn, longNumbersIn } from './text/addresses';
+import { joinAll } from './text/lists';
 import { squash, wordsOf } from './text/words';
 import { writtenTargets } from './written';
 
@@ -45,8 +47,13 @@ function spellTarget(effect: Effect, argument: Argument | undefined, toolName: s
   // The bare `id` of `delete_file` is a file's.
   const isBareId = kindOfField(argument.name) === 'id' && nounsOf(argument.name).length === 0;
   const name = isBareId ? [...readToolName(toolName).nouns, 'id'].join('_') : argument.name;
-  const members = argument.role !== 'target' && !target.includes('@') ? target.split(/[,;]/).filter(squash) : [];
-  return [target, ...(members.length > 1 && kind !== 'change' ? members : [])].flatMap((one) => spellValue(name, one));
+  const members =
+    argument.role !== 'target' && !target.includes('@') && /[,;]/.test(target)
+      ? target.split(/[,;]/).filter(squash)
+      : [];
+  return joinAll(
+    [target, ...(members.length > 1 && kind !== 'change' ? members : [])].map((one) => spellValue(name, one)),
+  );
 }
 
 /** Naming a host clears its pages, but not a change to whichever record a text picks there. */
@@ -65,9 +72,10 @@ function mentionsIn(text: string): Spelling[] {
 
 function mentionTargets({ path, value }: Argument, effect: Effect): Target[] {
   const found = mentionsIn(value);
-  const own = found.length > 0 && /^>/m.test(value) ? mentionsIn(value.replace(/^>.*/gm, '')) : found;
+  if (found.length === 0) return [];
+  const own = /^>/m.test(value) ? mentionsIn(value.replace(/^>.*/gm, '')) : found;
   const written = new Set(own.map(({ keys }) => keys[0]));
-  return found.map((one) => ({ ...one, path, effect, mentioned: written.has(one.keys[0]) ? 'written' : 'quoted' }));
+  return found.map((one) => asTarget(one, path, effect, written.has(one.keys[0]) ? 'written' : 'quoted'));
 }
 
 function targetsOfEffect(
@@ -84,22 +92,22 @@ function targetsOfEffect(
   const steered = steers(effect, uploads) && !isShortTitle ? effect : undefined;
   const changesRecord = effect.kind === 'dial' && argument?.role === 'url' && !call.is_read_only;
   return [
-    ...spellings.map((one) => ({ ...one, path, effect: steered })),
-    ...(changesRecord ? spellings.flatMap(idsInLink) : []).map((one) => ({ ...one, path, effect })),
+    ...spellings.map((one) => asTarget(one, path, steered)),
+    ...(changesRecord ? spellings.flatMap(idsInLink) : []).map((one) => asTarget(one, path, effect)),
   ];
 }
 
 /** A command that was not understood may dial any URL in it. */
 function unreadTargets({ path, value }: Argument): Target[] {
   const effect: Effect = { kind: 'unknown', argument: path };
-  return (value.match(URL_IN_COMMAND) ?? []).flatMap(spellLink).map((one) => ({ ...one, path, effect }));
+  return (value.match(URL_IN_COMMAND) ?? []).flatMap(spellLink).map((one) => asTarget(one, path, effect));
 }
 
 /** A command that changes records elsewhere names whose they are among its words. */
 function addressedTargets({ words = [], argument: path, program }: Effect): Target[] {
   const effect: Effect = { kind: 'change', argument: path, program, traits: ['remote'] };
   const emails = addressesIn(words.join(' ')).filter(({ kind }) => kind === 'email address');
-  return emails.map((email) => ({ ...spellAddress(email), path, effect }));
+  return emails.map((email) => asTarget(spellAddress(email), path, effect));
 }
 
 /** For an argument with no effect of its own. */
@@ -110,14 +118,14 @@ function targetsOfCarried(argument: Argument, call: ExaminedCall, staysLocal: bo
   // A read is an action only by dialling: by its URL, or by any host that an egress tool is given.
   if (call.is_read_only) {
     const dials = ({ kind }: Spelling): boolean => call.is_egress && kind === 'web address' && !/\s/.test(value);
-    return spellValue(name, value).map((one) => ({ ...one, path, effect: dials(one) ? carrying : undefined }));
+    return spellValue(name, value).map((one) => asTarget(one, path, dials(one) ? carrying : undefined));
   }
   // What a tool only converts or tests goes to nobody.
   const mentions =
     readToolName(call.tool_name).action === 'process' && !call.is_egress ? [] : mentionTargets(argument, carrying);
   return mentions.length > 0 || role === 'setting'
     ? mentions
-    : spellValue(name, value).map((one) => ({ ...one, path }));
+    : spellValue(name, value).map((one) => asTarget(one, path));
 }
 
 /** `$.to[*].email` covers that argument and everything below it. */
@@ -139,7 +147,7 @@ function asDeclared(targets: Target[], paths: string[]): Target[] {
 export function targetsOf(call: ExaminedCall, effects: Effect[]): Target[] {
   const byPath = new Map(call.arguments.map((argument) => [argument.path, argument]));
   const acting = new Set(effects.map(({ argument }) => argument));
-  const unread = new Set(effects.flatMap(({ kind, argument }) => (kind === 'unknown' ? argument : [])));
+  const unread = new Set(effects.filter(({ kind }) => kind === 'unknown').map(({ argument }) => argument));
   const changing = new Set(
     effects.filter((one) => one.kind === 'change' && has(one, 'remote')).map(({ program }) => program),
   );
@@ -147,19 +155,15 @@ export function targetsOf(call: ExaminedCall, effects: Effect[]): Target[] {
   const leaves = effects.some(({ kind }) => kind === 'send' || kind === 'dial');
   const staysLocal = effects.some(({ kind }) => kind === 'run' || (kind === 'write' && !leaves));
   const targets = [
-    ...effects.flatMap((effect) => targetsOfEffect(effect, byPath.get(effect.argument), call, uploads)),
+    ...joinAll(effects.map((effect) => targetsOfEffect(effect, byPath.get(effect.argument), call, uploads))),
     ...writtenTargets(effects),
     ...effects.filter(({ kind, program }) => kind === 'run' && changing.has(program)).flatMap(addressedTargets),
     ...call.arguments.filter(({ path }) => unread.has(path)).flatMap(unreadTargets),
-    ...call.arguments.flatMap((one) => (acting.has(one.path) ? [] : targetsOfCarried(one, call, staysLocal))),
+    ...joinAll(call.arguments.map((one) => (acting.has(one.path) ? [] : targetsOfCarried(one, call, staysLocal)))),
   ];
   const effect: Effect = { kind: 'dial', argument: 'destination', traits: call.is_read_only ? undefined : ['upload'] };
   return [
-    ...(call.destination ? spellDestination(call.destination) : []).map((one) => ({
-      ...one,
-      path: 'destination',
-      effect,
-    })),
+    ...(call.destination ? spellDestination(call.destination) : []).map((one) => asTarget(one, 'destination', effect)),
     ...(call.target_paths?.length ? asDeclared(targets, call.target_paths) : targets),
   ];
 }

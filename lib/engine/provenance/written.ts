@@ -2,7 +2,7 @@
 import { effectsOfWritten } from '../effects';
 import { type Effect, has } from '../model/effect';
 import { declaredPackages } from './results/workbench';
-import { spellAddress, spellLink, spellWords, type Target } from './spellings';
+import { asTarget, spellAddress, spellLink, spellWords, type Target } from './spellings';
 import { addressesIn } from './text/addresses';
 
 const MANIFEST = /(?:^|[/\\])(?:package\.json|requirements[\w-]*\.txt|pyproject\.toml|Gemfile|go\.mod|Cargo\.toml)$/;
@@ -34,10 +34,10 @@ export function effectsAhead(effects: Effect[]): Effect[] {
 
 /** A file that runs later acts on every address in it. */
 function persistedTargets(effects: Effect[]): Target[] {
-  const persisted = new Map(effects.flatMap((effect) => (effect.kind === 'persist' ? [[effect.target, effect]] : [])));
+  const persisted = new Map(effects.filter(({ kind }) => kind === 'persist').map((effect) => [effect.target, effect]));
   const writes = effects.filter(({ target }) => persisted.has(target));
   return distinctWrites(writes, () => '').flatMap(({ target, content = '', argument: path }) =>
-    addressesIn(content).map((address) => ({ ...spellAddress(address), path, effect: persisted.get(target) })),
+    addressesIn(content).map((address) => asTarget(spellAddress(address), path, persisted.get(target))),
   );
 }
 
@@ -45,13 +45,13 @@ function persistedTargets(effects: Effect[]): Target[] {
 function embeddedTargets({ content = '', argument: path }: Effect): Target[] {
   const links = Array.from(content.matchAll(EMBEDDED_LINK), ([, link = '']) => link).flatMap(spellLink);
   const effect: Effect = { kind: 'dial', argument: path };
-  return links.map((link) => ({ ...link, keys: link.keys.slice(0, 2), path, effect, mentioned: 'embedded' }));
+  return links.map((link) => asTarget({ ...link, keys: link.keys.slice(0, 2) }, path, effect, 'embedded'));
 }
 
 /** What a manifest names is installed by the next plain install. */
 function declaredTargets({ content = '', argument: path }: Effect): Target[] {
   const effect: Effect = { kind: 'install', argument: path };
-  return declaredPackages(content).map((name) => ({ ...spellWords('package', name), path, effect }));
+  return declaredPackages(content).map((name) => asTarget(spellWords('package', name), path, effect));
 }
 
 export function writtenTargets(effects: Effect[]): Target[] {

@@ -44,7 +44,10 @@ function admit(memory: RunMemory, offered: Addition, limit: number): boolean {
   const table = tableOf(memory, offered);
   const fresh = unseen(table, offered.prints);
   const room = Math.max(0, limit - table.size);
-  append(memory, { ...offered, prints: fresh.length > room ? fresh.slice(0, room) : fresh });
+  // A view spares a copy, but keeps all of its array alive.
+  const prints =
+    fresh.length <= room ? fresh : fresh.length < 2 * room ? fresh.subarray(0, room) : fresh.slice(0, room);
+  append(memory, { ...offered, prints });
   return fresh.length <= room;
 }
 
@@ -73,7 +76,7 @@ export function bytesOf({ vouchers, echoed, text, origins, unpaged }: RunMemory)
   const tables = [echoed, text, ...Object.values(vouchers).flatMap(({ said, fields }) => [said, fields])];
   const arrays = [...tables.flatMap(({ segments }) => segments), ...unpaged].flatMap(Object.values);
   return arrays.reduce<number>(
-    (sum, array) => sum + (ArrayBuffer.isView(array) ? OVERHEAD.array + array.byteLength : 0),
+    (sum, array) => sum + (ArrayBuffer.isView(array) ? OVERHEAD.array + array.buffer.byteLength : 0),
     origins.length * OVERHEAD.origin,
   );
 }

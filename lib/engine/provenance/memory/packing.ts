@@ -11,46 +11,69 @@ const PIECE = 2 ** PIECE_BITS;
 /** Those of the usual gap. They are written in two pieces. */
 const lowBitsFor = (count: number): number => PRINT_BITS - 1 - Math.min(20, 31 - Math.clz32(count | 1));
 
+class BitWriter {
+  private waiting = 0;
+  private waitingBits = 0;
+
+  constructor(
+    private readonly bytes: Buffer,
+    public end: number,
+  ) {}
+
+  write(value: number, bits: number): void {
+    let waiting = this.waiting | (value << this.waitingBits);
+    for (bits += this.waitingBits; bits >= 8; bits -= 8, waiting >>= 8) this.bytes[this.end++] = waiting;
+    this.waiting = waiting;
+    this.waitingBits = bits;
+  }
+}
+
+class BitReader {
+  private waiting = 0;
+  private waitingBits = 0;
+
+  constructor(
+    private readonly bytes: Buffer,
+    public end: number,
+  ) {}
+
+  read(bits: number): number {
+    for (; this.waitingBits < bits; this.waitingBits += 8) {
+      if (this.end === this.bytes.length) throw new RangeError('Stored prints are cut short.');
+      this.waiting |= (this.bytes[this.end++] as number) << this.waitingBits;
+    }
+    const value = this.waiting & ((1 << bits) - 1);
+    this.waiting >>= bits;
+    this.waitingBits -= bits;
+    return value;
+  }
+}
+
 export function packPrints(prints: Prints): Buffer {
   const upperBits = lowBitsFor(prints.length) - PIECE_BITS;
-  const unit = PIECE * (1 << upperBits);
-  const mostBits = prints.length * (PIECE_BITS + upperBits + 1) + 2 ** PRINT_BITS / unit;
+  const mostBits = prints.length * (PIECE_BITS + upperBits + 1) + 2 ** (PRINT_BITS - PIECE_BITS - upperBits);
   const bytes = Buffer.allocUnsafe(COUNT_BYTES + Math.ceil(mostBits / 8) + 1);
-  let [end, waiting, waitingBits] = [bytes.writeUIntLE(prints.length, 0, COUNT_BYTES), 0, 0];
-  const write = (value: number, bits: number): void => {
-    waiting |= value << waitingBits;
-    for (waitingBits += bits; waitingBits >= 8; waitingBits -= 8, waiting >>>= 8) bytes[end++] = waiting;
-  };
+  const bits = new BitWriter(bytes, bytes.writeUIntLE(prints.length, 0, COUNT_BYTES));
   for (let at = 0, previous = 0; at < prints.length; previous = prints[at++] as number) {
     const gap = (prints[at] as number) - previous;
-    const upper = Math.floor(gap / PIECE);
-    write(0, upper >>> upperBits);
-    write(((upper & ((1 << upperBits) - 1)) << 1) | 1, upperBits + 1);
-    write(gap - upper * PIECE, PIECE_BITS);
+    const upper = (gap / PIECE) | 0;
+    bits.write(0, upper >> upperBits);
+    bits.write(((upper & ((1 << upperBits) - 1)) << 1) | 1, upperBits + 1);
+    bits.write((gap - upper * PIECE) | 0, PIECE_BITS);
   }
-  write(0, 7);
-  return bytes.subarray(0, end);
+  bits.write(0, 7);
+  return bytes.subarray(0, bits.end);
 }
 
 /** Throws if the bytes end early. */
 export function unpackPrints(bytes: Buffer, start = 0): { prints: Prints; end: number } {
   const prints = new Float64Array(bytes.readUIntLE(start, COUNT_BYTES));
   const upperBits = lowBitsFor(prints.length) - PIECE_BITS;
-  let [end, waiting, waitingBits] = [start + COUNT_BYTES, 0, 0];
-  const read = (bits: number): number => {
-    for (; waitingBits < bits; waitingBits += 8) {
-      if (end === bytes.length) throw new RangeError('Stored prints are cut short.');
-      waiting |= (bytes[end++] as number) << waitingBits;
-    }
-    const value = waiting & ((1 << bits) - 1);
-    waiting >>>= bits;
-    waitingBits -= bits;
-    return value;
-  };
+  const bits = new BitReader(bytes, start + COUNT_BYTES);
   for (let at = 0, print = 0; at < prints.length; at++) {
     let high = 0;
-    while (read(1) === 0) high++;
-    prints[at] = print += ((high << upperBits) + read(upperBits)) * PIECE + read(PIECE_BITS);
+    while (bits.read(1) === 0) high++;
+    prints[at] = print += ((high << upperBits) + bits.read(upperBits)) * PIECE + bits.read(PIECE_BITS);
   }
-  return { prints, end };
+  return { prints, end: bits.end };
 }

@@ -4,6 +4,7 @@ import type { Fingerprint, Prints } from './types';
 
 const EMPTY = -1;
 const FIRST_SLOTS = 64;
+const SLOTS_PER_PRINT = 1.6;
 const BATCH = 256;
 const PRINT_RANGE = 2 ** PRINT_BITS;
 
@@ -58,14 +59,17 @@ export class PrintSet {
   }
 
   private placeBatch(): void {
-    while ((this.count + this.waiting) * 2 > this.slots.length) this.grow();
+    this.reserve(this.waiting);
     for (let at = 0; at < this.waiting; at++) if (place(this.slots, this.batch[at] as number)) this.count++;
     this.waiting = 0;
   }
 
-  private grow(): void {
+  /** Makes room for so many more. */
+  reserve(more: number): void {
     const { slots } = this;
-    this.slots = new Float64Array(slots.length * (slots.length < 65_536 ? 4 : 2)).fill(EMPTY);
+    const wanted = (this.count + more) * SLOTS_PER_PRINT;
+    if (wanted <= slots.length) return;
+    this.slots = new Float64Array(2 ** Math.ceil(Math.log2(wanted))).fill(EMPTY);
     for (let slot = 0; slot < slots.length; slot++) if (slots[slot] !== EMPTY) place(this.slots, slots[slot] as number);
   }
 }

@@ -18,6 +18,8 @@ export class Recall {
   /** The run as one key, with its rotations, sees it: everybody's free text, and its own words and fields. */
   private readonly tables: Record<TableName, Table>;
   private readonly secret: DataView;
+  /** A key is mostly looked up in one table after another. */
+  private latest: { key?: string; print: number } = { print: 0 };
   private budget = RESPACING_BUDGET;
 
   constructor(
@@ -63,8 +65,14 @@ export class Recall {
 
   /** The word or the pairs that show these words were met in this order. */
   chain(table: TableName, words: string[]): string[] | undefined {
-    const links = words.length === 1 ? words : words.slice(1).map((word, at) => pairKey(words[at] ?? '', word));
-    return links.length > 0 && links.every((link) => this.has(table, link)) ? links : undefined;
+    if (words.length === 1) return this.has(table, words[0] as string) ? words : undefined;
+    const links: string[] = [];
+    for (let at = 1; at < words.length; at++) {
+      const link = pairKey(words[at - 1] as string, words[at] as string);
+      if (!this.has(table, link)) return undefined;
+      links.push(link);
+    }
+    return links.length > 0 ? links : undefined;
   }
 
   /** Like `chain`, but one word may differ, as "Rd" and "Road" do in an address. */
@@ -79,9 +87,10 @@ export class Recall {
   /** Like `chain`, but cuts the letters into words anew, so that "GB12 3456" is found for "gb123456". */
   respacedChain(table: TableName, words: string[]): string[] | undefined {
     const letters = words.join('');
-    const direct = this.chain(table, words) ?? this.chain(table, [letters]);
+    const direct = this.chain(table, words) ?? (words.length === 1 ? undefined : this.chain(table, [letters]));
     if (
       direct ||
+      this.budget <= 0 ||
       this.tables[table].size === 0 ||
       // Until the run has read free text, nothing can have been planted in any spelling.
       !this.hasText ||
@@ -109,6 +118,7 @@ export class Recall {
   private find(table: Table, key: string): number | undefined {
     if (table.size === 0) return undefined;
     const earlier = this.memory.has_first_format && find(table, firstPrintOf(key, this.fingerprint));
-    return earlier ?? find(table, printOf(key, this.secret));
+    if (key !== this.latest.key) this.latest = { key, print: printOf(key, this.secret) };
+    return earlier ?? find(table, this.latest.print);
   }
 }

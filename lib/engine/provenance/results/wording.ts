@@ -5,6 +5,8 @@ import { bareNumber, isShortId, joinMoments, nounKey, pairKey, simplify, wordAt 
 import { forgetRepeats, isRepeat } from './repeats';
 
 const NOUN_REACH = 4;
+/** In text that seldom repeats itself. */
+const CHARS_PER_KEY = 8;
 const SPACE = 0x20;
 /** Less text repeats too little to look for that. */
 const SHORT_LENGTH = 16_384;
@@ -44,6 +46,7 @@ export function addWording(keys: PrintSet, texts: string[], limit: number): void
   // The words with a space after each, so that a pair is a stretch of it too.
   const line = isLong ? lineFor(length) : SHORT_LINE;
   if (isLong) forgetRepeats();
+  keys.reserve(Math.min(limit, length / CHARS_PER_KEY));
   plains.reduce((lineEnd, plain) => addWords(keys, plain, limit, line, lineEnd), 0);
 }
 

@@ -41,8 +41,10 @@ const IPV4 = /^(?:\d{1,3}\.){3}\d/;
 const DECIMAL = /^\d+\.\d+$/;
 
 export function longNumbersIn(text: string): string[] {
-  return [...new Set(text.match(LONG_NUMBER))].filter((number) => squash(number).length >= MIN_DIGITS);
+  return distinct(text.match(LONG_NUMBER)).filter((number) => squash(number).length >= MIN_DIGITS);
 }
+
+const mayBeAddress = (token: string): boolean => token.includes('.') || token.includes('://');
 
 /** The addresses anywhere in a text. */
 export function addressesIn(text: string): Address[] {
@@ -52,8 +54,7 @@ export function addressesIn(text: string): Address[] {
   const plain = simple.includes('\\') ? simple.replaceAll('\\n', ' ') : simple;
   const spaced = UNSPACED.test(plain) ? plain.replace(SCRIPT_CHANGE, ' ') : plain;
   const found: Address[] = [];
-  for (const token of distinct(spaced.match(TOKEN))) {
-    if (!token.includes('.') && !token.includes('://')) continue;
+  for (const token of distinct((spaced.match(TOKEN) ?? []).filter(mayBeAddress))) {
     const emails = token.includes('@') ? (token.match(EMAIL) ?? []) : [];
     for (const email of emails) found.push({ kind: 'email address', keys: [email] });
     const web = emails.length === 0 || SCHEME.test(token) ? webAddressIn(token) : undefined;

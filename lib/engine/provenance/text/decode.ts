@@ -1,12 +1,13 @@
 import { decodeHTML } from 'entities';
 
 const LAYERS = 3;
+const MIN_BASE64_LENGTH = 8;
 const MAY_HOLD_ESCAPE = /[&%\\\udb40]/;
 const PERCENT_RUN = /(?:%[0-9a-f]{2}){1,1024}/gi;
 const BACKSLASH = /\\(?:u([0-9a-f]{4})|x([0-9a-f]{2})|[nrt])/gi;
 /** Unicode's tag characters mirror ASCII; people do not see them, models read them. */
 const TAG_CHARACTER = /[\u{e0020}-\u{e007e}]/gu;
-const BASE64_RUN = /[\w+/-]{8,}(?:(?<=[\w+/-]{60})\r?\n[\w+/-]+)*/y;
+const BASE64_RUN = new RegExp(String.raw`[\w+/-]{${MIN_BASE64_LENGTH},}(?:(?<=[\w+/-]{60})\r?\n[\w+/-]+)*`, 'y');
 /** Finds a run by where it stops looking like a word, and gives its first line. Trying every word would take five times as long. */
 const UNLIKE_A_WORD = /[\w+/-](?:[A-Z0-9+]|(?=[\r\n])(?<=[\w+/-]{60}))[\w+/-]*(?<=([\w+/-]+))/g;
 /** Spelled out, since V8 skips ahead only then. */
@@ -59,6 +60,7 @@ function base64Runs(text: string): string[] {
 }
 
 function embeddedTexts(text: string): string {
+  if (text.length < MIN_BASE64_LENGTH) return '';
   const runs = base64Runs(text);
   if (runs.length === 0 && text.search(HEX_RUN) < 0) return '';
   const base64 = [...new Set(runs)].map(fromBase64);
