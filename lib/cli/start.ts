@@ -9,11 +9,14 @@ const YOUNG_GENERATION_MB = 96;
 /** The embedded database needs the memory more. */
 const EMBEDDED_YOUNG_GENERATION_MB = 48;
 /** Left alone, the heap grows to four times what is in use between collections. */
-const HEAP_GROWTH_PERCENT = 30;
+const HEAP_GROWTH_PERCENT = 100;
+/** With so little room, the buffers of some 35 large requests bring on a full collection. */
+const EMBEDDED_HEAP_GROWTH_PERCENT = 30;
 
 /** Only a new thread can be given a heap of another size, however the process was started. */
 async function runInThread(options: ServeOptions): Promise<(signal: NodeJS.Signals) => void> {
-  setFlagsFromString(`--heap-growing-percent=${HEAP_GROWTH_PERCENT}`);
+  const growth = process.env.DATABASE_URL ? HEAP_GROWTH_PERCENT : EMBEDDED_HEAP_GROWTH_PERCENT;
+  setFlagsFromString(`--heap-growing-percent=${growth}`);
   const resourceLimits = {
     maxYoungGenerationSizeMb: process.env.DATABASE_URL ? YOUNG_GENERATION_MB : EMBEDDED_YOUNG_GENERATION_MB,
   };
