@@ -1,4 +1,5 @@
 import type { Edits } from './edit-request';
+import { toFailure } from './failures';
 import type { OpenTurn } from './open-turn';
 import { RelayError } from './protocols/failure';
 import type { Upstream } from './providers/routing';
@@ -18,7 +19,10 @@ export async function sendTurn(
   const { path, query, model } = outline.target;
   const send = (body: string | Uint8Array): Promise<UpstreamReply> =>
     callProvider(agent.runtime, upstream, { path, query, model, body, from });
-  const { body, entries } = await sent.ask('write', edits);
+  const { body, entries } = await sent.ask('write', edits).catch((error: unknown) => {
+    // Nothing has been sent.
+    throw new RelayError({ ...toFailure(agent.runtime, error), free: true });
+  });
   try {
     return { reply: await send(body), entries };
   } catch (error) {

@@ -17,6 +17,7 @@ export function toolNameOf(
   const qualified = group && `${group}.${name}`;
   if (qualified && config.findTool(qualified)) return qualified;
   const id = family && (!group || OWN_NAMESPACE.test(group)) ? builtInId(family, name) : name;
+  if (id === name) return name;
   // A key from outside the template keeps the tool that was registered for it.
   const isOwn = !key.scopes.includes(CODING_AGENTS_SCOPE) && config.findTool(name)?.tool_id === name;
   return !isOwn && config.findTool(id)?.tool_id === id ? id : name;

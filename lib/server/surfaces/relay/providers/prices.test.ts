@@ -1,6 +1,7 @@
-import { calcPrice } from '@pydantic/genai-prices';
+import { calcPrice, waitForUpdate } from '@pydantic/genai-prices';
 import { expect, test, vi } from 'vitest';
 import { findPrice } from './prices';
+import { rateOf } from './rates';
 
 const seller = { protocol: 'openai', base_url: 'https://models.example/v1', prices: [] };
 
@@ -13,6 +14,22 @@ test.each(['gpt-4o', 'claude-haiku-4-5', 'claude-sonnet-4-5'])('%s costs what th
   for (const usage of usages) {
     const { web_searches, ...tokens } = usage;
     expect(findPrice(seller, model).usd({ tokens, web_searches })).toBeCloseTo(calcPrice(usage, model).total_price, 9);
+  }
+});
+
+test('every listed model is charged as the library charges it, with and without its cache and its tiers', async () => {
+  const parts = { cache_read_tokens: 70_123, cache_write_tokens: 4567 };
+  const providers = await waitForUpdate();
+  const listed = providers.flatMap((provider) => provider.models.map((model) => ({ provider, model })));
+  expect(listed.length).toBeGreaterThan(100);
+  for (const { provider, model } of listed) {
+    const rate = rateOf(model);
+    const options = { provider: { ...provider, id: 'any', models: [{ ...model, match: { equals: 'it' } }] } };
+    for (const input_tokens of [90_001, 200_000, 200_001]) {
+      const tokens = { input_tokens, output_tokens: 890, ...parts };
+      const { total_price } = calcPrice({ ...tokens, output_reasoning_tokens: 321 }, 'it', options);
+      expect(rate({ ...tokens, reasoning_tokens: 321 }), model.id).toBeCloseTo(total_price, 9);
+    }
   }
 });
 

@@ -1,11 +1,44 @@
 import { calcPrice, type ModelInfo, type ModelPrice } from '@pydantic/genai-prices';
 import type { PriceOverride, ProviderProtocol } from '@/lib/contracts/providers';
-import type { Tokens } from '../protocols/usage';
+import { NO_TOKENS, type Tokens } from '../protocols/usage';
 
 /** What tokens cost, in dollars. */
 export type Rate = (tokens: Tokens) => number;
 
 const ANY_MODEL = { starts_with: '' };
+
+const PROBED_TOKENS = 10_000;
+
+/** Whether it counts only text, with parts that fit in their totals. */
+function isPlain(tokens: Tokens): boolean {
+  const {
+    input_tokens,
+    output_tokens,
+    cache_read_tokens = 0,
+    cache_write_tokens = 0,
+    reasoning_tokens = 0,
+    ...others
+  } = tokens;
+  const fits = cache_read_tokens + cache_write_tokens <= input_tokens && reasoning_tokens <= output_tokens;
+  return fits && !Object.values(others).some(Boolean);
+}
+
+/** Learns from the exact rate what one more token of each plain kind costs. */
+function flatRate(exact: Rate): Rate {
+  const totals = { input_tokens: PROBED_TOKENS, output_tokens: PROBED_TOKENS };
+  const per = (kind: keyof Tokens): number =>
+    (exact({ ...totals, [kind]: PROBED_TOKENS }) - exact({ ...totals, [kind]: 0 })) / PROBED_TOKENS;
+  const call = exact(NO_TOKENS);
+  const [input, output, reasoning] = [per('input_tokens'), per('output_tokens'), per('reasoning_tokens')];
+  const [read, write] = [per('cache_read_tokens'), per('cache_write_tokens')];
+  return ({ input_tokens, output_tokens, cache_read_tokens = 0, cache_write_tokens = 0, reasoning_tokens = 0 }) =>
+    call +
+    input_tokens * input +
+    output_tokens * output +
+    cache_read_tokens * read +
+    cache_write_tokens * write +
+    reasoning_tokens * reasoning;
+}
 
 /** A list of one model, so that pricing a call searches nothing. */
 export function rateOf({ prices, price_variants }: Pick<ModelInfo, 'prices' | 'price_variants'>, tier?: string): Rate {
@@ -28,18 +61,16 @@ export function rateOf({ prices, price_variants }: Pick<ModelInfo, 'prices' | 'p
     }
   };
 
-  // The library takes longer than judging a call does, and most calls are two counts at two flat rates.
-  const isFlat = !tier && !Array.isArray(prices) && Object.values(prices).every((rate) => typeof rate === 'number');
-  if (!isFlat) return exact;
-  const perCall = total({});
-  const perInput = (total({ input_tokens: 1e6 }) - perCall) / 1e6;
-  const perOutput = (total({ output_tokens: 1e6 }) - perCall) / 1e6;
-  return (tokens) => {
-    const { input_tokens, output_tokens, ...parts } = tokens;
-    return Object.values(parts).some(Boolean)
-      ? exact(tokens)
-      : perCall + input_tokens * perInput + output_tokens * perOutput;
-  };
+  // The library takes longer than judging a call does, and below a model's first tier each kind of token has one rate.
+  if (tier || Array.isArray(prices)) return exact;
+  const starts = Object.values(prices).flatMap((rate) =>
+    typeof rate === 'object' ? rate.tiers.map(({ start }) => start) : [],
+  );
+  const mostInput = Math.min(...starts);
+  if (mostInput < PROBED_TOKENS) return exact;
+  let flat: Rate | undefined;
+  return (tokens) =>
+    tokens.input_tokens <= mostInput && isPlain(tokens) ? (flat ??= flatRate(exact))(tokens) : exact(tokens);
 }
 
 /** Anthropic charges 1.25 times the input price to cache for five minutes, and twice it for an hour. */

@@ -23,22 +23,24 @@ async function hashOf(body: string | Uint8Array): Promise<string> {
 }
 
 /** The key is a Bedrock API key, which has no colon, or ACCESS_KEY_ID:SECRET with an optional :SESSION_TOKEN. */
-export const credentials: Dialect['credentials'] = async (apiKey, { method, origin, path, query, headers, body = '' }, site) => {
+export const credentials: Dialect['credentials'] = async (
+  apiKey,
+  { method, origin, path, query, headers, body = '' },
+  site,
+) => {
   const [accessKeyId = '', secretAccessKey, sessionToken] = apiKey.split(/ *: */);
   if (!secretAccessKey) return { authorization: `Bearer ${apiKey}` };
   const length = body.length > 0 && { 'content-length': String(Buffer.byteLength(body)) };
-  const { headers: signed = {} } = aws4.sign(
-    {
-      method,
-      host: new URL(origin).host,
-      path: path + (query && `?${query}`),
-      headers: { [BODY_HASH]: await hashOf(body), ...length, ...headers },
-      extraHeadersToIgnore: { [BODY_HASH]: true },
-      service: 'bedrock',
-      region: regionOf(site),
-    },
-    { accessKeyId, secretAccessKey, sessionToken },
-  );
+  const request = {
+    method,
+    host: new URL(origin).host,
+    path: path + (query && `?${query}`),
+    headers: { [BODY_HASH]: await hashOf(body), ...length, ...headers },
+    extraHeadersToIgnore: { [BODY_HASH]: true },
+    service: 'bedrock',
+    region: regionOf(site),
+  };
+  const { headers: signed = {} } = aws4.sign(request, { accessKeyId, secretAccessKey, sessionToken });
   return {
     authorization: String(signed.Authorization),
     'x-amz-date': String(signed['X-Amz-Date']),
