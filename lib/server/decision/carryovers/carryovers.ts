@@ -3,7 +3,7 @@ import type pg from 'pg';
 import type { Agent } from '@/lib/server/decision/gateway/agent';
 import { lines, query } from '@/lib/server/decision/ledger/sql';
 import type { Runtime } from '@/lib/server/decision/runtime';
-import { batched } from './batched';
+import { batched } from '@/lib/server/platform/batched';
 
 /** What one request leaves for the agent's next one. Unlike the log it lapses, so nothing may count on it. */
 export interface Carryover {

@@ -1,6 +1,6 @@
 // Each content of a long history is too small to be worth a trip to another thread, but together they are.
-import { batched } from '@/lib/server/decision/carryovers/batched';
 import { aside, type Work } from '@/lib/server/decision/work';
+import { batched } from '@/lib/server/platform/batched';
 import { LARGE } from '@/lib/server/platform/threads/packed';
 import type { Agent } from './agent';
 import { messageContent, resultContent } from './read-content';
