@@ -17,6 +17,9 @@ import { withSimulations } from './demo/simulated-models';
 const people = { actorOf: authenticateActor, userOf: authenticateUser };
 const models = withSimulations(workspaceModels);
 
+/** For each thread of the pool. The embedded database needs the memory more. */
+const EMBEDDED_YOUNG_GENERATION_MB = 12;
+
 /** Opens and migrates the database, and unlocks its keys. */
 export async function openRuntime(
   env: Env,
@@ -31,7 +34,11 @@ export async function openRuntime(
     const db = createDb(pool);
     const dataKeys = await loadDataKeys(db, env);
     const keyring = createKeyring(dataKeys);
-    const threads = createThreads(new URL('./works-worker.js', import.meta.url), dataKeys);
+    const threads = createThreads(
+      new URL('./works-worker.js', import.meta.url),
+      dataKeys,
+      env.databaseUrl ? undefined : EMBEDDED_YOUNG_GENERATION_MB,
+    );
     const ledgers = new Ledgers({ pool, logger });
     const runtime = { env, logger, db, pool, keyring, ledgers, threads, people, models, stopping };
     await upgradeTemplates(runtime);

@@ -18,12 +18,14 @@ const LAGGING = `
 
 /** Rough, since it only bounds what is kept. */
 const ENTRY_CHARS = 700;
+/** Each follower comes by once a second. */
+const KEPT = { ms: 1500, chars: 16_000_000 };
 
 /** Followers keep close together, so what the first one reads is kept for the others. */
-const lately = new LRUCache<string, RecentEntries<Entry>>({ max: 1000, ttl: 3000, ttlAutopurge: true });
+const lately = new LRUCache<string, RecentEntries<Entry>>({ max: 1000, ttl: KEPT.ms, ttlAutopurge: true });
 
 async function entriesAfter(db: Queryable, workspaceId: string, after: number, limit: number): Promise<Entry[]> {
-  const recent = lately.get(workspaceId) ?? new RecentEntries<Entry>();
+  const recent = lately.get(workspaceId) ?? new RecentEntries<Entry>(KEPT);
   const known = recent.after(after, limit);
   if (known.length === limit) return known;
   const from = after + known.length;

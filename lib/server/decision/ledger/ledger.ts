@@ -34,7 +34,7 @@ const CONTENDED_MS = 10_000;
 /** One workspace's ordered stream: tasks that arrive together are run in order and committed together. */
 export class Ledger {
   /** As JSON, which costs the garbage collector far less to keep than objects do. */
-  readonly recent = new RecentEntries<string>();
+  readonly recent = new RecentEntries<string>({ ms: 3000, chars: 6_000_000 });
   lastUsed = Date.now();
   private current: WorkspaceState | undefined;
   private queue: Waiting[] = [];

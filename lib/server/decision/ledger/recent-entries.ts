@@ -1,10 +1,9 @@
-const KEPT_MS = 3000;
-const KEPT_CHARS = 16_000_000;
-
 /** The last few seconds of a log, in whatever form, which spares a read. Never change them. */
 export class RecentEntries<Item> {
   private batches: { entries: Item[]; first: number; chars: number; addedAt: number }[] = [];
   private chars = 0;
+
+  constructor(private readonly kept: { ms: number; chars: number }) {}
 
   /** `first` is the position of the first, and the others follow it without a gap. */
   add(first: number, entries: Item[], chars: number): void {
@@ -18,7 +17,7 @@ export class RecentEntries<Item> {
   trim(): void {
     const now = performance.now();
     for (let oldest = this.batches[0]; oldest; oldest = this.batches[0]) {
-      if (this.chars <= KEPT_CHARS && now - oldest.addedAt < KEPT_MS) break;
+      if (this.chars <= this.kept.chars && now - oldest.addedAt < this.kept.ms) break;
       this.chars -= oldest.chars;
       this.batches.shift();
     }

@@ -7,7 +7,7 @@ import { type Front, startService } from './service';
 const CLOSING_MS = 10_000;
 
 /**
- * Optimising one large WebAssembly function of Prisma or PGlite takes tens of megabytes, which each compiling thread
+ * Optimising one large WebAssembly function of Prisma takes tens of megabytes, which each compiling thread
  * then keeps. So only what runs very often is optimised, one function at a time and without copying its loops.
  */
 const WASM_FLAGS = [
@@ -17,10 +17,13 @@ const WASM_FLAGS = [
   '--no-wasm-loop-peeling',
 ];
 
+/** PGlite's largest functions soon run often enough, and would cost 60 MB, so beside it nothing is optimised. */
+const EMBEDDED_WASM_FLAGS = ['--no-wasm-dynamic-tiering', '--no-wasm-tier-up'];
+
 /** Serves until the returned function is called, which then ends this thread. */
 export async function runServer(front: Front): Promise<(signal: NodeJS.Signals) => void> {
-  for (const flag of WASM_FLAGS) setFlagsFromString(flag);
   const env = readEnv();
+  for (const flag of env.databaseUrl ? WASM_FLAGS : EMBEDDED_WASM_FLAGS) setFlagsFromString(flag);
   const logger = createLogger(env.logLevel);
   const stop = await startService(env, logger, front);
 

@@ -22,7 +22,7 @@ export interface Threads {
   close(): Promise<void>;
 }
 
-export function createThreads(script: URL, workerData: unknown): Threads {
+export function createThreads(script: URL, workerData: unknown, youngGenerationMb?: number): Threads {
   // One workspace can use every core, and another still finds a thread free.
   const maxThreads = availableParallelism() + 1;
   const shares = new FairShares(maxThreads);
@@ -31,6 +31,7 @@ export function createThreads(script: URL, workerData: unknown): Threads {
     new Piscina({
       filename: script.href,
       workerData,
+      resourceLimits: { maxYoungGenerationSizeMb: youngGenerationMb },
       minThreads: 0,
       maxThreads,
       idleTimeout: IDLE_MS,
