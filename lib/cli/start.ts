@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import type { ServeOptions } from '@/lib/server/main/serve/serve';
@@ -12,11 +13,14 @@ const EMBEDDED_YOUNG_GENERATION_MB = 48;
 const HEAP_GROWTH_PERCENT = 100;
 /** With so little room, the buffers of some 35 large requests bring on a full collection. */
 const EMBEDDED_HEAP_GROWTH_PERCENT = 30;
+/** With no core to spare, the threads that help to collect young objects only take time from the database. */
+const FEW_CORES = 2;
 
 /** Only a new thread can be given a heap of another size, however the process was started. */
 async function runInThread(options: ServeOptions): Promise<(signal: NodeJS.Signals) => void> {
   const growth = process.env.DATABASE_URL ? HEAP_GROWTH_PERCENT : EMBEDDED_HEAP_GROWTH_PERCENT;
   setFlagsFromString(`--heap-growing-percent=${growth}`);
+  if (availableParallelism() <= FEW_CORES) setFlagsFromString('--no-parallel-scavenge');
   const resourceLimits = {
     maxYoungGenerationSizeMb: process.env.DATABASE_URL ? YOUNG_GENERATION_MB : EMBEDDED_YOUNG_GENERATION_MB,
   };

@@ -1,10 +1,11 @@
 import type { Endpoint } from '@/lib/contracts/endpoint';
 import type { Route } from '@/lib/server/decision/route';
 import type { Runtime } from '@/lib/server/decision/runtime';
+import { andThen } from '@/lib/server/decision/work';
 import type { Incoming, Reply } from '@/lib/server/platform/http/message';
 import { readQuery } from '@/lib/server/platform/http/read-input';
 import { type Action, route } from '@/lib/server/platform/http/route';
-import { type Agent, authenticateAgent } from './agent';
+import { type Agent, authenticateAgent, identifyAgent } from './agent';
 
 export function agentRoute<E extends Endpoint & { access: 'agent' }>(
   endpoint: E,
@@ -20,10 +21,10 @@ export function directRoute(
 ): Route {
   return {
     endpoint,
-    async handle(runtime, request): Promise<Reply> {
-      const agent = await authenticateAgent(runtime, request);
-      readQuery(endpoint, request);
-      return action(agent, request);
-    },
+    handle: (runtime, request) =>
+      andThen(identifyAgent(runtime, request), (agent) => {
+        readQuery(endpoint, request);
+        return action(agent, request);
+      }),
   };
 }

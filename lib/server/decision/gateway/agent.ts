@@ -49,37 +49,43 @@ function asRevokedIfGone(error: unknown): never {
     : error;
 }
 
-export async function agentFor(runtime: Runtime, workspaceId: string, keyId: string): Promise<Agent> {
+function agentOf(runtime: Runtime, workspaceId: string, keyId: string): Agent | Promise<Agent> {
   const ledger = runtime.ledgers.of(workspaceId);
   const now = runtime.ledgers.now(workspaceId);
-  let { config } = ledger;
-  if (!config || !isActive(config.keyOf(keyId)?.key, now)) config = await ledger.refresh().catch(asRevokedIfGone);
-  const { key } = activeKey(config, keyId, now);
-  return {
-    runtime,
-    workspaceId,
-    ledger,
-    hashing: hashingFor(runtime.keyring, workspaceId),
-    key,
-    config,
-    turns: { read: 0 },
+  const agentUnder = (config: Config): Agent => {
+    const { key } = activeKey(config, keyId, now);
+    const hashing = hashingFor(runtime.keyring, workspaceId);
+    return { runtime, workspaceId, ledger, hashing, key, config, turns: { read: 0 } };
   };
+  const { config } = ledger;
+  return config && isActive(config.keyOf(keyId)?.key, now)
+    ? agentUnder(config)
+    : ledger.refresh().then(agentUnder, asRevokedIfGone);
 }
 
-export async function authenticateAgent(runtime: Runtime, request: Incoming, keysIn = usualKeysIn): Promise<Agent> {
+export async function agentFor(runtime: Runtime, workspaceId: string, keyId: string): Promise<Agent> {
+  return agentOf(runtime, workspaceId, keyId);
+}
+
+async function lookUpAgent(runtime: Runtime, hash: string): Promise<Agent> {
+  const owner = await runtime.db.agentKey.findUnique({ where: { hash }, select: { workspace_id: true, id: true } });
+  if (!owner) throw unauthorized('This agent key is not known. Check that all of it was copied.');
+  keysByHash.set(hash, owner);
+  return agentOf(runtime, owner.workspace_id, owner.id);
+}
+
+/** For a key in use it answers, or throws, at once. */
+export function identifyAgent(runtime: Runtime, request: Incoming, keysIn = usualKeysIn): Agent | Promise<Agent> {
   const credential = keysIn(request).find((sent) => sent?.startsWith(AGENT_KEY_PREFIX));
   if (!credential)
     throw unauthorized(
       `Send an agent key as "Authorization: Bearer ${AGENT_KEY_PREFIX}…". An access token does not work here.`,
     );
   const hash = hashCredential(credential);
-  let owner = keysByHash.get(hash);
-  if (!owner) {
-    owner =
-      (await runtime.db.agentKey.findUnique({ where: { hash }, select: { workspace_id: true, id: true } })) ??
-      undefined;
-    if (!owner) throw unauthorized('This agent key is not known. Check that all of it was copied.');
-    keysByHash.set(hash, owner);
-  }
-  return agentFor(runtime, owner.workspace_id, owner.id);
+  const owner = keysByHash.get(hash);
+  return owner ? agentOf(runtime, owner.workspace_id, owner.id) : lookUpAgent(runtime, hash);
+}
+
+export async function authenticateAgent(runtime: Runtime, request: Incoming, keysIn = usualKeysIn): Promise<Agent> {
+  return identifyAgent(runtime, request, keysIn);
 }

@@ -3,6 +3,7 @@ import { ApiError } from '@/lib/contracts/errors';
 import { Gathered } from './gathered';
 import type { Handler, Incoming, Reply } from './message';
 import { tooLarge } from './read-json';
+import { together } from './together';
 
 export function pathOf(url = '/'): string {
   const queryStart = url.indexOf('?');
@@ -76,7 +77,7 @@ class NodeIncoming implements Incoming {
         if (size > limit) reject(tooLarge(limit));
         else body.add(chunk);
       });
-      req.on('end', () => resolve(body.bytes()));
+      req.on('end', () => together(() => resolve(body.bytes())));
       req.on('error', cutShort);
     });
   }
@@ -114,21 +115,24 @@ async function sendStream(res: ServerResponse, body: AsyncIterable<string | Uint
   res.end();
 }
 
-async function send(res: ServerResponse, { status, headers, body }: Reply): Promise<void> {
+/** Gives a promise only for a stream. */
+function send(res: ServerResponse, { status, headers, body }: Reply): Promise<void> | undefined {
   if (body === undefined) {
     res.writeHead(status, headers).end();
   } else if (typeof body === 'string' || body instanceof Uint8Array) {
     res.writeHead(status, Object.assign({}, headers, { 'content-length': Buffer.byteLength(body) })).end(body);
   } else {
-    await sendStream(res.writeHead(status, headers), body);
+    return sendStream(res.writeHead(status, headers), body);
   }
+  return undefined;
 }
 
 export async function serveNode(handler: Handler, req: IncomingMessage, res: ServerResponse): Promise<void> {
   try {
     const reply = await handler(new NodeIncoming(req, res));
     if (!req.complete && typeof reply.body === 'string') req.resume();
-    await send(res, reply);
+    const streaming = send(res, reply);
+    if (streaming) await streaming;
   } catch {
     // The status is already sent, so cutting the connection is the only way to say that the body is incomplete.
     res.destroy();
