@@ -1,7 +1,7 @@
-import { serialize } from 'node:v8';
 import type { Hashing } from '@/lib/engine/checks/facts';
 import type { Config } from '@/lib/engine/config/config';
-import { LARGE } from '@/lib/server/platform/threads/packed';
+import type { ConfigSource } from '@/lib/engine/model/config-types';
+import { LARGE, type Packed, packShared } from '@/lib/server/platform/threads/packed';
 import type { Load } from '@/lib/server/platform/threads/threads';
 import type { Runtime } from './runtime';
 
@@ -22,7 +22,7 @@ export interface Work<Input, Output> {
 /** A configuration's source in shared memory, so that it is written once and posted for nothing. */
 export interface SharedConfig {
   id: number;
-  source: Uint8Array;
+  source: Packed<ConfigSource>;
 }
 
 export interface WorkTask {
@@ -40,12 +40,7 @@ let configsShared = 0;
 function shared(config: Config): SharedConfig {
   let known = sharedConfigs.get(config);
   if (known) return known;
-  const bytes = serialize(config.source);
-  sharedConfigs.set(
-    config,
-    (known = { id: ++configsShared, source: new Uint8Array(new SharedArrayBuffer(bytes.length)) }),
-  );
-  known.source.set(bytes);
+  sharedConfigs.set(config, (known = { id: ++configsShared, source: packShared(config.source) }));
   return known;
 }
 

@@ -1,14 +1,13 @@
 // What each thread of the pool runs.
-import { deserialize } from 'node:v8';
 import { LRUCache } from 'lru-cache';
 import { workerData } from 'piscina';
 import { compileConfig, type Config } from '@/lib/engine/config/config';
-import type { ConfigSource } from '@/lib/engine/model/config-types';
 import { hashingFor } from '@/lib/server/decision/gateway/hashing';
 import { gatewayWorks } from '@/lib/server/decision/gateway/works';
 import type { SharedConfig, Work, WorkTask } from '@/lib/server/decision/work';
 import { createKeyring, type DataKeys } from '@/lib/server/platform/secrets/keyring';
 import { answerWith } from '@/lib/server/platform/threads/messages';
+import { unpack } from '@/lib/server/platform/threads/packed';
 import { policyFileWorks } from '@/lib/server/policy/policy-file/works';
 import { evaluateWorks } from '@/lib/server/surfaces/evaluate/works';
 import { hookWorks } from '@/lib/server/surfaces/hooks/works';
@@ -38,7 +37,7 @@ function configOf(workspaceId: string, shared: SharedConfig | undefined): Config
   if (!shared) throw new Error('The work was given no configuration.');
   const known = configs.get(workspaceId);
   if (known?.id === shared.id) return known.config;
-  const config = compileConfig(deserialize(shared.source) as ConfigSource);
+  const config = compileConfig(unpack(shared.source));
   configs.set(workspaceId, { id: shared.id, config }, { size: Math.min(shared.source.length, KEPT_CONFIG_BYTES) });
   return config;
 }

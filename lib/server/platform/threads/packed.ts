@@ -4,6 +4,8 @@ import { deserialize, serialize } from 'node:v8';
 export const LARGE = 8192;
 /** Examining a value costs about as much as this many characters of text. */
 const VALUE_SIZE = 16;
+/** The collector does not count shared memory, so only what is slow to copy goes there. */
+const WORTH_SHARING_BYTES = 512 * 1024;
 
 declare const contents: unique symbol;
 
@@ -15,8 +17,20 @@ export function isPacked(value: unknown): value is Packed<unknown> {
   return value instanceof Uint8Array;
 }
 
+/** In shared memory, which is posted without a copy and can still be read afterwards. */
+export function packShared<Value>(value: Value): Packed<Value> {
+  return shared(serialize(value)) as Packed<Value>;
+}
+
+function shared(bytes: Uint8Array): Uint8Array {
+  const copy = new Uint8Array(new SharedArrayBuffer(bytes.length));
+  copy.set(bytes);
+  return copy;
+}
+
 export function pack<Value>(value: Value): Packed<Value> {
-  return serialize(value) as Uint8Array as Packed<Value>;
+  const bytes = serialize(value);
+  return (bytes.length < WORTH_SHARING_BYTES ? bytes : shared(bytes)) as Packed<Value>;
 }
 
 export function unpack<Value>(value: MaybePacked<Value>): Value {
