@@ -2,7 +2,6 @@ import type { Decision, EvaluateRequest } from '@/lib/contracts/decisions';
 import type { JsonObject } from '@/lib/engine/values/json-path';
 import { aside } from '@/lib/server/decision/work';
 import { withExactIntegers } from '@/lib/server/platform/exact-json';
-import { databaseAway } from '@/lib/server/platform/http/to-api-error';
 import { LARGE, sizeOf, unpack } from '@/lib/server/platform/threads/packed';
 import type { Agent } from './agent';
 import { judge } from './judge';
@@ -10,24 +9,23 @@ import type { JudgeOptions } from './judging';
 import { fitToPost, type ReadCall, readCallOrFlaw, readLargeCall, readModelsCall } from './read-call';
 import { signReceipt } from './receipts';
 import { inTurn } from './turns';
-import { catchUpOnUnread, hasUnread } from './unread';
+import { afterUnread } from './unread';
 
 type EvaluateOptions = Pick<
   JudgeOptions,
   'surface' | 'redeem' | 'prompts' | 'cannotPoll' | 'hasRun' | 'unreviewed' | 'idempotency' | 'chars'
 >;
 
-export async function evaluateRead(
-  agent: Agent,
-  { call, flaw, exact }: ReadCall,
-  options: EvaluateOptions,
-): Promise<Decision> {
-  if (hasUnread(agent) && !(await catchUpOnUnread(agent))) throw databaseAway();
+async function judgeRead(agent: Agent, { call, flaw, exact }: ReadCall, options: EvaluateOptions): Promise<Decision> {
   const judged = await judge(agent, call, flaw ? { ...options, flaw } : options);
   let { decision } = judged;
   if (exact && decision.arguments)
     decision = { ...decision, arguments: withExactIntegers(unpack(exact), decision.arguments) as JsonObject };
   return call.receipt ? { ...decision, receipt: await signReceipt(agent, judged) } : decision;
+}
+
+export function evaluateRead(agent: Agent, read: ReadCall, options: EvaluateOptions): Promise<Decision> {
+  return afterUnread(agent, () => judgeRead(agent, read, options));
 }
 
 function evaluateSent(
@@ -39,8 +37,10 @@ function evaluateSent(
   const size = sizeOf(call.arguments);
   if (size < LARGE) return evaluateRead(agent, isModels ? readModelsCall(call) : readCallOrFlaw(call), options);
   const input = { call: { ...call, arguments: fitToPost(call.arguments) }, isModels };
-  return inTurn(agent, call.run_id, size, async (inItsTurn) =>
-    evaluateRead(inItsTurn, await aside(agent, readLargeCall, input, { size }), options),
+  return afterUnread(agent, () =>
+    inTurn(agent, call.run_id, size, async (inItsTurn) =>
+      judgeRead(inItsTurn, await aside(agent, readLargeCall, input, { size }), options),
+    ),
   );
 }
 

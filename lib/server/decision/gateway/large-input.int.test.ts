@@ -133,3 +133,14 @@ test.each([100, 100_000])("a hook's call that is nested %i deep is denied and lo
   });
   expect((await ws.ok.get('/firewall/events?run_id=deep')).items).toMatchObject([{ reason_code: 'invalid_call' }]);
 });
+
+test("results that quote each other's decisions are both taken", async () => {
+  const { agent, read } = await setUp();
+  const ids = [await read('one'), await read('other')];
+  const answers = await Promise.all(
+    ids.map((decision_id, at) =>
+      agent.ok.post('/results', { output: { decision_id: ids[1 - at], text: LONG }, decision_id }),
+    ),
+  );
+  expect(answers.map(({ decision_id }) => decision_id)).toEqual(ids);
+});

@@ -11,8 +11,8 @@ export interface Turns {
   ahead?: Promise<unknown>;
   /** How much small input it has read since it last let other requests in. */
   read: number;
-  /** The run that waits for it already. */
-  holds?: string;
+  /** A run waits for it already. */
+  holdsRun?: boolean;
 }
 
 const READ_AT_A_TIME = 4 * LARGE;
@@ -44,12 +44,13 @@ export function inTurn<Result>(
   const pauses = size < LARGE && (turns.read += size) > READ_AT_A_TIME;
   if (size < LARGE && !pauses && !turns.ahead && aheadInRun.size === 0) return work(agent);
 
-  const name = nameOfRun(agent, run_id);
-  const run = name === turns.holds ? undefined : name;
+  // Two requests that each held one run and waited for another could wait for each other.
+  const run = turns.holdsRun ? undefined : nameOfRun(agent, run_id);
   const ahead = [turns.ahead, run === undefined ? undefined : aheadInRun.get(run)];
   if (size < LARGE && !pauses && !ahead.some(Boolean)) return work(agent);
 
-  const start = (): Promise<Result> => work({ ...agent, turns: { read: 0, holds: name } });
+  const start = (): Promise<Result> =>
+    work({ ...agent, turns: { read: 0, holdsRun: turns.holdsRun || run !== undefined } });
   if (pauses) {
     turns.read = size;
     holdUp(

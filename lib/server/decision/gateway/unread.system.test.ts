@@ -28,6 +28,15 @@ test('what an agent read while the log refused results is not taken for harmless
   await sql('DROP FUNCTION no_space CASCADE');
 
   await agent.ok.post('/results', { decision_id: retried, output: 'Nothing is due.' });
+  // The notes are caught up on by large calls of both runs at once.
+  const write = (session_id) =>
+    agent.ok.post('/hooks/claude-code', {
+      hook_event_name: 'PreToolUse',
+      session_id,
+      tool_name: 'take_note',
+      tool_input: { text: 'a note '.repeat(3000) },
+    });
+  await Promise.all([write('hook'), write('lost')]);
   const pay = async (run_id) => (await agent.evaluate('pay', { iban: 'NL91ABNA0417164300' }, { run_id })).verdict;
   expect([await pay('lost'), await pay('hook'), await pay('retried')]).toEqual([
     'pending_approval',

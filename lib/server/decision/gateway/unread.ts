@@ -1,6 +1,6 @@
 // An agent reads a result whether or not Sluice could. Its run is then told so, and turns strict.
 import { LRUCache } from 'lru-cache';
-import { toApiError } from '@/lib/server/platform/http/to-api-error';
+import { databaseAway, toApiError } from '@/lib/server/platform/http/to-api-error';
 import type { Agent } from './agent';
 import { recordUntrusted, reportResult } from './results';
 
@@ -40,15 +40,21 @@ export function withdrawUnread({ key }: Agent, decision_id: string): void {
   waiting.get(key.id)?.delete(decision_id);
 }
 
-export function hasUnread({ key }: Agent): boolean {
-  return waiting.size > 0 && waiting.has(key.id);
-}
-
-/** Comes before the key's next verdict. False if something is still not noted. */
-export async function catchUpOnUnread(agent: Agent): Promise<boolean> {
+async function catchUp(agent: Agent): Promise<void> {
   const later = waiting.get(agent.key.id) ?? new Map<string, Unread>();
   for (const [name, unread] of later) if (await note(agent, unread)) later.delete(name);
-  if (later.size > 0) return false;
+  if (later.size > 0) throw databaseAway();
   waiting.delete(agent.key.id);
-  return true;
+}
+
+/** By key. Calls share one, so that they go on in the order in which they came. */
+const catchingUp = new Map<string, Promise<void>>();
+
+/** Comes before the key's next verdict, and before its turn, since the notes wait for turns of their own. */
+export function afterUnread<Result>(agent: Agent, next: () => Promise<Result>): Promise<Result> {
+  const { id } = agent.key;
+  let caughtUp = catchingUp.get(id);
+  if (!caughtUp && !(waiting.size > 0 && waiting.has(id))) return next();
+  if (!caughtUp) catchingUp.set(id, (caughtUp = catchUp(agent).finally(() => catchingUp.delete(id))));
+  return caughtUp.then(next);
 }

@@ -42,9 +42,10 @@ function sizeUpTo(value: unknown, enough: number): number {
   if (typeof value !== 'object' || value === null) return VALUE_SIZE;
   if (isPacked(value)) return Math.max(LARGE, value.length);
   let size = VALUE_SIZE;
-  for (const child of Array.isArray(value) ? value : Object.values(value)) {
+  for (const name of Array.isArray(value) ? value.keys() : Object.keys(value)) {
     if (size >= enough) break;
-    size += sizeUpTo(child, enough - size);
+    if (typeof name === 'string') size += name.length;
+    size += sizeUpTo((value as Record<string | number, unknown>)[name], enough - size);
   }
   return size;
 }
