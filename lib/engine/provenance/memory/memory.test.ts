@@ -42,6 +42,16 @@ test('saving writes what is new, and every result keeps its values', () => {
   expect(origins).toEqual(thieves.map((_, number) => number + 2));
 });
 
+test("a memory that is opened with another's page turns strict", () => {
+  const [own, other] = ['one', 'two'].map((word) =>
+    storeMemory(new TestRun('Go').read('read', {}, `${word} ${filler(1000)}`).memory),
+  );
+  const openWith = ({ pages }) =>
+    openMemory(own.head, { count: pages.length, data: Buffer.concat(pages.map(({ data }) => data)) });
+  expect(other.pages).toHaveLength(own.pages.length);
+  expect([openWith(own).overflowed, openWith(other).overflowed]).toEqual([false, true]);
+});
+
 test('replicas cut the same pages, however often each saves', () => {
   const [often, once] = [new TestRun('Go'), new TestRun('Go')];
   const [oftenPages, oncePages]: Buffer[][] = [[], []];

@@ -20,6 +20,7 @@ export function emptyMemory(): RunMemory {
     origins: [],
     overflowed: false,
     pages: 0,
+    checksum: 0,
     unpaged: [],
   };
 }

@@ -4,7 +4,7 @@ import { append, clearancesOf, emptyMemory } from './memory';
 import { packPrints, unpackPrints } from './packing';
 import type { Addition, RunMemory } from './types';
 
-interface Head extends Pick<RunMemory, 'pages' | 'overflowed' | 'doubted' | 'has_first_format'> {
+interface Head extends Pick<RunMemory, 'pages' | 'checksum' | 'overflowed' | 'doubted' | 'has_first_format'> {
   format: 2;
   chosen: Record<string, number[]>;
   /** In base64. */
@@ -33,6 +33,13 @@ function pack(additions: Addition[]): Buffer {
   );
 }
 
+/** FNV-1a, carried on from page to page. */
+function checksumAfter(before: number, bytes: Uint8Array): number {
+  let sum = before;
+  for (let at = 0; at < bytes.length; at++) sum = Math.imul(sum ^ (bytes[at] as number), 0x01000193);
+  return sum;
+}
+
 function appendAll(memory: RunMemory, bytes: Buffer): void {
   for (let start = 0; start < bytes.length;) {
     const lineEnd = bytes.indexOf('\n', start);
@@ -56,6 +63,7 @@ export function storeMemory(memory: RunMemory): StoredMemory {
   const head: Head = {
     format: 2,
     pages: memory.pages + pages.length,
+    checksum: pages.reduce((sum, { data }) => checksumAfter(sum, data), memory.checksum),
     unpaged: pack(unpaged.slice(paged)).toString('base64'),
     chosen: Object.fromEntries(Object.entries(vouchers).map(([keyId, { chosen }]) => [keyId, chosen])),
     overflowed,
@@ -64,6 +72,7 @@ export function storeMemory(memory: RunMemory): StoredMemory {
   };
   const onStored = (): void => {
     memory.pages = head.pages;
+    memory.checksum = head.checksum;
     unpaged.splice(0, paged);
   };
   return { head, pages, onStored };
@@ -71,12 +80,13 @@ export function storeMemory(memory: RunMemory): StoredMemory {
 
 export const countPages = (head: MemoryHead): number => ('format' in head ? head.pages : 0);
 
-/** `found` are its pages, joined in order. If any is gone, the run has read more than it remembers. */
+/** `found` are its pages, joined in order. If any is gone or is not its own, the run has read more than it remembers. */
 export function openMemory(head: MemoryHead, found?: { count: number; data: Buffer }): RunMemory {
   if (!('format' in head)) return readFirstMemory(head);
-  const { pages, doubted, has_first_format } = head;
-  const overflowed = head.overflowed || (found?.count ?? 0) < pages;
-  const memory: RunMemory = { ...emptyMemory(), pages, overflowed, doubted, has_first_format };
+  const { pages, checksum, doubted, has_first_format } = head;
+  const isWhole = found ? found.count === pages && checksumAfter(0, found.data) === checksum : pages === 0;
+  const overflowed = head.overflowed || !isWhole;
+  const memory: RunMemory = { ...emptyMemory(), pages, checksum, overflowed, doubted, has_first_format };
   for (const [keyId, chosen] of Object.entries(head.chosen)) clearancesOf(memory, keyId).chosen = chosen;
   if (found) appendAll(memory, found.data);
   memory.unpaged = [];

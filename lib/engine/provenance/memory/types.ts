@@ -67,5 +67,7 @@ export interface RunMemory {
   has_first_format?: true;
   /** How many pages of additions are stored, and the additions that follow them. */
   pages: number;
+  /** Of the stored pages. It tells them from pages that a replica with another past has put in their place. */
+  checksum: number;
   unpaged: Addition[];
 }
