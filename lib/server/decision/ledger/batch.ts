@@ -7,7 +7,7 @@ import { lines, query, type Queryable } from './sql';
 /** Nothing is inserted unless the head is where the batch began. */
 const COMMIT = `
   WITH head AS (
-    UPDATE log_heads SET seq = $4, hash = $5, at = $6, rewinds = coalesce($13::text::jsonb, rewinds)
+    UPDATE log_heads SET seq = $4, hash = $5, last_at = $6, rewinds = coalesce($13::text::jsonb, rewinds)
     WHERE workspace_id = $1 AND seq = $2 AND hash = $3 RETURNING 1
   ), entries AS (
     INSERT INTO events (workspace_id, seq, at, body, hash)

@@ -35,11 +35,11 @@ export function setBackAt({ at, rewinds }: Head): number | undefined {
 }
 
 async function selectHead(db: Queryable, sql: string, workspaceId: string): Promise<StoredHead> {
-  const [row] = await query<StoredHead>(db, sql, [workspaceId]);
+  const [row] = await query<Omit<StoredHead, 'at'> & { last_at: string }>(db, sql, [workspaceId]);
   if (!row) throw new ApiError('not_found', 'This workspace no longer exists.');
   return {
     seq: Number(row.seq),
-    at: Number(row.at),
+    at: Number(row.last_at),
     hash: row.hash,
     rewinds: row.rewinds,
     folded_seq: Number(row.folded_seq),
