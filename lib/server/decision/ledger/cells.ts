@@ -43,9 +43,14 @@ function weightOf(key: string, value: unknown, chars: number): number {
   return EMPTY_WEIGHT + key.length + chars * 3 + (value && isMemoryKey(key) ? bytesOf(value as RunMemory) : 0);
 }
 
+/** Memories are costly to read again, so they do not share their room with the many small cells. */
+export type Shelf = 'memories' | 'others';
+
+const shelfOf = (key: string): Shelf => (isMemoryKey(key) ? 'memories' : 'others');
+
 /** A workspace's state: a cache over the cells table that holds on to whatever has not been saved. */
 export class Cells implements State {
-  weight = 0;
+  readonly weights: Record<Shelf, number> = { memories: 0, others: 0 };
   private readonly cells = new Map<string, Cell>();
   private readonly dirty = new Set<string>();
   private stored: StoredKeys | undefined;
@@ -125,7 +130,7 @@ export class Cells implements State {
       key,
       (cell = { value, seq, expires_at, weight: weightOf(key, value, chars), used: true, saved: seq }),
     );
-    this.weight += cell.weight;
+    this.weights[shelfOf(key)] += cell.weight;
     return cell;
   }
 
@@ -183,8 +188,9 @@ export class Cells implements State {
       onStored?.();
       cell.saved = seq;
       if (this.cells.get(key) !== cell) continue;
-      this.weight -= cell.weight;
-      this.weight += cell.weight = weightOf(key, cell.value, json.length);
+      const weight = weightOf(key, cell.value, json.length);
+      this.weights[shelfOf(key)] += weight - cell.weight;
+      cell.weight = weight;
     }
   }
 
@@ -199,19 +205,21 @@ export class Cells implements State {
 
   /** For a cell that the table has as it is here, or newer. */
   drop(key: string): void {
-    this.weight -= this.cells.get(key)?.weight ?? 0;
+    this.weights[shelfOf(key)] -= this.cells.get(key)?.weight ?? 0;
     this.cells.delete(key);
     this.dirty.delete(key);
     this.stored?.add(key);
   }
 
-  /** Drops the saved cells that have not been used since the last time, oldest first, until a share of the weight is left. */
-  trim(share: number): void {
-    const goal = this.weight * share;
+  /** Drops the saved cells that have not been used since the last time, oldest first, until a share of the shelf's weight is left. */
+  trim(shelf: Shelf, share: number): void {
+    const { weights } = this;
+    const goal = weights[shelf] * share;
     for (const [key, cell] of this.cells) {
-      if (this.weight > goal && !cell.used && cell.saved === cell.seq) {
+      if (shelfOf(key) !== shelf) continue;
+      if (weights[shelf] > goal && !cell.used && cell.saved === cell.seq) {
         this.cells.delete(key);
-        this.weight -= cell.weight;
+        weights[shelf] -= cell.weight;
         if (cell.value !== undefined) this.stored?.add(key);
       }
       cell.used = false;

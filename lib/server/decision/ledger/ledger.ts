@@ -8,6 +8,7 @@ import { inTransaction } from '@/lib/server/platform/db/transaction';
 import { databaseAway } from '@/lib/server/platform/http/to-api-error';
 import type { Logger } from '@/lib/server/platform/logger';
 import type { Batch } from './batch';
+import type { Shelf } from './cells';
 import { Checkpointer } from './checkpointer';
 import { readHead } from './head';
 import { RecentEntries } from './recent-entries';
@@ -63,8 +64,8 @@ export class Ledger {
     return this.behind ? undefined : this.current?.config;
   }
 
-  get weight(): number {
-    return this.current?.cells.weight ?? 0;
+  weightOf(shelf: Shelf): number {
+    return this.current?.cells.weights[shelf] ?? 0;
   }
 
   /** Throws the 429 or 503 of a full queue. A request of several tasks asks first, so that it gets in whole or not at all. */
@@ -133,8 +134,8 @@ export class Ledger {
     if (this.current?.unsaved.entries || this.checkpointer.isBusy) await this.checkpointer.request();
   }
 
-  trim(share: number): void {
-    this.current?.cells.trim(share);
+  trim(shelf: Shelf, share: number): void {
+    this.current?.cells.trim(shelf, share);
   }
 
   /** Frees the memory of an idle workspace. */

@@ -2,6 +2,7 @@ import type pg from 'pg';
 import type { Entry } from '@/lib/engine/model/entries';
 import type { Db } from '@/lib/server/platform/db/client';
 import type { Logger } from '@/lib/server/platform/logger';
+import type { Shelf } from './cells';
 import { Ledger, type Surroundings } from './ledger';
 import type { Sequencer } from './sequencer';
 
@@ -19,9 +20,10 @@ const UPKEEP_MS = 1000;
 const CHECKPOINT_MS = 5000;
 const UNLOAD_AFTER_MS = 10 * 60_000;
 /** Rough bytes of state that all workspaces together keep cached. */
-const CACHE_WEIGHT = 32 * 1024 * 1024;
-/** A full cache is trimmed to here, so that it is not walked again at once. */
-const TRIMMED_WEIGHT = 0.75 * CACHE_WEIGHT;
+const CACHE_WEIGHTS: Record<Shelf, number> = { memories: 32 * 1024 * 1024, others: 10 * 1024 * 1024 };
+const SHELVES = Object.keys(CACHE_WEIGHTS) as Shelf[];
+/** A full shelf is trimmed to this share, so that it is not walked again at once. */
+const TRIMMED_SHARE = 0.75;
 /** Unused cells leave memory long before retention can delete them, since a cached one counts on its stored pages. */
 const DROP_UNUSED_MS = 3_600_000;
 
@@ -48,7 +50,7 @@ export class Ledgers {
     this.timers = [
       setInterval(() => this.freeMemory(), UPKEEP_MS).unref(),
       setInterval(() => void this.checkpoint(), CHECKPOINT_MS).unref(),
-      setInterval(() => this.ledgers.forEach((ledger) => ledger.trim(0)), DROP_UNUSED_MS).unref(),
+      setInterval(() => SHELVES.forEach((shelf) => this.trim(shelf, 0)), DROP_UNUSED_MS).unref(),
     ];
   }
 
@@ -90,10 +92,14 @@ export class Ledgers {
 
   private freeMemory(): void {
     const ledgers = [...this.ledgers.values()];
-    const total = ledgers.reduce((sum, { weight }) => sum + weight, 0);
-    for (const ledger of ledgers) {
-      if (Date.now() - ledger.lastUsed > UNLOAD_AFTER_MS) ledger.unload();
-      else if (total > CACHE_WEIGHT) ledger.trim(TRIMMED_WEIGHT / total);
+    for (const ledger of ledgers) if (Date.now() - ledger.lastUsed > UNLOAD_AFTER_MS) ledger.unload();
+    for (const shelf of SHELVES) {
+      const fullness = ledgers.reduce((sum, ledger) => sum + ledger.weightOf(shelf), 0) / CACHE_WEIGHTS[shelf];
+      if (fullness > 1) this.trim(shelf, TRIMMED_SHARE / fullness);
     }
+  }
+
+  private trim(shelf: Shelf, share: number): void {
+    for (const ledger of this.ledgers.values()) ledger.trim(shelf, share);
   }
 }
