@@ -11,8 +11,8 @@ const YOUNG_GENERATION_MB = 96;
 const EMBEDDED_YOUNG_GENERATION_MB = 48;
 /** Left alone, the heap grows to four times what is in use between collections. */
 const HEAP_GROWTH_PERCENT = 100;
-/** With so little room, the buffers of some 35 large requests bring on a full collection. */
-const EMBEDDED_HEAP_GROWTH_PERCENT = 30;
+/** Full collections come more often with so little room, which costs the embedded database less than memory does. */
+const EMBEDDED_HEAP_GROWTH_PERCENT = 15;
 /** With no core to spare, the threads that help to collect young objects only take time from the database. */
 const FEW_CORES = 2;
 

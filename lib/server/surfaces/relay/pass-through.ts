@@ -4,13 +4,13 @@ import { contextOf } from '@/lib/server/decision/gateway/context';
 import type { Incoming, Reply } from '@/lib/server/platform/http/message';
 import { admit } from './admission';
 import { ModelCall } from './model-call';
-import { currentUpstream, routeModel } from './model-request';
 import { readPlain } from './plain-request';
 import type { Dialect, PlainRoute } from './protocols/dialect';
 import { isObject, parseObject } from './protocols/json';
 import type { Usage } from './protocols/usage';
 import type { UpstreamRequest } from './provider-request';
 import type { ModelRoute } from './providers/routing';
+import { currentUpstream, routeModel } from './route-model';
 import { refuseOnRecord } from './refusals';
 import { callProvider, readAll } from './upstream';
 
