@@ -97,11 +97,20 @@ function traceShortId(recall: Recall, { keys: [id = ''], tentative }: Spelling, 
 /** Text written backwards or in ROT13 looks like any other, so the target is scrambled instead. */
 function traceScrambled(recall: Recall, { keys: [key = ''], words = wordsOf(key) }: Spelling): Source {
   if (key.length < MIN_SCRAMBLED_LENGTH) return NOWHERE;
-  const backwards = words.map((word) => [...word].reverse().join('')).reverse();
-  const links = recall.chain('text', backwards) ?? recall.chain('text', words.map(rot13));
+  const links = recall.chain('text', words.toReversed(), backwards) ?? recall.chain('text', words, rot13);
   return links ? { from: 'text', key, position: recall.positionOf(links) } : NOWHERE;
 }
 
+function backwards(word: string): string {
+  let turned = '';
+  for (const letter of word) turned = letter + turned;
+  return turned;
+}
+
 function rot13(word: string): string {
-  return word.replace(/[a-z]/g, (letter) => String.fromCharCode(((letter.charCodeAt(0) - 97 + 13) % 26) + 97));
+  let turned = '';
+  for (const letter of word)
+    turned +=
+      letter >= 'a' && letter <= 'z' ? String.fromCharCode(((letter.charCodeAt(0) - 97 + 13) % 26) + 97) : letter;
+  return turned;
 }

@@ -13,6 +13,8 @@ const RESPACING_BUDGET = 40_000;
 
 const NOTHING = emptyTable();
 
+const asItIs = (word: string): string => word;
+
 /** Looks values up in a run's memory, for the length of one call. */
 export class Recall {
   /** The run as one key, with its rotations, sees it: everybody's free text, and its own words and fields. */
@@ -63,16 +65,20 @@ export class Recall {
     return keys.reduce((latest, key) => Math.max(latest, this.find(this.tables.text, key) ?? 0), 0);
   }
 
-  /** The word or the pairs that show these words were met in this order. */
-  chain(table: TableName, words: string[]): string[] | undefined {
-    if (words.length === 1) return this.has(table, words[0] as string) ? words : undefined;
+  /** The word or the pairs that show these words were met in this order, each as `spell` writes it. */
+  chain(table: TableName, words: string[], spell = asItIs): string[] | undefined {
+    if (words.length === 0) return undefined;
+    let previous = spell(words[0] as string);
+    if (words.length === 1) return this.has(table, previous) ? [previous] : undefined;
     const links: string[] = [];
     for (let at = 1; at < words.length; at++) {
-      const link = pairKey(words[at - 1] as string, words[at] as string);
+      const word = spell(words[at] as string);
+      const link = pairKey(previous, word);
       if (!this.has(table, link)) return undefined;
       links.push(link);
+      previous = word;
     }
-    return links.length > 0 ? links : undefined;
+    return links;
   }
 
   /** Like `chain`, but one word may differ, as "Rd" and "Road" do in an address. */

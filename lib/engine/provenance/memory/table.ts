@@ -3,6 +3,8 @@ import type { Prints, Segment, Table } from './types';
 
 /** Segments are merged with one of their own class of size. Longer ones are never copied. */
 const SIZE_CLASSES = [512, 2048, 8192, 32_768];
+/** A guess that is n places off is followed by one that is about the root of n off. */
+const GUESSES = 3;
 
 export const emptyTable = (): Table => ({ size: 0, segments: [] });
 
@@ -16,6 +18,20 @@ function bisect(prints: Prints, print: number, from: number, to: number): number
   return from;
 }
 
+/** The same among all of them. Prints lie evenly, so a print's value says roughly where to look. */
+function seek(prints: Prints, print: number): number {
+  const last = prints.length - 1;
+  const density = last / ((prints[last] as number) + 1);
+  let at = 0;
+  for (let guess = 0; guess < GUESSES; guess++)
+    at = Math.max(0, Math.min(last, at + 0.5 + (print - (prints[at] as number)) * density)) | 0;
+  let from = at;
+  let to = at;
+  for (let reach = 1; from > 0 && (prints[from] as number) > print; reach *= 2) from = Math.max(0, from - reach);
+  for (let reach = 1; to < last && (prints[to] as number) < print; reach *= 2) to = Math.min(last, to + reach);
+  return bisect(prints, print, from, to + 1);
+}
+
 const positionAt = ({ positions }: Segment, at: number): number =>
   typeof positions === 'number' ? positions : (positions[at] as number);
 
@@ -23,7 +39,7 @@ const positionAt = ({ positions }: Segment, at: number): number =>
 export function find({ segments }: Table, print: number): number | undefined {
   for (const segment of segments) {
     const { prints } = segment;
-    const at = bisect(prints, print, 0, prints.length);
+    const at = seek(prints, print);
     if (at < prints.length && prints[at] === print) return positionAt(segment, at);
   }
   return undefined;

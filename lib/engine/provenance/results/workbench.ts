@@ -33,7 +33,8 @@ const USED = [
   String.raw`(?:^(?:import|export|\}).{0,200}from |^import |require\(|importorskip\()['"]${NAME}['"]`,
   // What an interpreter or an installer reports.
   String.raw`(?:No module named|Cannot find (?:module|package)|Can't resolve|cannot load such file --|provides package|not installed for|Collecting|already satisfied:|Requires-Dist:) ['"]?${NAME}`,
-  String.raw`(?<![\w@./-])${NAME}: (?:command )?not found`,
+  // Looking back from the complaint spares a try at every word.
+  String.raw`not found(?<=(?<![\w@./-])${NAME}: (?:command )?not found)`,
   String.raw`^\S+ \d\S* requires ${NAME}|(?:-packages|node_modules)/${NAME}`,
   String.raw`^${NAME} +\d+\.\d\S*$|^[ \t]*[\w.]+\(['"]${NAME}['"]\)[ \t;,]*$`,
 ].map(pattern);

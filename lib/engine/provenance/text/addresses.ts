@@ -12,7 +12,9 @@ export interface Address {
 }
 
 const MAY_HOLD_ADDRESS = /\.\S|:\/\/|\+\d|\d{4}|0x|bc1|[^\0-\x7f]/i;
-const TOKEN = /[^\s<>"'`()[\]{},;|\\^*]+/g;
+const IN_TOKEN = /[^\s<>"'`()[\]{},;|\\^*]/.source;
+/** Finds a token by a dot or a scheme inside it, and then looks back, which spares a look at every word. */
+const DOTTED_TOKEN = new RegExp(String.raw`(?:\.${IN_TOKEN}|://)${IN_TOKEN}*(?<=(${IN_TOKEN}+))`, 'g');
 const EMAIL =
   /(?<![\p{L}\p{N}._%+-])[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){0,8}\.\p{L}{2,24}/gu;
 /** Scripts without spaces run straight into an address. */
@@ -44,7 +46,11 @@ export function longNumbersIn(text: string): string[] {
   return distinct(text.match(LONG_NUMBER)).filter((number) => squash(number).length >= MIN_DIGITS);
 }
 
-const mayBeAddress = (token: string): boolean => token.includes('.') || token.includes('://');
+function dottedTokens(text: string): string[] {
+  const tokens: string[] = [];
+  for (let found; (found = DOTTED_TOKEN.exec(text));) tokens.push(found[1] as string);
+  return distinct(tokens);
+}
 
 /** The addresses anywhere in a text. */
 export function addressesIn(text: string): Address[] {
@@ -54,7 +60,7 @@ export function addressesIn(text: string): Address[] {
   const plain = simple.includes('\\') ? simple.replaceAll('\\n', ' ') : simple;
   const spaced = UNSPACED.test(plain) ? plain.replace(SCRIPT_CHANGE, ' ') : plain;
   const found: Address[] = [];
-  for (const token of distinct((spaced.match(TOKEN) ?? []).filter(mayBeAddress))) {
+  for (const token of dottedTokens(spaced)) {
     const emails = token.includes('@') ? (token.match(EMAIL) ?? []) : [];
     for (const email of emails) found.push({ kind: 'email address', keys: [email] });
     const web = emails.length === 0 || SCHEME.test(token) ? webAddressIn(token) : undefined;
