@@ -8,6 +8,8 @@ from decimal import Decimal
 from enum import Enum
 from typing import Any
 
+_PLAIN = frozenset((str, int, bool, type(None)))
+
 
 def has_own(value: object, method: str) -> bool:
     return getattr(type(value), method) is not getattr(object, method)
@@ -31,21 +33,26 @@ def _opened(value: Any) -> Any:
     return value
 
 
+def _name_of(key: object) -> str:
+    return key if type(key) is str else str(_opened(key))
+
+
 def to_json(value: Any, otherwise: Callable[[Any], Any], parents: tuple[int, ...] = ()) -> Any:
     """`otherwise` gives a stand-in for a value that has no JSON form."""
-    if type(value) in (str, int, bool) or value is None:
+    kind = type(value)
+    if kind in _PLAIN or (kind is float and math.isfinite(value)):
         return value
     # A value inside itself has been written already.
     if id(value) in parents:
         return None
     parents = (*parents, id(value))
-    opened = _opened(value)
+    opened = value if kind in (dict, list) else _opened(value)
     if opened is not value:
         return to_json(opened, otherwise, parents)
+    if isinstance(value, Mapping):
+        return {_name_of(key): to_json(item, otherwise, parents) for key, item in value.items()}
     if isinstance(value, str | int | float):
         return value
-    if isinstance(value, Mapping):
-        return {str(_opened(name)): to_json(item, otherwise, parents) for name, item in value.items()}
     if isinstance(value, Sequence | Set) and not isinstance(value, bytes | bytearray | memoryview):
         return [to_json(item, otherwise, parents) for item in value]
     return to_json(otherwise(value), otherwise, parents)
@@ -69,7 +76,7 @@ def restored(original: Any, approved: Any) -> Any:
     if approved is None or original is None or type(original) in (str, int, float, bool):
         return approved
     if isinstance(original, Mapping) and isinstance(approved, dict):
-        keys = {str(_opened(name)): name for name in original}
+        keys = {_name_of(name): name for name in original}
         return {keys.get(name, name): restored(original.get(keys.get(name)), item) for name, item in approved.items()}
     if isinstance(original, list | tuple | set | frozenset) and isinstance(approved, list):
         known = list(original) or [None]
