@@ -30,7 +30,7 @@ export class Batch {
   readonly entries: Entry[] = [];
   readonly head: Head;
   chars = 0;
-  readonly bodies: string[] = [];
+  bodies: string[] = [];
   private readonly hashes: string[] = [];
   private readonly payloads: Payload[] = [];
   private readonly payloadSeqs: number[] = [];
@@ -66,7 +66,10 @@ export class Batch {
     const values: unknown[] = [this.workspaceId, base.seq, base.hash];
     const [name, text] = this.entries.length > 0 ? ['commit', COMMIT] : ['check', CHECK];
     if (this.entries.length > 0) {
-      values.push(head.seq, head.hash, head.at, lines(this.bodies), lines(this.hashes), lines(this.payloadSeqs));
+      const bodies = lines(this.bodies);
+      // They are kept for a while, and slices of one text cost the garbage collector far less than the pieces of each.
+      this.bodies = bodies.split('\n');
+      values.push(head.seq, head.hash, head.at, bodies, lines(this.hashes), lines(this.payloadSeqs));
       values.push(lines(payloads.map(({ kind }) => kind)), lines(payloads.map(({ data }) => data)));
       values.push(lines(payloads.map(({ expires_at }) => expires_at ?? '-')));
       values.push(head.rewinds === base.rewinds ? null : JSON.stringify(head.rewinds));
