@@ -28,6 +28,7 @@ test('a phrase is found exactly where the words of the index stand in a row', ()
       fc.pre(phrase.length > 0);
       const isInRow = ` ${wordsOfJson(logged).join(' ')} `.includes(` ${phrase.join(' ')} `);
       expect(hasPhrases(logged, [phrase])).toBe(isInRow);
+      expect(hasPhrases(logged, Array<string[]>(10).fill(phrase))).toBe(isInRow);
     }),
     { numRuns: 5000 },
   );

@@ -10,6 +10,8 @@ const ASCII_WORD = /[a-z0-9]+/g;
 const BEYOND_ASCII = /[\u0080-\uffff]/;
 const JSON_ESCAPE = /\\(?:u[0-9a-f]{4}|.)/g;
 const TERM = /["“]([^"“”]*)["”]|\S+/g;
+/** Each word of a search may cost `hasPhrase` a pass over the text, so for more the whole text is cut once. */
+const FEW_WORDS = 4;
 
 export const isAscii = (text: string): boolean => !BEYOND_ASCII.test(text);
 
@@ -46,5 +48,7 @@ function hasPhrase(text: string, words: string[]): boolean {
 
 export function hasPhrases(json: string, phrases: string[][]): boolean {
   const text = textOfJson(json);
-  return phrases.every((words) => hasPhrase(text, words));
+  if (phrases.flat().length <= FEW_WORDS) return phrases.every((words) => hasPhrase(text, words));
+  const spaced = ` ${wordsIn(text).join(' ')} `;
+  return phrases.every((words) => spaced.includes(` ${words.join(' ')} `));
 }
